@@ -1,0 +1,72 @@
+cmake_minimum_required(VERSION 3.25)
+project(benchpair VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Tells whether a pull request made a program slower")
+
+option(BENCHPAIR_TESTS "Build the tests and benchmarks" OFF)
+option(BENCHPAIR_WERROR "Treat warnings as errors" OFF)
+set(BENCHPAIR_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+find_package(Boost REQUIRED)
+find_package(cxxopts REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(RapidJSON REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
+
+add_library(benchpair_options INTERFACE)
+target_include_directories(benchpair_options INTERFACE "${PROJECT_SOURCE_DIR}")
+# Designated initializers leave members to their defaults on purpose. Without contraction, the
+# same artifact gives the same numbers on processors with and without fused multiply-add.
+target_compile_options(benchpair_options INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers -ffp-contract=off
+  $<$<BOOL:${BENCHPAIR_WERROR}>:-Werror>)
+# GCC 12 reports overlaps that cannot happen in std::string's operator+ (GCC bug 105329).
+target_compile_options(benchpair_options INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+if(BENCHPAIR_SANITIZE)
+  target_compile_definitions(benchpair_options INTERFACE _GLIBCXX_ASSERTIONS)
+  target_compile_options(benchpair_options INTERFACE
+    -fsanitize=${BENCHPAIR_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  target_link_options(benchpair_options INTERFACE -fsanitize=${BENCHPAIR_SANITIZE})
+endif()
+
+# A static library of the sources in `folder`. It sees only the layers that it names.
+function(benchpair_layer name folder)
+  cmake_parse_arguments(arg "" "" "USES;LIBRARIES" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(TRANSFORM arg_USES PREPEND benchpair_)
+  add_library(benchpair_${name} STATIC ${sources})
+  target_link_libraries(benchpair_${name} PUBLIC benchpair_options fmt::fmt ${arg_USES}
+                        PRIVATE ${arg_LIBRARIES})
+endfunction()
+
+function(benchpair_program name layer)
+  add_executable(${name} main.cpp)
+  target_link_libraries(${name} PRIVATE benchpair_${layer})
+endfunction()
+
+include(cmake/Embed.cmake)
+add_subdirectory(schemas)
+add_subdirectory(common)
+add_subdirectory(runner)
+add_subdirectory(analyzer)
+add_subdirectory(publisher)
+add_subdirectory(packaging)
+
+if(BENCHPAIR_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "analyzer/findings.hpp"
+
+namespace benchpair::report {
+
+/// One row for each endpoint.
+[[nodiscard]] std::string csv(const Analysis& analysis);
+/// One row for each reading, whether or not it entered an estimate.
+[[nodiscard]] std::string csv_of_samples(const Findings& findings);
+
+}  // namespace benchpair::report

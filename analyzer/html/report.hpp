@@ -1,0 +1,10 @@
+#pragma once
+
+#include "analyzer/findings.hpp"
+
+namespace benchpair::html {
+
+/// One self-contained page.
+[[nodiscard]] std::string report_page(const Findings& findings);
+
+}  // namespace benchpair::html

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "common/analysis/result.hpp"
+
+namespace benchpair::report {
+
+/// A test case for each scenario: a regression fails, a failure errs, and "cannot tell" is skipped.
+[[nodiscard]] std::string junit(const Analysis& analysis);
+
+}  // namespace benchpair::report

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "common/analysis/series.hpp"
+
+namespace benchpair {
+
+/// An endpoint with its value in each block, on the log scale.
+struct BlockColumn {
+  Endpoint endpoint;
+  /// Empty when the endpoint has no estimate.
+  stats::Values values;
+  /// Its interval is one of those that hold together.
+  bool in_family = false;
+  /// The widest half-width that may decide.
+  double precision = 0;
+};
+
+/// A ratio column for each metric; then, for each gated size grid, its slope and growth columns.
+[[nodiscard]] std::vector<BlockColumn> block_table(const Scenario& scenario, const Series& blocks, ScenarioResult& result);
+
+}  // namespace benchpair

@@ -1,0 +1,145 @@
+#pragma once
+
+// The one result of an analysis, for every protocol and every report format.
+
+#include "common/artifact/artifact.hpp"
+#include "common/stats/summary.hpp"
+#include "common/support/error.hpp"
+
+namespace benchpair {
+
+/// In rising order of precedence.
+enum class Verdict { kReportOnly, kPass, kInconclusive, kRegression, kFailure };
+template <>
+struct Names<Verdict> {
+  static constexpr std::array kValues{"report-only", "pass", "inconclusive", "regression", "failure"};
+};
+
+[[nodiscard]] constexpr ExitCode exit_code(Verdict verdict, bool report_only) {
+  if (verdict == Verdict::kFailure) return kExitFailure;
+  if (report_only) return kExitPass;
+  if (verdict == Verdict::kRegression) return kExitRegression;
+  return verdict == Verdict::kInconclusive ? kExitInconclusive : kExitPass;
+}
+
+enum class Kind { kRatio, kSlope, kGrowth };
+template <>
+struct Names<Kind> {
+  static constexpr std::array kValues{"ratio", "slope", "growth"};
+};
+
+/// A remark in our own words, followed by text that came from a user or an artifact. They are kept
+/// apart so that each report format can make the second part inert.
+struct Note {
+  std::string text;
+  std::string untrusted;
+};
+
+struct Endpoint {
+  std::string name;
+  Kind kind = Kind::kRatio;
+  /// Index of the metric that a ratio is of.
+  std::size_t metric = 0;
+  std::string unit;
+  Direction better = Direction::kLower;
+  std::string group;
+  std::optional<double> size;
+  bool gated = false;
+  Verdict verdict = Verdict::kReportOnly;
+  /// Head over base; the change in slope; or the head's factor per doubling.
+  std::optional<double> estimate;
+  std::optional<stats::Interval> interval;
+  /// The threshold on the scale of the estimate.
+  std::optional<double> limit;
+  PerSide<std::optional<stats::Summary>> sides;
+
+  std::optional<double> trial_cv;
+  std::optional<double> trial_sd;
+  std::optional<bool> stable;
+
+  // On the log scale.
+  std::optional<double> sd;
+  std::optional<double> half_width;
+  std::optional<double> order_effect;
+
+  std::optional<std::uint64_t> blocks_needed;
+  /// Why the verdict is what it is, and what to try. Never holds text from an artifact.
+  std::string reason;
+};
+
+/// The same analysis with the drifted attempts put back.
+struct Sensitivity {
+  Verdict verdict = Verdict::kInconclusive;
+  std::size_t pairs = 0;
+  std::vector<Endpoint> endpoints;
+};
+
+struct CorpusResult {
+  std::string speed = "inconclusive";
+  std::string equivalence = "inconclusive";
+  double equivalence_margin = 0;
+  std::optional<stats::Interval> interval90;
+  std::size_t replicates = 0;
+  CorpusCheck check;
+};
+
+struct ScenarioResult {
+  std::string name;
+  /// The artifact's name, where several are reported together.
+  std::string source;
+  Verdict verdict = Verdict::kReportOnly;
+  Protocol protocol = Protocol::kBlocks;
+  /// Those that entered the estimate.
+  std::size_t pairs = 0;
+  bool lockstep = false;
+  std::string pairing_reason;
+  bool added = false;
+  /// Untrusted.
+  std::string failure;
+  /// False when the samples are too few, cut short, or not collected as the decision requires.
+  bool sampled_as_declared = true;
+  /// Evidence, such as a worse tail, speaks against a pass: it is not merely noise.
+  bool beyond_noise = false;
+  std::vector<Note> notes;
+  std::vector<Endpoint> endpoints;
+  std::optional<int> resamples;
+  std::optional<std::size_t> degenerate_resamples;
+  std::size_t rejected_attempts = 0;
+  std::optional<Sensitivity> sensitivity;
+  std::optional<CorpusResult> corpus;
+  std::map<std::string, Strings> unmatched;
+  /// Over a framework's gated benchmarks that both sides have.
+  std::optional<double> geometric_mean;
+
+  /// Records that the samples cannot support a pass.
+  void fall_short(Note why) {
+    sampled_as_declared = false;
+    notes.push_back(std::move(why));
+  }
+};
+
+struct Analysis {
+  Verdict verdict = Verdict::kReportOnly;
+  /// False when the run as a whole was interrupted, or lacks a part.
+  bool complete = true;
+  /// Untrusted: why no scenario could run.
+  Strings failures;
+  std::vector<Note> warnings;
+  std::vector<ScenarioResult> scenarios;
+
+  /// Records that a part is missing, which is never a pass.
+  void lack(Note what) {
+    complete = false;
+    warnings.push_back(std::move(what));
+    conclude();
+  }
+
+  /// Sets the verdict from its parts.
+  void conclude() {
+    verdict = complete ? Verdict::kReportOnly : Verdict::kInconclusive;
+    for (const auto& scenario : scenarios) verdict = std::max(verdict, scenario.verdict);
+    if (!failures.empty()) verdict = Verdict::kFailure;
+  }
+};
+
+}  // namespace benchpair

@@ -1,0 +1,58 @@
+#include "common/artifact/limits.hpp"
+
+#include <set>
+
+#include "common/support/error.hpp"
+#include "common/support/inert.hpp"
+
+namespace benchpair {
+namespace {
+
+template <typename Named>
+void require_distinct(const std::vector<Named>& items, std::string_view source, std::string_view kind) {
+  std::set<std::string_view> seen;
+  for (const auto& item : items) {
+    if (!seen.insert(item.name).second) {
+      throw InputError("{}: the {} {} appears twice", source, kind, quote(item.name));
+    }
+  }
+}
+
+}  // namespace
+
+std::size_t count_cells(const Artifact& artifact) {
+  std::size_t cells = 0;
+  for (const auto& scenario : artifact.scenarios) cells += scenario.pairs.size() * scenario.metrics.size();
+  return cells;
+}
+
+void check_limits(const Artifact& artifact, std::string_view source) {
+  const auto require = [&](std::size_t count, std::size_t limit, std::string_view what) {
+    if (count > limit) throw InputError("{}: {} {}; the limit is {}", source, count, what, limit);
+  };
+  require(artifact.scenarios.size(), kMostScenarios, "scenarios");
+  require_distinct(artifact.scenarios, source, "scenario");
+  std::size_t metrics = 0;
+  for (const auto& scenario : artifact.scenarios) {
+    metrics += scenario.metrics.size();
+    require_distinct(scenario.metrics, source, "metric");
+  }
+  require(metrics, kMostMetrics, "metrics");
+  require(count_cells(artifact), kMostCells, "pairs times metrics");
+}
+
+double read_reading(const json::Node& node) {
+  const double value = node.number();
+  if (value < 0 || value > kLargestReading) {
+    node.fail(fmt::format("expected a sample from 0 to {}, found {}", kLargestReading, value));
+  }
+  return value;
+}
+
+Readings read_readings(const json::Node& array) {
+  Readings readings;
+  for (const auto& item : array.items()) readings.push_back(read_reading(item));
+  return readings;
+}
+
+}  // namespace benchpair

@@ -1,0 +1,190 @@
+#include <fmt/core.h>
+
+#include "common/artifact/limits.hpp"
+#include "common/artifact/serialize.hpp"
+#include "schemas/schemas.hpp"
+
+namespace benchpair {
+namespace {
+
+using json::Node;
+
+// The schema has checked types and ranges. An absent member leaves the model's default.
+
+void assign(const Node& node, std::string& target) { target = node.text(); }
+void assign(const Node& node, double& target) { target = node.number(); }
+void assign(const Node& node, bool& target) { target = node.boolean(); }
+void assign(const Node& node, int& target) { target = static_cast<int>(node.whole()); }
+void assign(const Node& node, std::uint64_t& target) { target = node.whole(); }
+template <typename Enum>
+requires std::is_enum_v<Enum>
+void assign(const Node& node, Enum& target) {
+  // The schema compares enumerations by hash, which a crafted string can match.
+  const auto value = from_name<Enum>(node.text());
+  if (!value) node.fail("not one of the allowed names");
+  target = *value;
+}
+void assign(const Node& node, Gate& gate);
+void assign(const Node& node, Decision& decision);
+void assign(const Node& node, Metric& metric);
+void assign(const Node& node, Sample& sample);
+void assign(const Node& node, Pair& pair);
+void assign(const Node& node, CorpusCheck& corpus);
+void assign(const Node& node, Scenario& scenario);
+void assign(const Node& node, Shard& shard);
+void assign(const Node& node, Provenance& provenance);
+
+template <typename T>
+void assign(const Node& node, std::optional<T>& target) {
+  assign(node, target.emplace());
+}
+template <typename T>
+void assign(const Node& node, std::vector<T>& target) {
+  // A lone reading is written without brackets.
+  const bool is_list = node.is_array();
+  target.resize(is_list ? node.size() : 1);
+  for (std::size_t i = 0; i < target.size(); ++i) assign(is_list ? node.at(i) : node, target[i]);
+}
+template <typename T>
+void assign(const Node& node, std::map<std::string, T>& target) {
+  for (const auto& [key, value] : node.members()) assign(value, target[key]);
+}
+
+/// Reads the members of one object.
+struct Fields {
+  Node object;
+
+  template <typename T>
+  void operator()(std::string_view name, T& target) const {
+    if (const Node member = object[name]; !member.is_null()) assign(member, target);
+  }
+  template <typename T>
+  void sides(PerSide<T>& target) const {
+    for (const Side side : kSides) (*this)(name_of(side), target[side]);
+  }
+};
+
+void assign(const Node& node, Gate& gate) {
+  const Fields read{node};
+  read("metric", gate.metric);
+  read("threshold", gate.threshold);
+  read("better", gate.better);
+}
+
+void assign(const Node& node, Decision& decision) {
+  const Fields read{node};
+  read("protocol", decision.protocol);
+  read("pairing", decision.pairing);
+  read("gates", decision.gates);
+  for_each_setting([&](const char* name, auto member) { read(name, decision.*member); });
+}
+
+void assign(const Node& node, Metric& metric) {
+  const Fields read{node};
+  read("name", metric.name);
+  read("quantity", metric.quantity);
+  read("unit", metric.unit);
+  read("better", metric.better);
+  read("group", metric.group);
+  read("size", metric.size);
+  read("repetitions", metric.repetitions);
+}
+
+void assign(const Node& node, Sample& sample) {
+  const Fields read{node};
+  read("values", sample.values);
+  read("checksum", sample.checksum);
+  read("controlBeforeMs", sample.control_before);
+  read("controlAfterMs", sample.control_after);
+  read("turnsMs", sample.turns_ms);
+  read("escaped", sample.escaped);
+}
+
+void assign(const Node& node, Pair& pair) {
+  const Fields read{node};
+  read("phase", pair.phase);
+  read("first", pair.first);
+  read("lockstep", pair.lockstep);
+  read("trial", pair.trial);
+  read("seconds", pair.seconds);
+  read("rejected", pair.rejected);
+  read.sides(pair.samples);
+}
+
+void assign(const Node& node, CorpusCheck& corpus) {
+  const Fields read{node};
+  read("inputs", corpus.inputs);
+  read("leftOut", corpus.left_out);
+  Fields{node["checksums"]}.sides(corpus.checksums);
+}
+
+void assign(const Node& node, Scenario& scenario) {
+  const Fields read{node};
+  read("name", scenario.name);
+  Fields{node["commands"]}.sides(scenario.commands);
+  read("measure", scenario.measure);
+  read("seed", scenario.seed);
+  read("cpus", scenario.cpus);
+  read("decision", scenario.decision);
+  read("added", scenario.added);
+  read("failure", scenario.failure);
+  read("notes", scenario.notes);
+  read("unmatched", scenario.unmatched);
+  read("corpus", scenario.corpus);
+  read("metrics", scenario.metrics);
+  read("pairs", scenario.pairs);
+  for (std::size_t i = 0; i < scenario.pairs.size(); ++i) {
+    for (const Side side : kSides) {
+      const auto& sample = scenario.pairs[i].samples[side];
+      if (sample && sample->values.size() > scenario.metrics.size()) {
+        node["pairs"].at(i)[name_of(side)]["values"].fail("more values than the scenario has metrics");
+      }
+    }
+  }
+}
+
+void assign(const Node& node, Shard& shard) {
+  const Fields read{node};
+  read("index", shard.index);
+  read("count", shard.count);
+  read("plan", shard.plan);
+  if (shard.index > shard.count) node["index"].fail("larger than the number of shards");
+}
+
+void assign(const Node& node, Provenance& provenance) {
+  for_each_run_field(provenance, Fields{node});
+  for_each_side_field(provenance.base, Fields{node["base"]});
+  for_each_side_field(provenance.head, Fields{node["head"]});
+  for_each_machine_field(provenance.machine, Fields{node["machine"]});
+}
+
+}  // namespace
+
+Artifact read_artifact(const json::Document& document) {
+  const Node root = document.root();
+  const Node version = root["schemaVersion"];
+  if (version.whole() > kSchemaVersion) {
+    version.fail(fmt::format("version {} is newer than this benchpair, which reads version {}; upgrade it",
+                             version.whole(), kSchemaVersion));
+  }
+  document.validate(schemas::artifact());
+
+  Artifact artifact;
+  const Fields read{root};
+  read("seed", artifact.seed);
+  read("complete", artifact.complete);
+  read("failure", artifact.failure);
+  read("warnings", artifact.warnings);
+  read("shard", artifact.shard);
+  read("provenance", artifact.provenance);
+  read("scenarios", artifact.scenarios);
+  return artifact;
+}
+
+Artifact read_artifact(std::string_view text, const std::string& source) {
+  Artifact artifact = read_artifact(json::Document(text, source));
+  check_limits(artifact, source);
+  return artifact;
+}
+
+}  // namespace benchpair

@@ -1,0 +1,126 @@
+#include "common/artifact/serialize.hpp"
+#include "common/json/writer.hpp"
+
+namespace benchpair {
+namespace {
+
+using json::Writer;
+
+void write_provenance(Writer& out, const Provenance& provenance) {
+  const auto field = [&](const char* name, const auto& value) {
+    if constexpr (std::is_same_v<decltype(value), const std::string&>) {
+      out.field_or_null(name, value);
+    } else {
+      out.field(name, value);
+    }
+  };
+  for_each_run_field(provenance, field);
+  out.key("base").object([&] { for_each_side_field(provenance.base, field); });
+  out.key("head").object([&] { for_each_side_field(provenance.head, field); });
+  out.key("machine").object([&] { for_each_machine_field(provenance.machine, field); });
+}
+
+void write_decision(Writer& out, const Decision& decision) {
+  out.field("protocol", name_of(decision.protocol));
+  out.field("pairing", name_of(decision.pairing));
+  out.key("gates").objects(decision.gates, [&](const Gate& gate) {
+    out.field("metric", gate.metric);
+    if (gate.threshold) out.field("threshold", *gate.threshold);
+    if (gate.better) out.field("better", name_of(*gate.better));
+  });
+  for_each_setting([&](const char* name, auto member) { out.field(name, decision.*member); });
+}
+
+void write_metric(Writer& out, const Metric& metric) {
+  out.field("name", metric.name);
+  out.field("quantity", metric.quantity);
+  out.field("unit", metric.unit);
+  out.field("better", name_of(metric.better));
+  out.field_if_any("group", metric.group);
+  if (metric.size) out.field("size", *metric.size);
+  if (metric.repetitions) out.field("repetitions", *metric.repetitions);
+}
+
+void write_sample(Writer& out, const Sample& sample) {
+  out.key("values").array(sample.values, [&](const Readings& readings) {
+    if (readings.size() == 1) {
+      out.value(readings.front());
+    } else {
+      out.value(readings);
+    }
+  });
+  out.field_if_any("checksum", sample.checksum);
+  out.field_if_any("controlBeforeMs", sample.control_before);
+  out.field_if_any("controlAfterMs", sample.control_after);
+  if (sample.turns_ms) out.field("turnsMs", *sample.turns_ms);
+  if (sample.escaped) out.field("escaped", true);
+}
+
+void write_pair(Writer& out, const Pair& pair) {
+  if (pair.phase != Phase::kMeasure) out.field("phase", name_of(pair.phase));
+  out.field("first", name_of(pair.first));
+  if (pair.lockstep) out.field("lockstep", true);
+  if (pair.trial != 0) out.field("trial", pair.trial);
+  out.field("seconds", pair.seconds);
+  if (pair.rejected != Rejection::kNone) out.field("rejected", name_of(pair.rejected));
+  for (const Side side : kSides) {
+    if (const auto& sample = pair.samples[side]) {
+      out.key(name_of(side)).object([&] { write_sample(out, *sample); });
+    }
+  }
+}
+
+void write_sides(Writer& out, std::string_view name, const PerSide<std::string>& texts) {
+  out.key(name).object([&] {
+    for (const Side side : kSides) out.field(name_of(side), texts[side]);
+  });
+}
+
+
+
+void write_scenario(Writer& out, const Scenario& scenario) {
+  out.field("name", scenario.name);
+  write_sides(out, "commands", scenario.commands);
+  out.field("measure", scenario.measure);
+  if (scenario.seed) out.field("seed", *scenario.seed);
+  out.field("cpus", scenario.cpus);
+  out.key("decision").object([&] { write_decision(out, scenario.decision); });
+  if (scenario.added) out.field("added", true);
+  out.field_if_any("failure", scenario.failure);
+  out.field_if_any("notes", scenario.notes);
+  out.field_if_any("unmatched", scenario.unmatched);
+  if (const auto& corpus = scenario.corpus) {
+    out.key("corpus").object([&] {
+      out.field("inputs", corpus->inputs);
+      out.field("leftOut", corpus->left_out);
+      write_sides(out, "checksums", corpus->checksums);
+    });
+  }
+  out.key("metrics").objects(scenario.metrics, [&](const Metric& metric) { write_metric(out, metric); });
+  out.key("pairs").objects(scenario.pairs, [&](const Pair& pair) { write_pair(out, pair); });
+}
+
+}  // namespace
+
+std::string write_artifact(const Artifact& artifact) {
+  Writer out;
+  out.object([&] {
+    out.field("schemaVersion", kSchemaVersion);
+    out.field("seed", artifact.seed);
+    out.field("complete", artifact.complete);
+    out.field_if_any("failure", artifact.failure);
+    out.field("warnings", artifact.warnings);
+    if (const auto& shard = artifact.shard) {
+      out.key("shard").object([&] {
+        out.field("index", shard->index);
+        out.field("count", shard->count);
+        out.field("plan", shard->plan);
+      });
+    }
+    out.key("provenance").object([&] { write_provenance(out, artifact.provenance); });
+    out.key("scenarios").objects(artifact.scenarios, [&](const Scenario& scenario) { write_scenario(out, scenario); });
+  });
+  return out.line();
+}
+
+}  // namespace benchpair

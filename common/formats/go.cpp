@@ -1,0 +1,83 @@
+#include <algorithm>
+
+#include "common/formats/results.hpp"
+#include "common/support/error.hpp"
+
+namespace benchpair::formats {
+namespace {
+
+class GoReader {
+ public:
+  Results results{"Go"};
+
+  /// False for the start of a result that has no end.
+  bool read_line(std::string_view line) {
+    Strings fields = split(line);
+    if (fields.empty()) return true;
+    if (fields[0] == "pkg:" && fields.size() > 1) {
+      package_ = fields[1] + '.';
+      results.begin_process();
+    } else if (fields[0] == "Unit" && fields.size() > 2) {
+      if (std::ranges::count(fields, "better=higher") > 0) higher_is_better_.insert(fields[1]);
+    } else if (const auto mark = std::ranges::find(fields, "---"); fields.end() - mark > 2 && mark[2].starts_with("Benchmark")) {
+      if (mark[1] == "FAIL:") results.fail(package_ + mark[2], "");
+      if (mark[1] == "SKIP:") results.skip(package_ + mark[2]);
+    } else if (fields[0] == "FAIL" && !line.starts_with(' ')) {
+      results.fail(fields.size() > 1 ? fields[1] : "go test", "");
+    } else if (is_name(fields[0])) {
+      // What a benchmark prints lands between its name and its numbers.
+      pending_ = package_ + fields[0];
+      fields.erase(fields.begin());
+      return read_values(fields);
+    } else if (!pending_.empty() && contains(line, "\t")) {
+      read_values(fields);
+    }
+    return true;
+  }
+
+ private:
+  static bool is_name(std::string_view word) {
+    constexpr std::string_view kPrefix = "Benchmark";
+    return word.starts_with(kPrefix) && (word.size() == kPrefix.size() || word[kPrefix.size()] < 'a' || word[kPrefix.size()] > 'z');
+  }
+
+  bool read_values(const Strings& fields) {
+    if (fields.size() < 3 || fields.size() % 2 == 0 || !parse_unsigned(fields[0])) return false;
+    bool has_time = std::ranges::count(fields, "ns/op") > 0;
+    for (std::size_t i = 1; i < fields.size(); i += 2) {
+      const std::string& unit = fields[i + 1];
+      Quantity quantity{unit, unit == "B/op" ? "B" : unit};
+      if (unit.ends_with("/s") || higher_is_better_.contains(unit)) quantity.better = Direction::kHigher;
+      const auto factor = unit.ends_with("/op") ? milliseconds_in(unit.substr(0, unit.find('/'))) : std::nullopt;
+      if (factor) quantity = {unit == "ns/op" || !std::exchange(has_time, true) ? "time" : unit, "ms", *factor};
+      if (const auto value = parse_number(fields[i])) results.add(pending_, quantity, *value);
+    }
+    pending_.clear();
+    return true;
+  }
+
+  std::string package_;
+  std::string pending_;
+  std::set<std::string> higher_is_better_;
+};
+
+}  // namespace
+
+Results read_go(std::string_view text, const std::string& source) {
+  GoReader reader;
+  const auto lines = split_lines(without_bom(text));
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const bool is_cut = i + 1 == lines.size() && !text.ends_with('\n');
+    const std::size_t known = reader.results.series().size();
+    const bool whole = reader.read_line(lines[i]);
+    // A unit that was cut, such as "ns/o", reads as a new one.
+    const auto& series = reader.results.series();
+    const auto is_cut_from = [&](const std::string& unit) { return unit != series.back().metric.quantity && unit.starts_with(series.back().metric.quantity); };
+    if (is_cut && (!whole || (series.size() > known && std::ranges::any_of(Strings{"ns/op", "B/op", "allocs/op", "MB/s"}, is_cut_from)))) {
+      throw InputError("{}:{}: the file ends in the middle of a result; it is truncated", source, i + 1);
+    }
+  }
+  return std::move(reader.results);
+}
+
+}  // namespace benchpair::formats

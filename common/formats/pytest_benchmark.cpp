@@ -1,0 +1,23 @@
+#include <algorithm>
+
+#include "common/artifact/limits.hpp"
+#include "common/formats/results.hpp"
+
+namespace benchpair::formats {
+
+Results read_pytest_benchmark(const json::Node& root) {
+  Results results("pytest-benchmark");
+  const Quantity seconds{"time", "ms", 1e3};
+  for (const auto& benchmark : root["benchmarks"].items()) {
+    const json::Node stats = benchmark["stats"];
+    auto rounds = stats["data"].items_or_none();
+    // Saved runs have no rounds, and a list that was shortened no longer describes the run.
+    const bool is_whole = !rounds.empty() && std::ranges::all_of(rounds, &json::Node::is_number);
+    if (!is_whole) rounds = {stats["median"]};
+    const std::string name = benchmark["fullname"].text();
+    for (const auto& round : rounds) results.add(name, seconds, read_reading(round));
+  }
+  return results;
+}
+
+}  // namespace benchpair::formats

@@ -1,0 +1,76 @@
+#include "common/formats/results.hpp"
+
+#include "common/artifact/limits.hpp"
+#include "common/stats/summary.hpp"
+#include "common/support/inert.hpp"
+
+namespace benchpair::formats {
+namespace {
+
+std::set<std::string> benchmarks_of(const Results& results) {
+  std::set<std::string> names;
+  for (const auto& observed : results.series()) names.insert(observed.benchmark);
+  return names;
+}
+
+}  // namespace
+
+Readings Observed::pooled() const {
+  Readings all;
+  for (const auto& readings : processes) all.insert(all.end(), readings.begin(), readings.end());
+  return all;
+}
+
+Readings Observed::observations() const {
+  if (processes.size() == 1) return processes.front();
+  Readings medians;
+  for (const auto& readings : processes) medians.push_back(stats::median(readings));
+  return medians;
+}
+
+std::optional<double> milliseconds_in(std::string_view unit) {
+  static const std::map<std::string_view, double> units{{"ns", 1e-6}, {"us", 1e-3}, {"µs", 1e-3}, {"ms", 1}, {"s", 1e3}, {"sec", 1e3},
+                                                        {"second", 1e3}, {"min", 6e4}, {"hr", 3.6e6}};
+  const auto found = units.find(unit);
+  return found == units.end() ? std::nullopt : std::optional(found->second);
+}
+
+Quantity time_in(const json::Node& unit, std::string name) {
+  const auto factor = milliseconds_in(unit.text());
+  if (!factor) unit.fail(fmt::format("{} is not a unit of time", quote(unit.text())));
+  return {std::move(name), "ms", *factor};
+}
+
+void Results::add(const std::string& benchmark, const Quantity& quantity, double value) {
+  value *= quantity.factor;
+  if (!(value >= 0 && value <= kLargestReading)) return;
+  const std::string name = valid_utf8(quantity.name == "time" ? benchmark : benchmark + ' ' + quantity.name);
+  const auto [entry, is_new] = places_.try_emplace(name, Place{series_.size(), process_});
+  if (is_new) series_.push_back({benchmark, {.name = name, .quantity = quantity.name, .unit = quantity.unit, .better = quantity.better}});
+  auto& processes = series_[entry->second.index].processes;
+  if (std::exchange(entry->second.process, process_) != process_ || is_new) processes.emplace_back();
+  processes.back().push_back(value);
+}
+
+void Results::fail(const std::string& benchmark, const std::string& cause) {
+  if (failure_.empty()) failure_ = fmt::format("{} failed{}{}", quote(benchmark), cause.empty() ? "" : ": ", one_line(cause));
+}
+
+const Observed* Results::find(const std::string& metric) const {
+  const auto found = places_.find(metric);
+  return found == places_.end() ? nullptr : &series_[found->second.index];
+}
+
+void list_unmatched(const Results& base, const Results& head, Scenario& scenario) {
+  std::set<std::string> skipped = base.skipped();
+  skipped.insert(head.skipped().begin(), head.skipped().end());
+  for (const auto& name : skipped) scenario.unmatched["skipped"].push_back(name);
+  const PerSide<std::set<std::string>> names{benchmarks_of(base), benchmarks_of(head)};
+  for (const Side side : kSides) {
+    for (const auto& name : names[side]) {
+      if (!names[other(side)].contains(name) && !skipped.contains(name)) scenario.unmatched[side == Side::kHead ? "added" : "removed"].push_back(name);
+    }
+  }
+}
+
+}  // namespace benchpair::formats

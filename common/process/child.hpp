@@ -1,0 +1,45 @@
+#pragma once
+
+// Used inside the supervisor process only.
+
+#include <sys/types.h>
+
+#include "common/process/job.hpp"
+
+namespace benchpair::process {
+
+/// Owns one command's life, in a process group of its own.
+class Child {
+ public:
+  enum class Start { kRunning, kStoppedBeforeExec };
+
+  Child(const Launch& launch, Start start);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child() { kill(Ending::kCancelled); }
+
+  /// Collects the exit if there is one.
+  [[nodiscard]] bool has_ended();
+  /// Sends SIGKILL, which also ends a stopped process, unless it has ended already.
+  void kill(Ending why);
+  void signal_group(int signal) const;
+
+  [[nodiscard]] pid_t group() const { return pid_; }
+  [[nodiscard]] Exit& exit() { return exit_; }
+
+ private:
+  void collect(int options);
+
+  pid_t pid_ = -1;
+  bool ended_ = false;
+  /// Shared with the child, which leaves errno here when it cannot exec.
+  volatile int* start_error_;
+  Exit exit_;
+};
+
+/// Every process below this one. The supervisor is a subreaper, so daemons count too.
+[[nodiscard]] std::vector<pid_t> descendants();
+/// Kills and reaps them all.
+void kill_descendants();
+
+}  // namespace benchpair::process

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+
+#include "common/files/files.hpp"
+#include "common/process/job.hpp"
+
+namespace benchpair::process {
+
+using Environment = std::map<std::string, std::string>;
+
+/// Ours, without the tokens of a CI system.
+[[nodiscard]] const Environment& inherited_environment();
+
+struct Command {
+  Strings words;
+  fs::path directory = ".";
+  /// Laid over the inherited environment.
+  Environment environment;
+  /// The file for standard input, which is otherwise empty.
+  fs::path input;
+  /// Otherwise standard output goes to /dev/null.
+  bool keep_output = true;
+  /// The command is ended once this has appeared on standard output.
+  std::string ready_text;
+};
+
+/// The program that the first word names, looked up as a shell in the command's folder would.
+[[nodiscard]] std::optional<fs::path> find_program(const Command& command);
+
+/// Without its streams.
+[[nodiscard]] Launch launch_of(const Command& command);
+
+struct Outcome {
+  Exit exit;
+  std::string output;
+  /// The end of standard error.
+  std::string errors;
+  std::optional<Clock::time_point> ready;
+  /// It was ended for printing more than `kLargestFile`.
+  bool flooded = false;
+
+  [[nodiscard]] bool succeeded() const { return exit.ending == Ending::kExited && exit.code == 0; }
+  /// "exited with code 2", "was killed by signal 11 (Segmentation fault)".
+  [[nodiscard]] std::string describe() const;
+  /// The last lines of standard error, or else of standard output, to follow a message's first line.
+  [[nodiscard]] std::string last_words() const;
+};
+
+}  // namespace benchpair::process

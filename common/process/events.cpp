@@ -1,0 +1,38 @@
+#include "common/process/events.hpp"
+
+#include <poll.h>
+#include <sys/signalfd.h>
+
+#include <csignal>
+#include <tuple>
+
+namespace benchpair::process {
+
+Events::Events(int socket) : socket_(socket) {
+  sigset_t child;
+  sigemptyset(&child);
+  sigaddset(&child, SIGCHLD);
+  children_ = Descriptor(signalfd(-1, &child, SFD_CLOEXEC | SFD_NONBLOCK));
+}
+
+Events::Kind Events::wait_for(Child& child, Clock::time_point deadline) {
+  while (!child.has_ended()) {
+    const auto left = std::chrono::nanoseconds(deadline - Clock::now()).count();
+    if (left <= 0) return Kind::kDeadline;
+    const timespec timeout{left / 1'000'000'000, left % 1'000'000'000};
+    std::array<pollfd, 2> watched{{{children_.get(), POLLIN, 0}, {socket_, POLLIN, 0}}};
+    ppoll(watched.data(), watched.size(), &timeout, nullptr);
+    if (watched[1].revents != 0) return Kind::kCancelled;
+    signalfd_siginfo drained{};
+    if (watched[0].revents != 0) std::ignore = read(children_.get(), &drained, sizeof drained);
+  }
+  return Kind::kEnded;
+}
+
+Clock::duration timeout_of(const Limits& limits) {
+  constexpr double kNever = 1e9;
+  const std::chrono::duration<double> seconds(limits.timeout_seconds > 0 ? limits.timeout_seconds : kNever);
+  return std::chrono::duration_cast<Clock::duration>(seconds);
+}
+
+}  // namespace benchpair::process

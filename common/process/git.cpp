@@ -1,0 +1,72 @@
+#include "common/process/git.hpp"
+
+#include "common/process/run.hpp"
+#include "common/support/error.hpp"
+
+namespace benchpair::process {
+namespace {
+
+std::string without_newline(std::string text) {
+  if (text.ends_with('\n')) text.pop_back();
+  return text;
+}
+
+}  // namespace
+
+bool is_object_name(std::string_view text) {
+  return (text.size() == 40 || text.size() == 64) && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+Git Git::with(Environment more) const {
+  more.insert(environment_.begin(), environment_.end());
+  return Git(folder_, std::move(more));
+}
+
+Git Git::writing_objects_to(const fs::path& folder) const {
+  const std::string objects = run({"rev-parse", "--path-format=absolute", "--git-path", "objects"});
+  write_file(folder / "info" / "alternates", objects + '\n');
+  return with({{"GIT_OBJECT_DIRECTORY", folder}});
+}
+
+Outcome Git::attempt(Strings arguments) const {
+  arguments.insert(arguments.begin(), {"git", "--no-optional-locks", "--no-replace-objects", "-c", "core.hooksPath=/dev/null"});
+  return process::run({.words = std::move(arguments), .directory = folder_, .environment = environment_});
+}
+
+std::string Git::run(const Strings& arguments) const {
+  Outcome outcome = attempt(arguments);
+  if (!outcome.succeeded()) {
+    throw RunError("git {} in {} {}{}", join(arguments, " "), folder_.string(), outcome.describe(), outcome.last_words());
+  }
+  return without_newline(std::move(outcome.output));
+}
+
+std::optional<std::string> Git::query(const Strings& arguments) const {
+  Outcome outcome = attempt(arguments);
+  if (!outcome.succeeded()) return std::nullopt;
+  return without_newline(std::move(outcome.output));
+}
+
+std::optional<std::string> Git::resolve(const std::string& revision) const {
+  return query({"rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}"});
+}
+
+std::optional<Commit> Git::commit(const std::string& name) const {
+  if (!is_object_name(name) || query({"cat-file", "-t", name}) != "commit") return std::nullopt;
+  const std::string object = run({"cat-file", "commit", name});
+  Commit commit;
+  for (const auto line : split_lines(object)) {
+    if (line.starts_with("parent ")) {
+      commit.parents.emplace_back(line.substr(line.find(' ') + 1));
+    } else if (line.starts_with("tree ") && commit.tree.empty()) {
+      commit.tree = line.substr(line.find(' ') + 1);
+    } else {
+      break;
+    }
+  }
+  return commit;
+}
+
+bool Git::is_shallow() const { return query({"rev-parse", "--is-shallow-repository"}) == "true"; }
+
+}  // namespace benchpair::process

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "common/process/command.hpp"
+
+namespace benchpair::process {
+
+struct Commit {
+  std::string tree;
+  Strings parents;
+
+  bool operator==(const Commit&) const = default;
+};
+
+/// Whether the text is a full object name: 40 or 64 lower-case hex digits.
+[[nodiscard]] bool is_object_name(std::string_view text);
+
+/// Runs git in one folder.
+class Git {
+ public:
+  explicit Git(fs::path folder, Environment environment = {})
+      : folder_(std::move(folder)), environment_(std::move(environment)) {}
+
+  [[nodiscard]] const fs::path& folder() const { return folder_; }
+  /// The same repository, with more variables set.
+  [[nodiscard]] Git with(Environment more) const;
+  /// The same repository, but new objects go to `folder`, so that the user's own stays as it is.
+  [[nodiscard]] Git writing_objects_to(const fs::path& folder) const;
+
+  [[nodiscard]] Outcome attempt(Strings arguments) const;
+  /// Standard output without its last newline. Throws RunError when git fails.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): some commands are run for their effect.
+  std::string run(const Strings& arguments) const;
+  /// As `run`, but nothing when git fails.
+  [[nodiscard]] std::optional<std::string> query(const Strings& arguments) const;
+
+  /// The full name of the commit that a revision stands for.
+  [[nodiscard]] std::optional<std::string> resolve(const std::string& revision) const;
+  /// From the object itself, so a shallow clone still tells the true parents.
+  [[nodiscard]] std::optional<Commit> commit(const std::string& name) const;
+  [[nodiscard]] bool is_shallow() const;
+
+ private:
+  fs::path folder_;
+  Environment environment_;
+};
+
+}  // namespace benchpair::process

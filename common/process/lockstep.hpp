@@ -1,0 +1,13 @@
+#pragma once
+
+// Used inside the supervisor process only.
+
+#include "common/process/events.hpp"
+#include "common/process/wire.hpp"
+
+namespace benchpair::process {
+
+/// Runs the job's two launches in short turns, so that both meet the same machine noise.
+[[nodiscard]] Exits run_in_lockstep(wire::Request& request, Events& events);
+
+}  // namespace benchpair::process

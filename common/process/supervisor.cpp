@@ -1,0 +1,54 @@
+#include "common/process/supervisor.hpp"
+
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <cstring>
+
+#include "common/process/serve.hpp"
+#include "common/process/wire.hpp"
+#include "common/support/error.hpp"
+
+namespace benchpair::process {
+namespace {
+
+[[noreturn]] void lost_supervisor() {
+  throw RunError("the process that supervises the commands was killed");
+}
+
+}  // namespace
+
+Supervisor::Supervisor() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0) {
+    socket_ = Descriptor(ends[0]);
+    const Descriptor theirs(ends[1]);
+    pid_ = fork();
+    if (pid_ == 0) serve(theirs.get());
+  }
+  if (pid_ < 0) throw RunError("cannot start a process: {}", std::strerror(errno));
+}
+
+Supervisor::~Supervisor() {
+  socket_.close();
+  TEMP_FAILURE_RETRY(waitpid(pid_, nullptr, 0));
+}
+
+void Supervisor::start(const Job& job) {
+  if (!wire::send_job(socket_.get(), job)) lost_supervisor();
+}
+
+void Supervisor::cancel() { start({}); }
+
+Exits Supervisor::finish() {
+  const auto exits = wire::receive_exits(socket_.get());
+  if (!exits) lost_supervisor();
+  return *exits;
+}
+
+Supervisor& chores() {
+  static Supervisor supervisor;
+  return supervisor;
+}
+
+}  // namespace benchpair::process

@@ -1,0 +1,115 @@
+#include "common/report/json.hpp"
+
+#include "common/json/writer.hpp"
+#include "common/report/phrases.hpp"
+
+namespace benchpair::report {
+namespace {
+
+using benchpair::json::Writer;
+
+template <typename T, typename WriteMembers>
+void object_or_null(Writer& out, std::string_view name, const std::optional<T>& value, WriteMembers write_members) {
+  out.key(name);
+  if (value) {
+    out.object([&] { write_members(*value); });
+  } else {
+    out.null();
+  }
+}
+
+void write_interval(Writer& out, const char* low, const char* high, const std::optional<stats::Interval>& interval) {
+  out.field(low, interval ? std::optional(interval->low) : std::nullopt);
+  out.field(high, interval ? std::optional(interval->high) : std::nullopt);
+}
+
+void write_notes(Writer& out, std::string_view name, const std::vector<Note>& notes) {
+  out.key(name).array(notes, [&](const Note& note) { out.value(plain(note)); });
+}
+
+void write_endpoints(Writer& out, const std::vector<Endpoint>& endpoints) {
+  out.key("endpoints").objects(endpoints, [&](const Endpoint& endpoint) {
+    out.field("name", endpoint.name);
+    out.field("kind", name_of(endpoint.kind));
+    out.field("gated", endpoint.gated);
+    out.field("verdict", name_of(endpoint.verdict));
+    out.field_or_null("unit", endpoint.unit);
+    out.field("better", name_of(endpoint.better));
+    out.field("size", endpoint.size);
+    out.field("estimate", endpoint.estimate);
+    write_interval(out, "low", "high", endpoint.interval);
+    out.field("limit", endpoint.limit);
+    out.field("trialCv", endpoint.trial_cv);
+    out.field("trialSd", endpoint.trial_sd);
+    out.field("stable", endpoint.stable);
+    out.field("sd", endpoint.sd);
+    out.field("halfWidth", endpoint.half_width);
+    out.field("orderEffect", endpoint.order_effect);
+    out.field("blocksNeeded", endpoint.blocks_needed);
+    out.field_or_null("reason", endpoint.reason);
+    for (const Side side : kSides) {
+      object_or_null(out, name_of(side), endpoint.sides[side], [&](const stats::Summary& summary) {
+        out.field("median", summary.median);
+        out.field("mean", summary.mean);
+        out.field("sd", summary.sd);
+        out.field("p95", summary.p95);
+      });
+    }
+  });
+}
+
+void write_corpus(Writer& out, const CorpusResult& corpus) {
+  out.field("speed", corpus.speed);
+  out.field("equivalence", corpus.equivalence);
+  out.field("equivalenceMargin", corpus.equivalence_margin);
+  write_interval(out, "low90", "high90", corpus.interval90);
+  out.field("replicates", corpus.replicates);
+  out.field("inputs", corpus.check.inputs);
+  out.field("leftOut", corpus.check.left_out);
+}
+
+void write_scenario(Writer& out, const ScenarioResult& scenario) {
+  out.field("name", scenario.name);
+  out.field_or_null("source", scenario.source);
+  out.field("verdict", name_of(scenario.verdict));
+  out.field("protocol", name_of(scenario.protocol));
+  out.field("pairs", scenario.pairs);
+  out.field("pairing", pairing_name(scenario));
+  out.field_or_null("pairingReason", scenario.pairing_reason);
+  out.field("added", scenario.added);
+  out.field_or_null("failure", scenario.failure);
+  out.field("sampledAsDeclared", scenario.sampled_as_declared);
+  write_notes(out, "notes", scenario.notes);
+  out.field("resamples", scenario.resamples);
+  out.field("degenerateResamples", scenario.degenerate_resamples);
+  out.field("rejectedAttempts", scenario.rejected_attempts);
+  out.field("unmatched", scenario.unmatched);
+  out.field("geometricMean", scenario.geometric_mean);
+  write_endpoints(out, scenario.endpoints);
+  object_or_null(out, "sensitivity", scenario.sensitivity, [&](const Sensitivity& sensitivity) {
+    out.field("verdict", name_of(sensitivity.verdict));
+    out.field("pairs", sensitivity.pairs);
+    write_endpoints(out, sensitivity.endpoints);
+  });
+  object_or_null(out, "corpus", scenario.corpus, [&](const CorpusResult& corpus) { write_corpus(out, corpus); });
+}
+
+}  // namespace
+
+std::string_view pairing_name(const ScenarioResult& scenario) {
+  if (scenario.protocol == Protocol::kUnpaired) return name_of(scenario.protocol);
+  return name_of(scenario.lockstep ? Pairing::kLockstep : Pairing::kConsecutive);
+}
+
+std::string json(const Analysis& analysis) {
+  Writer out;
+  out.object([&] {
+    out.field("verdict", name_of(analysis.verdict));
+    write_notes(out, "warnings", analysis.warnings);
+    out.field("failures", analysis.failures);
+    out.key("scenarios").objects(analysis.scenarios, [&](const ScenarioResult& scenario) { write_scenario(out, scenario); });
+  });
+  return out.pretty();
+}
+
+}  // namespace benchpair::report

@@ -1,0 +1,70 @@
+#include "common/report/text.hpp"
+
+#include "common/report/phrases.hpp"
+#include "common/support/inert.hpp"
+
+namespace benchpair::report {
+namespace {
+
+constexpr std::size_t kLongestNote = 600;
+
+std::string painted(std::string_view words, Verdict verdict, bool colour) {
+  constexpr std::array kColours{"1", "1;32", "1;33", "1;31", "1;31"};
+  if (!colour || words.empty()) return std::string(words);
+  return fmt::format("\x1b[{}m{}\x1b[0m", kColours.at(static_cast<std::size_t>(verdict)), words);
+}
+
+std::string scenario_text(const ScenarioResult& scenario, bool colour) {
+  std::string text = fmt::format("{}: {} ({})\n", painted(name_of(scenario.verdict), scenario.verdict, colour),
+                                 one_line(title(scenario)), method(scenario));
+  const Rows rows = rows_of(scenario);
+  std::vector<Strings> cells;
+  for (const Endpoint* endpoint : rows.leading) {
+    cells.push_back({fmt::format("  {} {}", endpoint->gated ? '*' : '-', one_line(label(*endpoint))),
+                     typical(*endpoint, Side::kBase), "→", typical(*endpoint, Side::kHead), change(*endpoint),
+                     painted(outcome(*endpoint), endpoint->verdict, colour)});
+  }
+  const Strings lines = align(cells);
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const Endpoint& endpoint = *rows.leading[i];
+    text += lines[i] + '\n';
+    if (endpoint.stable.has_value()) {
+      for (const Side side : kSides) {
+        text += fmt::format("      {} median / p95, mean ± SD: {}\n", name_of(side), spread(endpoint, side));
+      }
+    }
+    if (!endpoint.reason.empty()) text += fmt::format("      why: {}\n", endpoint.reason);
+  }
+  if (!rows.folded.empty()) {
+    text += fmt::format("  and {} more, unchanged or not gated; bench-analyze --format markdown lists them\n", rows.folded.size());
+  }
+  for (const auto& note : remarks(scenario)) text += fmt::format("  note: {}\n", one_line(plain(note), kLongestNote));
+  return text;
+}
+
+}  // namespace
+
+Strings align(const std::vector<Strings>& rows) {
+  std::vector<std::size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], display_width(row[i]));
+  }
+  Strings lines;
+  for (const auto& row : rows) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) line += row[i] + std::string(widths[i] - display_width(row[i]) + 2, ' ');
+    lines.push_back(line.substr(0, line.find_last_not_of(' ') + 1));
+  }
+  return lines;
+}
+
+std::string text(const Analysis& analysis, bool colour) {
+  std::string text;
+  for (const auto& scenario : analysis.scenarios) text += scenario_text(scenario, colour) + '\n';
+  for (const auto& failure : analysis.failures) text += fmt::format("failed: {}\n", one_line(failure, kLongestNote));
+  for (const auto& warning : analysis.warnings) text += fmt::format("warning: {}\n", one_line(plain(warning), kLongestNote));
+  return text + fmt::format("Verdict: {}; {}.\n", painted(name_of(analysis.verdict), analysis.verdict, colour), conclusion(analysis));
+}
+
+}  // namespace benchpair::report

@@ -1,0 +1,135 @@
+#include "common/suite/setting.hpp"
+
+#include <algorithm>
+
+#include "common/support/error.hpp"
+
+namespace benchpair {
+
+toml::table parse_toml(std::string_view text, const std::string& source) {
+  try {
+    return toml::parse(text, source);
+  } catch (const toml::parse_error& error) {
+    throw InputError("{}:{}:{}: {}", source, error.source().begin.line, error.source().begin.column, error.description());
+  }
+}
+
+void Setting::fail(std::string_view problem) const {
+  const auto& source = node_->source();
+  if (!source.path) throw InputError("{}{}: {}", key_.ends_with("command") ? "" : "--", key_, problem);
+  throw InputError("{}:{}: {}: {}", *source.path, source.begin.line, one_line(key_), problem);
+}
+
+void Setting::expected(std::string_view what) const {
+  const bool is_scalar = node_->is_string() || node_->is_number() || node_->is_boolean();
+  const char* other = node_->is_array() ? "a list" : "a table or date";
+  fail(fmt::format("expected {}, found {}", what, is_scalar ? quote(scalar()) : other));
+}
+
+std::string Setting::text() const {
+  if (!is_text()) expected("text in quotes");
+  return scalar();
+}
+
+std::string Setting::scalar() const {
+  if (const auto* text = node_->as_string()) {
+    if (text->get().find('\0') != std::string::npos) fail("a NUL character cannot be passed to a program");
+    return text->get();
+  }
+  if (const auto* whole = node_->as_integer()) return std::to_string(whole->get());
+  if (const auto* number = node_->as_floating_point()) return fmt::format("{}", number->get());
+  if (const auto* flag = node_->as_boolean()) return flag->get() ? "true" : "false";
+  fail("expected one value: text, a number, true or false");
+}
+
+bool Setting::boolean() const { return index_among({"false", "true"}) == 1; }
+
+std::uint64_t Setting::whole(std::uint64_t least, std::uint64_t most) const {
+  const auto value = parse_unsigned(scalar());
+  if (!value || *value < least || *value > most) expected(fmt::format("a whole number from {} to {}", least, most));
+  return *value;
+}
+
+int Setting::count(int least, int most) const {
+  return static_cast<int>(whole(static_cast<std::uint64_t>(least), static_cast<std::uint64_t>(most)));
+}
+
+double Setting::number(double least, double most) const {
+  const auto value = parse_number(scalar());
+  if (!value || *value < least || *value > most) expected(fmt::format("a number from {} to {}", least, most));
+  return *value;
+}
+
+double Setting::fraction() const {
+  constexpr double kMostPercent = 100'000;
+  const std::string typed(trim(scalar()));
+  const bool is_percent = typed.ends_with('%');
+  const auto value = parse_number(trim(std::string_view(typed).substr(0, typed.size() - (is_percent ? 1 : 0))));
+  // A bare 5 could mean 5% or 500%.
+  if (!value || *value < 0 || (is_percent ? *value > kMostPercent : *value >= 1)) expected("a percentage such as \"5%\"");
+  return is_percent ? *value / 100 : *value;
+}
+
+std::vector<Setting> Setting::items() const {
+  const auto* array = node_->as_array();
+  if (array == nullptr) return {*this};
+  std::vector<Setting> items;
+  for (const auto& item : *array) items.emplace_back(item, key_);
+  return items;
+}
+
+std::map<std::string, Setting> Setting::members(const Strings& known) const {
+  if (!is_table()) expected("a table");
+  std::map<std::string, Setting> members;
+  for (const auto& [key, value] : *node_->as_table()) {
+    const Setting member(value, std::string(key.str()));
+    if (!known.empty() && std::ranges::find(known, member.key_) == known.end()) {
+      member.fail("unknown key" + suggestion(member.key_, known));
+    }
+    members.emplace(member.key_, member);
+  }
+  return members;
+}
+
+std::size_t Setting::index_among(const Strings& names) const {
+  const auto found = std::ranges::find(names, scalar());
+  if (found == names.end()) {
+    fail(fmt::format("expected {}, found {}{}", join(names, "|"), quote(scalar()), suggestion(scalar(), names)));
+  }
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+const Setting* Settings::find(const std::string& key) const { return first_of({key}); }
+
+const Setting* Settings::first_of(const Strings& keys) const {
+  for (const Layer* layer : layers_) {
+    for (const auto& key : keys) {
+      if (const auto found = layer->find(key); found != layer->end()) return &found->second;
+    }
+  }
+  return nullptr;
+}
+
+std::vector<Setting> Settings::list(const std::string& key) const {
+  const Setting* setting = find(key);
+  return setting != nullptr ? setting->items() : std::vector<Setting>{};
+}
+
+bool Settings::boolean(const std::string& key, bool fallback) const {
+  const Setting* setting = find(key);
+  return setting != nullptr ? setting->boolean() : fallback;
+}
+
+Variables Settings::merged(const std::string& key) const {
+  Variables variables;
+  for (const Layer* layer : layers_) {
+    if (!layer->contains(key)) continue;
+    for (const auto& [name, value] : layer->at(key).members()) {
+      if (name.empty() || contains(name, "=")) value.fail("not a valid name");
+      variables.emplace(name, value.scalar());
+    }
+  }
+  return variables;
+}
+
+}  // namespace benchpair

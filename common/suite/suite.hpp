@@ -1,0 +1,84 @@
+#pragma once
+
+// What to measure and how to decide, from a suite file and flags.
+
+#include "common/artifact/artifact.hpp"
+#include "common/files/files.hpp"
+#include "common/suite/words.hpp"
+
+namespace benchpair {
+
+/// Those from `kGo` on are benchmark frameworks.
+enum class Measure { kExit, kReady, kReport, kWorker, kGo, kGoogleBenchmark, kPytestBenchmark, kCriterion, kJmh, kPyperf };
+template <>
+struct Names<Measure> {
+  static constexpr std::array kValues{"exit", "ready", "report", "worker", "go", "google-benchmark",
+                                      "pytest-benchmark", "criterion", "jmh", "pyperf"};
+};
+
+enum class OutputCheck { kNone, kExact, kSorted };
+
+/// Where the `instructions` metric comes from.
+enum class Instructions { kNone, kCounters, kValgrind };
+template <>
+struct Names<Instructions> {
+  static constexpr std::array kValues{"none", "counters", "valgrind"};
+};
+
+struct ScenarioSpec {
+  std::string name;
+  /// Before `parameters` made it one of several.
+  std::string declared_name;
+  PerSide<std::string> commands;
+  Variables parameters;
+  /// In rising order.
+  std::vector<std::uint64_t> sizes;
+  Measure measure = Measure::kExit;
+  std::string ready;
+  bool shell = false;
+  Variables environment;
+  std::string input;
+  Strings prepare;
+  Strings cleanup;
+  std::vector<int> exit_codes{0};
+  OutputCheck check_output = OutputCheck::kNone;
+  Instructions instructions = Instructions::kNone;
+  double timeout_seconds = 600;
+  std::optional<std::uint64_t> seed;
+  bool pinned = true;
+  std::optional<int> cpu;
+  int cpus = 1;
+  /// The default budget gives way to the minimum number of pairs; one that was asked for does not.
+  bool budget_stretches = true;
+  bool report_only = false;
+  Decision decision;
+};
+
+struct Suite {
+  Strings build;
+  Strings install;
+  Strings setup;
+  Strings share;
+  Strings fixtures;
+  /// For `build`, `install` and `setup`.
+  bool shell = false;
+  Variables environment;
+  bool check_sides = true;
+  std::optional<std::uint64_t> seed;
+  std::vector<ScenarioSpec> scenarios;
+};
+
+/// Suite keys that were given as flags, with their values as typed. They override the file.
+using Overrides = std::map<std::string, Strings>;
+
+// Each throws InputError, naming the file and line or the flag.
+
+[[nodiscard]] Suite parse_suite(std::string_view text, const std::string& source, const Overrides& flags = {});
+[[nodiscard]] Suite read_suite(const fs::path& path, const Overrides& flags = {});
+/// One scenario, of a base and a head command or of one for both.
+[[nodiscard]] Suite suite_of_commands(const Strings& commands, Overrides flags);
+
+/// Keeps the scenarios with these names, or all of them for no name.
+void select_scenarios(Suite& suite, const Strings& names);
+
+}  // namespace benchpair

@@ -1,0 +1,38 @@
+# Man pages and completions are made from the same tables as --help, so they cannot drift apart.
+add_executable(benchpair-manuals main.cpp man_page.cpp completions.cpp)
+target_link_libraries(benchpair-manuals PRIVATE benchpair_runner benchpair_analyzer benchpair_publisher)
+set_target_properties(benchpair-manuals PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+set(manuals "${CMAKE_CURRENT_BINARY_DIR}/share")
+add_custom_command(TARGET benchpair-manuals POST_BUILD COMMAND benchpair-manuals "${manuals}")
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(workers "${PROJECT_SOURCE_DIR}/runner/workers")
+set(package "${CMAKE_INSTALL_DATADIR}/cmake/benchpair")
+install(TARGETS bench-run bench-analyze bench-publish)
+install(DIRECTORY "${manuals}/" TYPE DATA)
+install(DIRECTORY "${workers}/cpp/" DESTINATION include)
+install(FILES "${workers}/node/package.json" "${workers}/node/benchpair.mjs"
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/benchpair/node")
+install(FILES "${workers}/python/pyproject.toml" "${workers}/python/benchpair.py"
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/benchpair/python")
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/schemas" DESTINATION "${CMAKE_INSTALL_DATADIR}/benchpair"
+        FILES_MATCHING PATTERN "*.json")
+install(PROGRAMS "${PROJECT_SOURCE_DIR}/scripts/harvest" DESTINATION "${CMAKE_INSTALL_DATADIR}/benchpair")
+install(FILES "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/LICENSE" TYPE DOC)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" TYPE DOC)
+install(TARGETS benchpair_worker EXPORT benchpair)
+install(EXPORT benchpair NAMESPACE benchpair:: FILE benchpairConfig.cmake DESTINATION "${package}")
+write_basic_package_version_file(benchpairConfigVersion.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/benchpairConfigVersion.cmake" DESTINATION "${package}")
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The benchpair project")
+set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}")
+set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "git (>= 1:2.38)")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS valgrind)
+include(CPack)

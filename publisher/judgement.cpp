@@ -1,0 +1,122 @@
+#include "publisher/judgement.hpp"
+
+#include <set>
+
+#include "common/analysis/analyze.hpp"
+#include "common/analysis/series.hpp"
+
+namespace benchpair {
+namespace {
+
+std::string gates_text(const Decision& decision) {
+  Strings gates;
+  for (const auto& gate : decision.gates) {
+    gates.push_back(gate.metric + (gate.threshold ? " at " + percent(*gate.threshold) : "") + (gate.better ? fmt::format(" ({} is better)", name_of(*gate.better)) : ""));
+  }
+  return "[" + join(gates, ", ") + "]";
+}
+
+Strings differences_between(const Decision& theirs, const Decision& ours) {
+  Strings found;
+  const auto compare = [&](std::string_view name, const auto& their_value, const auto& our_value) {
+    if (their_value != our_value) found.push_back(fmt::format("{} {} (policy: {})", name, their_value, our_value));
+  };
+  compare("protocol", name_of(theirs.protocol), name_of(ours.protocol));
+  compare("pairing", name_of(theirs.pairing), name_of(ours.pairing));
+  compare("gate", gates_text(theirs), gates_text(ours));
+  for_each_setting([&](std::string_view name, auto member) {
+    if (name == "threshold" || name == "precision" || name == "driftThreshold") {
+      compare(name, percent(theirs.*member), percent(ours.*member));
+    } else if (name != "family") {
+      compare(name, theirs.*member, ours.*member);
+    }
+  });
+  return found;
+}
+
+/// Why the samples are not of the kind that the policy asks for; empty when they are.
+std::string mismatch(const Scenario& scenario, const ScenarioSpec& spec) {
+  if (scenario.decision.protocol != spec.decision.protocol) return "it was not sampled under the policy's protocol";
+  if (scenario.measure != name_of(spec.measure)) return "it was not taken with the policy's measure";
+  std::set<double> sizes;
+  for (const auto& metric : scenario.metrics) {
+    if (metric.size) sizes.insert(*metric.size);
+  }
+  return sizes == std::set<double>(spec.sizes.begin(), spec.sizes.end()) ? "" : "it was not measured at the policy's sizes";
+}
+
+class Enforcement {
+ public:
+  explicit Enforcement(const Suite& policy) : policy_(policy) {
+    for (const auto& spec : policy.scenarios) specs_.emplace(spec.name, &spec);
+  }
+
+  Analysis analyze_under_policy(Run& run, double effort, std::vector<Note>& differences) {
+    Strings mismatches;
+    for (auto& scenario : run.artifact.scenarios) {
+      const ScenarioSpec* spec = find(scenario.name);
+      mismatches.push_back(spec != nullptr ? mismatch(scenario, *spec) : "");
+      if (spec == nullptr) {
+        scenario.decision.gates.clear();
+        continue;
+      }
+      if (!scenario.added) present_.insert(scenario.name);
+      const Strings found = differences_between(scenario.decision, spec->decision);
+      if (!found.empty()) differences.push_back({"The pull request's settings differed, and the policy's were used:", scenario.name + ": " + join(found, ", ")});
+      scenario.decision = spec->decision;
+    }
+    Analysis analysis = analyze(run, effort);
+    for (std::size_t i = 0; i < mismatches.size(); ++i) adjust(analysis.scenarios[i], mismatches[i]);
+    analysis.conclude();
+    return analysis;
+  }
+
+  void name_missing(Analysis& whole) const {
+    for (const auto& spec : policy_.scenarios) {
+      if (!present_.contains(spec.name)) whole.lack({"a scenario that the policy expects is missing:", spec.name});
+    }
+  }
+
+ private:
+  [[nodiscard]] const ScenarioSpec* find(const std::string& name) const { return specs_.contains(name) ? specs_.at(name) : nullptr; }
+
+  void adjust(ScenarioResult& result, const std::string& mismatch) const {
+    if (result.verdict == Verdict::kFailure) return;
+    const ScenarioSpec* spec = find(result.name);
+    if (!mismatch.empty()) {
+      result.fall_short({mismatch});
+      result.verdict = std::max(result.verdict, Verdict::kInconclusive);
+    } else if (spec == nullptr) {
+      result.verdict = Verdict::kReportOnly;
+      result.sampled_as_declared = true;
+      result.notes = {{"the policy does not have this scenario, so it is not gated"}};
+    } else if (spec->report_only && result.sampled_as_declared) {
+      result.notes.push_back({fmt::format("the policy only reports this scenario; its own verdict would be {}", name_of(result.verdict))});
+      result.verdict = Verdict::kReportOnly;
+    }
+  }
+
+  const Suite& policy_;
+  std::map<std::string, const ScenarioSpec*> specs_;
+  std::set<std::string> present_;
+};
+
+}  // namespace
+
+Judgement judge(std::vector<Run> runs, const std::optional<Suite>& policy) {
+  runs = join_shards(std::move(runs));
+  const double effort = kFullEffort / static_cast<double>(runs.size());
+  std::optional<Enforcement> enforcement;
+  if (policy) enforcement.emplace(*policy);
+  Judgement judgement;
+  for (auto& run : runs) {
+    Analysis analysis = enforcement ? enforcement->analyze_under_policy(run, effort, judgement.differences) : analyze(run, effort);
+    append(judgement.whole, analysis, "");
+    judgement.sections.push_back({run.name, run.artifact.provenance, std::move(analysis)});
+  }
+  judgement.whole.warnings.clear();
+  if (enforcement) enforcement->name_missing(judgement.whole);
+  return judgement;
+}
+
+}  // namespace benchpair

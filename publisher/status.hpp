@@ -1,0 +1,18 @@
+#pragma once
+
+#include "publisher/judgement.hpp"
+#include "publisher/verify.hpp"
+
+namespace benchpair {
+
+struct CommitStatus {
+  /// "success", "failure" or "error".
+  std::string state;
+  /// Our own words alone.
+  std::string description;
+};
+
+/// With `noise_passes`, a result that is inconclusive from noise alone is a success.
+[[nodiscard]] CommitStatus status_of(const Analysis& whole, const Revisions& revisions, bool noise_passes);
+
+}  // namespace benchpair

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "common/files/descriptor.hpp"
+#include "common/files/files.hpp"
+
+namespace benchpair {
+
+[[nodiscard]] fs::path cache_folder();
+
+/// The versions of the compilers and interpreters on the path, and the variables that steer them.
+[[nodiscard]] const std::string& toolchain();
+
+/// A folder for one build, ours alone while this lives. Builds are used where they were made, since
+/// many hold their own path. All have paths of the same length.
+class CachedBuild {
+ public:
+  /// `inputs` is everything that the build depends on.
+  explicit CachedBuild(std::string_view inputs);
+  CachedBuild(const CachedBuild&) = delete;
+  CachedBuild& operator=(const CachedBuild&) = delete;
+  /// Removes a build that was never finished.
+  ~CachedBuild();
+
+  [[nodiscard]] const fs::path& root() const { return root_; }
+  /// Whether the folder holds the build, exactly as it was made. Otherwise it is absent.
+  [[nodiscard]] bool is_built() const { return built_; }
+  void mark_built();
+
+ private:
+  [[nodiscard]] bool restore() const;
+
+  fs::path root_;
+  Descriptor lock_;
+  bool built_ = false;
+};
+
+}  // namespace benchpair

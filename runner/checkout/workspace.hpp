@@ -1,0 +1,77 @@
+#pragma once
+
+#include <list>
+
+#include "common/suite/suite.hpp"
+#include "runner/checkout/build_cache.hpp"
+#include "runner/checkout/shared_paths.hpp"
+#include "runner/checkout/source.hpp"
+
+namespace benchpair {
+
+/// Where commands run.
+struct Folders {
+  PerSide<fs::path> sides;
+  /// What `setup` filled.
+  fs::path data;
+
+  /// `{dir}`, `{head}` and `{data}`.
+  [[nodiscard]] Variables variables(Side side) const { return {{"dir", sides[side]}, {"head", sides.head}, {"data", data}}; }
+};
+
+struct Sources {
+  /// Without one, the head is compared with itself.
+  std::optional<Source> base;
+  Source head;
+  /// The suite file; empty when there is none.
+  fs::path suite;
+  /// Where both sides' fixtures come from, if not from the head.
+  std::optional<Source> fixtures;
+};
+
+/// Both sides, checked out and built. They differ in their own files and in nothing else.
+class Workspace {
+ public:
+  /// Checks out the sides below `scratch`, which must outlive it. Builds nothing yet.
+  Workspace(const Suite& suite, const Sources& sources, fs::path scratch);
+
+  /// Installs, builds and runs `setup`. Throws RunError when one fails, or when a guard finds that
+  /// both sides would run the same code.
+  void build();
+
+  [[nodiscard]] const Folders& folders() const { return folders_; }
+  [[nodiscard]] const SideProvenance& provenance(Side side) const { return provenance_[side]; }
+  [[nodiscard]] const Strings& warnings() const { return warnings_; }
+  [[nodiscard]] bool compares_revisions() const { return sources_.base.has_value(); }
+  /// Whether the head's suite has the scenario, and the base's does not.
+  [[nodiscard]] bool base_lacks(const std::string& scenario) const;
+  /// A new folder in the base's place, with only the fixtures and the shared paths.
+  [[nodiscard]] Folders without_base_source() const;
+
+ private:
+  [[nodiscard]] const Source& source(Side side) const;
+  void check_out(Side side);
+  void read_base_suite();
+  void lay_fixtures();
+  [[nodiscard]] bool needs_own_install();
+  void build_side(Side side, bool own_install);
+  void run_steps(std::string_view what, const Strings& commands, Side side) const;
+
+  const Suite& suite_;
+  const Sources& sources_;
+  fs::path scratch_;
+  SharedPaths shared_;
+  /// Neither a base nor a build asks for a copy.
+  bool in_place_;
+  Folders folders_;
+  PerSide<SideProvenance> provenance_;
+  PerSide<Strings> fixtures_;
+  /// The scenarios of the base's suite, where that is known.
+  std::optional<Strings> base_scenarios_;
+  Strings warnings_;
+  std::list<CachedBuild> builds_;
+};
+
+
+
+}  // namespace benchpair

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "runner/checkout/workspace.hpp"
+
+namespace benchpair {
+
+/// The revisions, the CI run and the machine. Throws InputError for a malformed variable.
+[[nodiscard]] Provenance describe_run(const Sources& sources);
+
+/// What in it could make a reader doubt the numbers.
+[[nodiscard]] Strings warnings_about(const Provenance& provenance);
+
+/// The versions of the known interpreters that start the side's commands.
+[[nodiscard]] std::string interpreters_of(const Suite& suite, const Folders& folders, Side side);
+
+/// The baseline to measure: `asked`, unless that is the base which a CI event names for a test
+/// merge. Such a name can lag behind the merge's first parent, which is the true baseline.
+[[nodiscard]] std::string true_baseline(const Source& head, const std::string& asked);
+
+}  // namespace benchpair

@@ -1,0 +1,121 @@
+#include "runner/compare/request.hpp"
+
+#include <fmt/chrono.h>
+#include <unistd.h>
+
+#include "common/analysis/analyze.hpp"
+#include "common/artifact/serialize.hpp"
+#include "common/report/text.hpp"
+#include "common/support/log.hpp"
+#include "runner/compare/provenance.hpp"
+
+namespace benchpair {
+namespace {
+
+Overrides overrides_of(const cli::Arguments& arguments, Overrides overrides) {
+  for (const auto& key : split("seed timeout cpu cpus shell report-only measure ready protocol pairing trials runs blocks max-attempts "
+                               "threshold precision budget drift-threshold instructions check-output")) {
+    if (arguments.has(key)) overrides[key] = {arguments.text(key)};
+  }
+  for (const auto& key : split("build install setup share fixtures prepare cleanup gate")) {
+    if (arguments.has(key)) overrides[key] = arguments.all(key);
+  }
+  if (arguments.has("sizes")) overrides["sizes"] = split(arguments.text("sizes"), ", ");
+  if (arguments.has("no-check-sides")) overrides["check-sides"] = {"false"};
+  return overrides;
+}
+
+fs::path find_suite(const cli::Arguments& arguments, const fs::path& head) {
+  if (arguments.has("suite")) return arguments.required("suite");
+  for (const fs::path& path : {fs::path("bench.toml"), head / "bench.toml"}) {
+    if (fs::exists(path)) return path;
+  }
+  throw InputError("nothing to measure: give a command, or write a bench.toml with `bench-run init`; see bench-run --help");
+}
+
+}  // namespace
+
+std::vector<cli::Flag> side_flags() {
+  return {{"baseline", "REV", "The base: a git revision"},
+          {"base-directory", "DIR", "The base: a folder"},
+          {"head-directory", "DIR", "The head, with its uncommitted changes (default: here)"},
+          {"package-directory", "DIR", "Another name for --head-directory"},
+          {"build", "CMD", "Build each side with this; may be repeated"},
+          {"install", "CMD", "Install each side's dependencies with this"},
+          {"setup", "CMD", "Run this once, to fill {data}"},
+          {"share", "PATH", "Link this path of the head's folder into both sides"},
+          {"fixtures", "GLOB", "Lay the head's copy of these files over the base"},
+          {"no-check-sides", "", "Do not check that the sides run different code"},
+          {"shell", "", "Run commands with /bin/sh"},
+          {"cpu", "N|none", "The CPU to pin to (default: an idle one)"},
+          {"seed", "N", "The seed of everything random (default: a fresh one)"}};
+}
+
+std::vector<cli::Flag> suite_flags() {
+  return {{"suite", "FILE", "The suite (default: bench.toml)"},
+          {"scenario", "NAME", "Run only this scenario; may be repeated"},
+          {"sizes", "N,N", "A size grid, for {size} or a worker"},
+          {"timeout", "SECONDS", "The longest that one process may take (default: 600)"}};
+}
+
+Request::Request(const cli::Arguments& arguments, const fs::path& output, Overrides defaults) {
+  const Strings& commands = arguments.operands();
+  if (commands.size() > 2) throw InputError("expected one or two commands, found {}; put each in quotes, as in bench-run 'gzip -1 file' 'gzip -9 file'", commands.size());
+  if (!commands.empty()) arguments.forbid({"suite", "scenario"}, "cannot be combined with a command");
+  if (arguments.has("baseline")) arguments.forbid({"base-directory"}, "cannot be combined with --baseline");
+  const fs::path head = arguments.text("head-directory", arguments.text("package-directory", "."));
+  const Overrides overrides = overrides_of(arguments, std::move(defaults));
+  if (commands.empty()) sources_.suite = find_suite(arguments, head);
+  suite_ = commands.empty() ? read_suite(sources_.suite, overrides) : suite_of_commands(commands, overrides);
+  select_scenarios(suite_, arguments.all("scenario"));
+  find_sources(arguments, head, output);
+}
+
+void Request::find_sources(const cli::Arguments& arguments, const fs::path& head, const fs::path& output) {
+  const auto snapshot = [&](const fs::path& folder, const fs::path& other_side) {
+    // What this very run writes is no change to the code.
+    std::vector<fs::path> left_out;
+    for (const fs::path& path : {output, other_side, fs::path("reports/benchmarks"), cache_folder(), fs::path("/dev/stdout"), fs::path("/dev/stderr")}) {
+      std::error_code no_such_path;
+      if (!path.empty()) left_out.push_back(fs::weakly_canonical(fs::absolute(path), no_such_path));
+    }
+    for (const auto& path : suite_.share) left_out.push_back(fs::weakly_canonical(fs::absolute(folder)) / path);
+    std::erase(left_out, fs::path());
+    return Source::of_folder(folder, scratch_.path(), left_out);
+  };
+  sources_.head = snapshot(head, arguments.text("base-directory"));
+  if (arguments.has("baseline")) sources_.base = sources_.head.at_revision(true_baseline(sources_.head, arguments.required("baseline")));
+  if (!arguments.has("base-directory")) return;
+  Source& base = sources_.base.emplace(snapshot(arguments.required("base-directory"), head));
+  if (base.prefix() == sources_.head.prefix()) return;
+  base.narrow_to_folder();
+  sources_.head.narrow_to_folder();
+}
+
+fs::path reports_folder() {
+  fs::path folder = "reports/benchmarks";
+  require_writable(folder / ".gitignore");
+  if (fs::is_empty(folder)) write_file(folder / ".gitignore", "*\n");
+  return folder;
+}
+
+fs::path artifact_path(const cli::Arguments& arguments) {
+  if (!arguments.has("output")) return reports_folder() / fmt::format("{:%Y%m%dT%H%M%SZ}-{}.json", fmt::gmtime(std::time(nullptr)), getpid());
+  require_writable(arguments.required("output"));
+  return arguments.text("output");
+}
+
+int deliver(const Artifact& artifact, const fs::path& path, const Suite& suite) {
+  write_file(path, write_artifact(artifact));
+  log::info("wrote " + path.string());
+  const Analysis analysis = analyze(artifact);
+  write_result({}, report::text(analysis, log::wants_colour(STDOUT_FILENO)));
+  if (!artifact.complete || analysis.verdict == Verdict::kFailure) return kExitFailure;
+  Verdict verdict = Verdict::kReportOnly;
+  for (std::size_t i = 0; i < suite.scenarios.size(); ++i) {
+    if (!suite.scenarios[i].report_only) verdict = std::max(verdict, analysis.scenarios[i].verdict);
+  }
+  return exit_code(verdict, false);
+}
+
+}  // namespace benchpair

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "common/cli/command_line.hpp"
+#include "runner/checkout/workspace.hpp"
+
+namespace benchpair {
+
+/// The flags that say which two sides to take and how to build them.
+[[nodiscard]] std::vector<cli::Flag> side_flags();
+/// The flags that choose a suite's scenarios.
+[[nodiscard]] std::vector<cli::Flag> suite_flags();
+
+/// The suite and the sides that a command line asks for.
+class Request {
+ public:
+  /// Flags that are suite keys override the suite; `defaults` do so where no flag does. `output`
+  /// does not count as a change to the head. Throws InputError.
+  Request(const cli::Arguments& arguments, const fs::path& output, Overrides defaults = {});
+
+  [[nodiscard]] Suite& suite() { return suite_; }
+  [[nodiscard]] const Sources& sources() const { return sources_; }
+  /// Whether base and head are anything but the same command in the same folder.
+  [[nodiscard]] bool has_two_sides(const ScenarioSpec& spec) const { return sources_.base || spec.commands.base != spec.commands.head; }
+
+ private:
+  void find_sources(const cli::Arguments& arguments, const fs::path& head, const fs::path& output);
+
+  TemporaryFolder scratch_;
+  Suite suite_;
+  Sources sources_;
+};
+
+/// Where artifacts go by default. Git ignores it.
+[[nodiscard]] fs::path reports_folder();
+/// `--output`, or a new name in the reports folder. Throws InputError if it cannot be written.
+[[nodiscard]] fs::path artifact_path(const cli::Arguments& arguments);
+
+/// Writes the artifact, prints its report, and returns the exit code.
+int deliver(const Artifact& artifact, const fs::path& path, const Suite& suite);
+
+}  // namespace benchpair

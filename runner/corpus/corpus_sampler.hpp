@@ -1,0 +1,34 @@
+#pragma once
+
+#include "runner/corpus/rivals.hpp"
+
+namespace benchpair {
+
+/// Times two implementations over the inputs on which they agree.
+class CorpusSampler : public Sampler {
+ public:
+  CorpusSampler(Launcher launcher, const Corpus& corpus, const cli::Arguments& arguments)
+      : rivals_(std::move(launcher), arguments), corpus_(corpus) {}
+
+  /// The untimed pass.
+  void start(Scenario& record) override;
+  void sample(Scenario& record, Pair& pair) override;
+  std::string probe_base() override;
+
+ private:
+  /// The whole corpus, or its inputs of one range of lengths.
+  struct Group {
+    Inputs inputs;
+    PerSide<std::string> checksums;
+  };
+
+  void add_group(Scenario& record, std::string name, const Contest& contest, const std::vector<std::size_t>& indexes);
+
+  Rivals rivals_;
+  const Corpus& corpus_;
+  std::vector<Group> groups_;
+  std::optional<int> replicate_;
+  int observations_ = 0;
+};
+
+}  // namespace benchpair

@@ -1,0 +1,20 @@
+"""A pytest plugin that lets bench-run list benchmarks, and run exactly one of them."""
+
+import os
+from typing import Any, List
+
+
+def pytest_collection_modifyitems(items: List[Any]) -> None:
+    only = os.environ.get("BENCHPAIR_ONLY")
+    items[:] = [
+        item
+        for item in items
+        if "benchmark" in getattr(item, "fixturenames", ()) and only in (None, item.nodeid)
+    ]
+
+
+def pytest_runtest_logreport(report: Any) -> None:
+    listing = os.environ.get("BENCHPAIR_LIST")
+    if listing and (report.skipped or report.when == "call"):
+        with open(listing, "a", encoding="utf-8") as names:
+            print("-" if report.skipped else "+", report.nodeid, sep="", file=names)

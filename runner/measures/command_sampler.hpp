@@ -1,0 +1,34 @@
+#pragma once
+
+#include "runner/measures/metric_table.hpp"
+#include "runner/measures/valgrind.hpp"
+
+namespace benchpair {
+
+/// The measures `exit`, `ready` and `report`. With sizes, a pair is a sweep over all of them.
+class CommandSampler : public Sampler {
+ public:
+  explicit CommandSampler(Launcher launcher);
+
+  void start(Scenario& record) override;
+  void sample(Scenario& record, Pair& pair) override;
+  std::string probe_base() override;
+
+ private:
+  [[nodiscard]] process::Command command(Side side, Size size) const;
+  /// What is known before anything runs.
+  [[nodiscard]] std::vector<Metric> own_metrics() const;
+  void sample_in_lockstep(Scenario& record, Pair& pair);
+  /// Adds one process's readings, and returns the checksum of its result.
+  std::string take_in(Scenario& record, Pair& pair, Side side, Size size, const process::Outcome& outcome);
+  std::string take_in_report(Scenario& record, Sample& sample, Side side, Size size, const process::Outcome& outcome);
+  [[nodiscard]] std::string output_checksum(const process::Outcome& outcome) const;
+
+  Launcher launcher_;
+  const ScenarioSpec& spec_;
+  MetricTable table_;
+  std::optional<Valgrind> valgrind_;
+  double longest_run_seconds_ = 0;
+};
+
+}  // namespace benchpair

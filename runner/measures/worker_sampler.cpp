@@ -1,0 +1,84 @@
+#include "runner/measures/worker_sampler.hpp"
+
+#include <algorithm>
+
+#include "common/files/sha256.hpp"
+#include "common/support/inert.hpp"
+
+namespace benchpair {
+
+void require_workloads(Side side, Strings found, Strings expected) {
+  if (found.empty()) throw SideFailure(side, "worker has no workload");
+  std::ranges::sort(found);
+  std::ranges::sort(expected);
+  if (const auto twice = std::ranges::adjacent_find(found); twice != found.end()) throw SideFailure(side, "worker has two workloads called " + quote(*twice));
+  if (found != expected) {
+    throw SideFailure(side, fmt::format("worker has the workloads [{}], but its peer has [{}]; list the worker's files in `fixtures`, so that both sides run one copy",
+                                        join(found, ", "), join(expected, ", ")));
+  }
+}
+
+std::size_t index_of(std::span<const std::string> workloads, const std::string& name) {
+  return static_cast<std::size_t>(std::ranges::find(workloads, name) - workloads.begin());
+}
+
+std::string WorkerSampler::probe_base() {
+  Worker worker(launcher_, Side::kBase, launcher_.supervisor());
+  std::string digests;
+  for (std::size_t i = 0; i < worker.workloads().size(); ++i) digests += worker.digest(i, launcher_.sizes().front());
+  worker.finish();
+  return digests;
+}
+
+void WorkerSampler::start(Scenario& record) {
+  for (const Side side : order_of(record, {.first = Side::kHead})) {
+    Worker worker(launcher_, side, launcher_.supervisor());
+    if (side == Side::kHead) {
+      workloads_ = worker.workloads();
+      for (const auto& name : workloads_) {
+        for (const Size size : launcher_.sizes()) cases_.push_back({name, size, at_size({.name = name, .quantity = "time", .unit = "ms"}, size)});
+      }
+    }
+    require_workloads(side, worker.workloads(), workloads_);
+    for (auto& [name, size, metric] : cases_) {
+      // The slower side decides, or a large regression would make the batches endless.
+      const auto fitting = worker.calibrate(index_of(worker.workloads(), name), size);
+      metric.repetitions = std::min(fitting, metric.repetitions.value_or(fitting));
+    }
+    worker.finish();
+  }
+  for (const auto& one : cases_) table_.add(record, one.metric);
+}
+
+void WorkerSampler::sample(Scenario& record, Pair& pair) {
+  constexpr int kWarmUpBatches = 1;
+  constexpr int kBatches = 5;
+  launcher_.begin_pair();
+  std::vector<Case> cases = cases_;
+  launcher_.random().shuffle(cases);
+  PerSide<Variables> digests;
+  for (const Side side : order_of(record, pair)) {
+    Worker worker(launcher_, side, launcher_.supervisor());
+    require_workloads(side, worker.workloads(), workloads_);
+    for (const auto& [name, size, metric] : cases) digests[side][metric.name] = worker.digest(index_of(worker.workloads(), name), size);
+    Sample sample{.control_before = worker.control()};
+    for (const auto& [name, size, metric] : cases) {
+      Readings readings;
+      for (int batch = 0; batch < kWarmUpBatches + kBatches; ++batch) {
+        const double milliseconds = worker.time(index_of(worker.workloads(), name), size, metric.repetitions.value_or(1));
+        if (batch >= kWarmUpBatches) readings.push_back(milliseconds);
+      }
+      table_.put(record, sample, metric, std::move(readings));
+    }
+    sample.control_after = worker.control();
+    worker.finish();
+    for (const auto& [name, digest] : digests[side]) sample.checksum = sha256(sample.checksum + digest);
+    pair.samples[side] = std::move(sample);
+  }
+  for (const auto& [name, digest] : digests.base) {
+    if (digest == digests.head[name]) continue;
+    throw RunError("the sides computed different results for {}: the digest is {} on the base, {} on the head", quote(name), quote(digest), quote(digests.head[name]));
+  }
+}
+
+}  // namespace benchpair

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "runner/measures/metric_table.hpp"
+#include "runner/measures/worker.hpp"
+
+namespace benchpair {
+
+/// The measure `worker`. Each sample is one fresh process that times every workload at every size.
+class WorkerSampler : public Sampler {
+ public:
+  explicit WorkerSampler(Launcher launcher) : launcher_(std::move(launcher)) {}
+
+  /// Calibrates the repetitions, which then stay the same on both sides.
+  void start(Scenario& record) override;
+  void sample(Scenario& record, Pair& pair) override;
+  std::string probe_base() override;
+
+ private:
+  struct Case {
+    std::string workload;
+    Size size;
+    Metric metric;
+  };
+
+  Launcher launcher_;
+  MetricTable table_;
+  Strings workloads_;
+  std::vector<Case> cases_;
+};
+
+/// Throws SideFailure unless the worker has these workloads, in any order, and at least one.
+void require_workloads(Side side, Strings found, Strings expected);
+
+[[nodiscard]] std::size_t index_of(std::span<const std::string> workloads, const std::string& name);
+
+}  // namespace benchpair

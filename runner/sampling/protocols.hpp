@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "runner/sampling/sampler.hpp"
+
+namespace benchpair {
+
+/// A scenario that is to be measured.
+struct Task {
+  Scenario* record = nullptr;
+  std::uint64_t seed = 0;
+  bool budget_stretches = true;
+  /// Called when the scenario's turn comes. It may throw RunError.
+  std::function<std::unique_ptr<Sampler>()> make_sampler;
+};
+
+/// Collects each scenario's pairs as its protocol declares, then gives the budget that sequential
+/// scenarios left over to those still open. A RunError ends only its own scenario, as a failure.
+void collect(const std::vector<Task>& tasks);
+
+}  // namespace benchpair

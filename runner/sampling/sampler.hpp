@@ -1,0 +1,43 @@
+#pragma once
+
+#include "common/artifact/artifact.hpp"
+#include "common/process/job.hpp"
+#include "common/support/error.hpp"
+
+namespace benchpair {
+
+/// One side broke. The message's first line is the cause; further lines are for the log alone.
+class SideFailure : public RunError {
+ public:
+  SideFailure(Side side, std::string_view what) : RunError("the {} {}", name_of(side), what) {}
+};
+
+/// Takes the samples of one scenario. Protocols know nothing else about processes.
+class Sampler {
+ public:
+  Sampler() = default;
+  Sampler(const Sampler&) = delete;
+  Sampler& operator=(const Sampler&) = delete;
+  virtual ~Sampler() = default;
+
+  /// Whatever comes once, untimed, before the first pair.
+  virtual void start(Scenario& /*record*/) {}
+
+  /// Fills in the pair's samples, in the order and pairing that it states; the head's alone for an
+  /// added scenario. It may add metrics to the record. Throws RunError.
+  virtual void sample(Scenario& record, Pair& pair) = 0;
+
+  /// Runs the base once, untimed, and returns its exit code and output. Throws SideFailure.
+  virtual std::string probe_base() = 0;
+
+  /// Seconds on a steady clock.
+  [[nodiscard]] virtual double now() const { return process::seconds_since({}); }
+};
+
+/// The sides that run in a pair, in order.
+[[nodiscard]] inline std::vector<Side> order_of(const Scenario& record, const Pair& pair) {
+  if (record.added) return {Side::kHead};
+  return {pair.first, other(pair.first)};
+}
+
+}  // namespace benchpair

@@ -1,0 +1,5 @@
+add_library(benchpair_schemas STATIC)
+foreach(schema artifact analysis)
+  benchpair_embed(benchpair_schemas benchpair::schemas ${schema} ${schema}.schema.json)
+endforeach()
+target_link_libraries(benchpair_schemas PUBLIC benchpair_options)

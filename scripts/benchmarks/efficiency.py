@@ -1,0 +1,109 @@
+"""Precision for the time spent: hyperfine, consecutive pairs and the default pairing.
+
+Each compares a program with itself, so any change that it reads is error.
+"""
+
+import json
+import multiprocessing
+import os
+import random
+import shutil
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .tools import CPUS, Reading, compare, cost_of
+
+ROUNDS = 30
+TOOLS = ("hyperfine", "consecutive", "auto")
+
+
+def programs() -> dict[str, str]:
+    Path("numbers.txt").write_text("".join(f"{i}\n" for i in range(60000)))
+    Path("sum.c").write_text("int f(int* a, int n) { int s = 0; while (n--) s += a[n] * n;"
+                             " return s; }\n")
+    query = ("with recursive c(x) as (select 1 union all select x + 1 from c where x < 40000)"
+             " select sum(x * x % 7) from c")
+    return {
+        "gzip": "gzip -6 -c numbers.txt",
+        "C compile": "gcc -O2 -S -o /dev/null sum.c",
+        "Python": "/usr/bin/python3 -S -c 'd = {str(i % 5000): i * i for i in range(60000)}'",
+        "Node": f"{shutil.which('node')} -e 'for (let i = 0; i < 1e4; i++) JSON.stringify([i])'",
+        "sqlite3": f"sqlite3 :memory: '{query}'",
+    }
+
+
+def with_hyperfine(command: str) -> Reading:
+    cost = cost_of("hyperfine", "-N", "-w", 2, "-r", 20, "--export-json", "h.json", command, command)
+    base, head = (result["mean"] for result in json.loads(Path("h.json").read_text())["results"])
+    return Reading("", "", head / base - 1, cost.seconds)
+
+
+def measure(command: str) -> dict[str, list[Reading]]:
+    budget = f"--budget={0.95 * with_hyperfine(command).seconds}"
+    readings: dict[str, list[Reading]] = {tool: [] for tool in TOOLS}
+    for index in range(ROUNDS):
+        for tool in TOOLS[index % 3:] + TOOLS[:index % 3]:
+            flags = (f"--pairing={tool}", "--protocol=sequential", budget)
+            is_ours = tool != "hyperfine"
+            readings[tool].append(
+                compare(command, command, *flags) if is_ours else with_hyperfine(command))
+    return readings
+
+
+def resampled_efficiency(readings: list[Reading]) -> Any:
+    """1 / (mean squared error × seconds): first as observed, then in 2,000 resamples of rounds."""
+    draws = np.random.default_rng(1).integers(ROUNDS, size=(2001, ROUNDS))
+    draws[0] = np.arange(ROUNDS)
+    errors = np.array([reading.change ** 2 for reading in readings])[draws]
+    seconds = np.array([reading.seconds for reading in readings])[draws]
+    return 1 / (errors.mean(axis=1) * seconds.mean(axis=1))
+
+
+def with_interval(ratios: Any) -> str:
+    low, high = np.quantile(ratios[1:], [0.025, 0.975])
+    digits = 0 if ratios[0] >= 20 else 1
+    return f"{ratios[0]:.{digits}f} [{low:.{digits}f}, {high:.{digits}f}]"
+
+
+def idle() -> None:
+    print("| Program | RMS error and time: hyperfine | consecutive | auto | Rounds in lockstep"
+          " | auto ÷ hyperfine | auto ÷ consecutive |\n|---|---|---|---|---|---|---|")
+    logs: dict[str, list[Any]] = {tool: [] for tool in TOOLS[:2]}
+    for name, command in programs().items():
+        readings = measure(command)
+        cells = [name]
+        for series in readings.values():
+            error = np.sqrt(np.mean([reading.change ** 2 for reading in series]))
+            cells.append(f"{error:.2%} in {np.mean([each.seconds for each in series]):.1f} s")
+        cells.append(str(sum(reading.pairing == "lockstep" for reading in readings["auto"])))
+        for tool, found in logs.items():
+            ratios = resampled_efficiency(readings["auto"]) / resampled_efficiency(readings[tool])
+            found.append(np.log(ratios))
+            cells.append(with_interval(ratios))
+        print("|", " | ".join(cells), "|")
+    means = (with_interval(np.exp(np.mean(found, axis=0))) for found in logs.values())
+    print("| Geometric mean | | | | |", " | ".join(means), "|")
+
+
+def be_a_neighbour(parent: int) -> None:
+    """Copies memory for 0.1 s and rests for 0.3 s, on average, on whichever CPU it is given."""
+    chance = random.Random(1)
+    memory = bytearray(16 << 20)
+    while os.getppid() == parent:
+        os.sched_setaffinity(0, [chance.choice(CPUS)])
+        until = time.monotonic() + chance.expovariate(1 / 0.1)
+        while time.monotonic() < until:
+            bytes(memory)
+        time.sleep(chance.expovariate(1 / 0.3))
+
+
+def with_neighbour() -> None:
+    neighbour = multiprocessing.Process(target=be_a_neighbour, args=[os.getpid()], daemon=True)
+    neighbour.start()
+    try:
+        idle()
+    finally:
+        neighbour.kill()
