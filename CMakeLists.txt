@@ -6,6 +6,9 @@ option(BENCHPAIR_TESTS "Build the tests and benchmarks" OFF)
 option(BENCHPAIR_WERROR "Treat warnings as errors" OFF)
 set(BENCHPAIR_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each layer as one file, which is several times faster")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()

@@ -21,11 +21,13 @@ namespace {
 
 constexpr const char* kFormats = "text|json|markdown|html|csv|junit";
 
-std::string render(const Findings& findings, const std::string& format, const cli::Arguments& arguments) {
+std::string render(const Findings& findings, const std::string& format,
+                   const cli::Arguments& arguments) {
   const Analysis& analysis = findings.analysis;
   if (format == "markdown") return report::markdown(analysis);
   if (format == "html") return html::report_page(findings);
-  if (format == "csv") return arguments.has("raw") ? report::csv_of_samples(findings) : report::csv(analysis);
+  if (format == "csv")
+    return arguments.has("raw") ? report::csv_of_samples(findings) : report::csv(analysis);
   if (format == "junit") return report::junit(analysis);
   if (format == "json") {
     std::string text = report::json(analysis);
@@ -38,9 +40,13 @@ std::string render(const Findings& findings, const std::string& format, const cl
 /// Saved results have no decision of their own, so flags may give one.
 void apply_decision_flags(const cli::Arguments& arguments, Scenario& scenario) {
   if (scenario.decision.protocol != Protocol::kUnpaired) {
-    arguments.forbid({"threshold", "gate"}, "is for saved results: an artifact is judged by the decision that it declared before sampling");
+    arguments.forbid({"threshold", "gate"},
+                     "is for saved results: an artifact is judged by the decision that it declared "
+                     "before sampling");
   }
-  if (arguments.has("threshold")) scenario.decision.threshold = Setting(toml::value(arguments.text("threshold")), "threshold").fraction();
+  if (arguments.has("threshold"))
+    scenario.decision.threshold =
+        Setting(toml::value(arguments.text("threshold")), "threshold").fraction();
   if (arguments.has("gate")) scenario.decision.gates.clear();
   for (const auto& metric : arguments.all("gate")) scenario.decision.gates.push_back({metric});
 }
@@ -48,10 +54,13 @@ void apply_decision_flags(const cli::Arguments& arguments, Scenario& scenario) {
 std::vector<Run> open_runs(const cli::Arguments& arguments) {
   std::vector<Run> runs;
   if (arguments.has("base") || arguments.has("head")) {
-    if (!arguments.operands().empty()) throw InputError("--base and --head cannot be combined with artifacts");
-    runs.push_back({arguments.text("head"), formats::open_saved(arguments.required("base"), arguments.required("head"))});
+    if (!arguments.operands().empty())
+      throw InputError("--base and --head cannot be combined with artifacts");
+    runs.push_back({arguments.text("head"),
+                    formats::open_saved(arguments.required("base"), arguments.required("head"))});
   }
-  for (const auto& file : arguments.operands()) runs.push_back({file, formats::open_artifact(file)});
+  for (const auto& file : arguments.operands())
+    runs.push_back({file, formats::open_artifact(file)});
   if (runs.empty()) throw InputError("name an artifact to analyze; see bench-analyze --help");
   for (auto& run : runs) {
     for (auto& scenario : run.artifact.scenarios) apply_decision_flags(arguments, scenario);
@@ -64,7 +73,8 @@ int show_history(const cli::Arguments& arguments) {
   const std::string format = arguments.choice("format", "text|json|html");
   const history::History trends = history::read_history(arguments.operands());
   const auto render_as = format == "json" ? history::as_json : history::as_text;
-  write_result(arguments.text("output"), format == "html" ? history::as_html(trends) : render_as(trends));
+  write_result(arguments.text("output"),
+               format == "html" ? history::as_html(trends) : render_as(trends));
   return kExitPass;
 }
 
@@ -73,7 +83,8 @@ int analyze_files(const cli::Arguments& arguments) {
   if (format != "csv") arguments.forbid({"raw"}, "needs --format csv");
   if (arguments.has("history")) return show_history(arguments);
   Findings findings{open_runs(arguments)};
-  for (const auto& run : findings.runs) append(findings.analysis, analyze(run), findings.runs.size() > 1 ? run.name : "");
+  for (const auto& run : findings.runs)
+    append(findings.analysis, analyze(run), findings.runs.size() > 1 ? run.name : "");
   write_result(arguments.text("output"), render(findings, format, arguments));
   return exit_code(findings.analysis.verdict, arguments.has("report-only"));
 }
@@ -83,7 +94,8 @@ int analyze_files(const cli::Arguments& arguments) {
 cli::Command analyze_command() {
   return {"bench-analyze",
           "Recompute every statistic and verdict from raw benchmark artifacts.",
-          {"ARTIFACT... [OPTION...]", "--base FILE --head FILE [OPTION...]", "--history ARTIFACT|FOLDER... [OPTION...]"},
+          {"ARTIFACT... [OPTION...]", "--base FILE --head FILE [OPTION...]",
+           "--history ARTIFACT|FOLDER... [OPTION...]"},
           {{"format", kFormats, "The form of the report (default: text)"},
            {"output", "FILE", "Write the report here, not to standard output"},
            {"raw", "", "With --format csv: one row for each raw reading"},
@@ -91,10 +103,13 @@ cli::Command analyze_command() {
            {"base", "FILE", "The base's results, as another tool saved them"},
            {"head", "FILE", "The head's"},
            {"threshold", "PERCENT", "For saved results: the slowdown that counts (default: 10%)"},
-           {"gate", "METRIC", "For saved results: a metric that decides (default: time); may be repeated"},
+           {"gate", "METRIC",
+            "For saved results: a metric that decides (default: time); may be repeated"},
            {"history", "", "Show each scenario's trend over archived runs"}}};
 }
 
-int analyzer_main(const Strings& words) { return cli::dispatch(analyze_command(), words, analyze_files); }
+int analyzer_main(const Strings& words) {
+  return cli::dispatch(analyze_command(), words, analyze_files);
+}
 
 }  // namespace benchpair

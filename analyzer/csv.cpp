@@ -10,18 +10,26 @@ std::string cell(std::string_view text) {
   std::string line = one_line(text, text.size());
   // A spreadsheet would run it as a formula.
   if (trim(line).find_first_of("=+-@") == 0) line.insert(0, "'");
-  return line.find_first_of(",\";") == std::string::npos ? line : '"' + replace_all(line, "\"", "\"\"") + '"';
+  return line.find_first_of(",\";") == std::string::npos
+             ? line
+             : '"' + replace_all(line, "\"", "\"\"") + '"';
 }
 
-std::string number(std::optional<double> value) { return value ? fmt::format("{}", *value) : ""; }
+std::string number(std::optional<double> value) {
+  return value ? fmt::format("{}", *value) : "";
+}
 
 std::string endpoint_cells(const Endpoint& endpoint) {
   const auto& interval = endpoint.interval;
-  std::string row = fmt::format("{},{},{},{},{},{},{},{}", cell(endpoint.name), name_of(endpoint.kind), endpoint.gated, name_of(endpoint.verdict), cell(endpoint.unit),
-                                number(endpoint.estimate), interval ? fmt::format("{},{}", interval->low, interval->high) : ",", number(endpoint.limit));
+  std::string row = fmt::format(
+      "{},{},{},{},{},{},{},{}", cell(endpoint.name), name_of(endpoint.kind), endpoint.gated,
+      name_of(endpoint.verdict), cell(endpoint.unit), number(endpoint.estimate),
+      interval ? fmt::format("{},{}", interval->low, interval->high) : ",", number(endpoint.limit));
   for (const Side side : kSides) {
     const auto& summary = endpoint.sides[side];
-    row += summary ? fmt::format(",{},{},{},{}", summary->median, summary->mean, summary->sd, summary->p95) : ",,,,";
+    row += summary ? fmt::format(",{},{},{},{}", summary->median, summary->mean, summary->sd,
+                                 summary->p95)
+                   : ",,,,";
   }
   return row;
 }
@@ -29,11 +37,13 @@ std::string endpoint_cells(const Endpoint& endpoint) {
 }  // namespace
 
 std::string csv(const Analysis& analysis) {
-  std::string text = "scenario,scenario_verdict,pairs,endpoint,kind,gated,verdict,unit,estimate,low,high,limit,"
-                     "base_median,base_mean,base_sd,base_p95,head_median,head_mean,head_sd,head_p95\n";
+  std::string text =
+      "scenario,scenario_verdict,pairs,endpoint,kind,gated,verdict,unit,estimate,low,high,limit,"
+      "base_median,base_mean,base_sd,base_p95,head_median,head_mean,head_sd,head_p95\n";
   for (const auto& scenario : analysis.scenarios) {
     for (const auto& endpoint : scenario.endpoints) {
-      text += fmt::format("{},{},{},{}\n", cell(title(scenario)), name_of(scenario.verdict), scenario.pairs, endpoint_cells(endpoint));
+      text += fmt::format("{},{},{},{}\n", cell(title(scenario)), name_of(scenario.verdict),
+                          scenario.pairs, endpoint_cells(endpoint));
     }
   }
   return text;
@@ -46,11 +56,15 @@ std::string csv_of_samples(const Findings& findings) {
     const std::string name = cell(title(findings.analysis.scenarios[i]));
     std::size_t index = 0;
     for (const auto& pair : scenarios[i]->pairs) {
-      const std::string start = fmt::format("{},{},{},{},{},{},{}", name, index++, name_of(pair.phase), pair.trial, name_of(pair.first), pair.lockstep, name_of(pair.rejected));
+      const std::string start =
+          fmt::format("{},{},{},{},{},{},{}", name, index++, name_of(pair.phase), pair.trial,
+                      name_of(pair.first), pair.lockstep, name_of(pair.rejected));
       for (const Side side : kSides) {
         auto metric = scenarios[i]->metrics.begin();
         for (const auto& readings : pair.samples[side].value_or(Sample{}).values) {
-          for (const double value : readings) text += fmt::format("{},{},{},{},{}\n", start, name_of(side), cell(metric->name), cell(metric->unit), value);
+          for (const double value : readings)
+            text += fmt::format("{},{},{},{},{}\n", start, name_of(side), cell(metric->name),
+                                cell(metric->unit), value);
           ++metric;
         }
       }

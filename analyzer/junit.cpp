@@ -16,7 +16,8 @@ class Cases {
     ++count_;
     text_ += fmt::format("    <testcase classname=\"benchpair\" name=\"{}\">\n", markup_text(name));
     if (const auto element = kElements.at(static_cast<std::size_t>(verdict)); !element.empty()) {
-      text_ += fmt::format("      <{} message=\"{}: {}\"/>\n", element, name_of(verdict), markup_text(join(lines, "; "), kLongestLine));
+      text_ += fmt::format("      <{} message=\"{}: {}\"/>\n", element, name_of(verdict),
+                           markup_text(join(lines, "; "), kLongestLine));
     }
     text_ += "      <system-out>";
     for (const auto& line : lines) text_ += markup_text(line, kLongestLine) + '\n';
@@ -24,9 +25,13 @@ class Cases {
   }
 
   [[nodiscard]] std::string document() {
-    const std::string totals = fmt::format(R"(name="benchpair" tests="{}" failures="{}" errors="{}" skipped="{}")", count_,
-                                           counts_[Verdict::kRegression], counts_[Verdict::kFailure], counts_[Verdict::kInconclusive]);
-    return fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n{1}  </testsuite>\n</testsuites>\n", totals, text_);
+    const std::string totals = fmt::format(
+        R"(name="benchpair" tests="{}" failures="{}" errors="{}" skipped="{}")", count_,
+        counts_[Verdict::kRegression], counts_[Verdict::kFailure], counts_[Verdict::kInconclusive]);
+    return fmt::format(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n{1}  "
+        "</testsuite>\n</testsuites>\n",
+        totals, text_);
   }
 
  private:
@@ -42,7 +47,8 @@ std::string junit(const Analysis& analysis) {
   for (const auto& scenario : analysis.scenarios) {
     Strings lines;
     for (const Endpoint* endpoint : rows_of(scenario).leading) {
-      lines.emplace_back(trim(fmt::format("{}: {} {} {}", label(*endpoint), change(*endpoint), outcome(*endpoint), endpoint->reason)));
+      lines.emplace_back(trim(fmt::format("{}: {} {} {}", label(*endpoint), change(*endpoint),
+                                          outcome(*endpoint), endpoint->reason)));
     }
     for (const auto& note : remarks(scenario)) lines.push_back(plain(note));
     cases.add(title(scenario), scenario.verdict, lines);

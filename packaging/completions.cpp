@@ -33,31 +33,46 @@ std::map<std::string, std::string> next_words(const Program& program) {
 }  // namespace
 
 std::string bash_completion(const Program& program) {
-  std::string text = fmt::format("_{}() {{\n  local typed=${{COMP_WORDS[COMP_CWORD]}} words=\n  case \"${{COMP_WORDS[*]:1:COMP_CWORD-1}}\" in\n", replace_all(program.front().name, "-", "_"));
-  for (const auto& [before, words] : next_words(program)) text += fmt::format("    '{}') words='{}' ;;\n", before, words);
+  std::string text = fmt::format(
+      "_{}() {{\n  local typed=${{COMP_WORDS[COMP_CWORD]}} words=\n  case "
+      "\"${{COMP_WORDS[*]:1:COMP_CWORD-1}}\" in\n",
+      replace_all(program.front().name, "-", "_"));
+  for (const auto& [before, words] : next_words(program))
+    text += fmt::format("    '{}') words='{}' ;;\n", before, words);
   text += "  esac\n  case \"${COMP_WORDS[*]:1}\" in\n";
   for (auto command = program.rbegin(); command != program.rend(); ++command) {
     std::string flags = "--help --version";
     std::string values;
     for (const auto& flag : command->flags) {
       flags += " --" + flag.name;
-      if (!choices_of(flag).empty()) values += fmt::format("      [[ ${{COMP_WORDS[COMP_CWORD-1]}} == --{} ]] && words='{}'\n", flag.name, choices_of(flag));
+      if (!choices_of(flag).empty())
+        values += fmt::format("      [[ ${{COMP_WORDS[COMP_CWORD-1]}} == --{} ]] && words='{}'\n",
+                              flag.name, choices_of(flag));
     }
-    text += fmt::format("    '{}'*)\n{}      [[ $typed == -* ]] && words='{}' ;;\n", subcommand_of(*command), values, flags);
+    text += fmt::format("    '{}'*)\n{}      [[ $typed == -* ]] && words='{}' ;;\n",
+                        subcommand_of(*command), values, flags);
   }
-  return text + fmt::format("  esac\n  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$typed\")\n}}\ncomplete -o default -F _{} {}\n",
-                            replace_all(program.front().name, "-", "_"), program.front().name);
+  return text + fmt::format(
+                    "  esac\n  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- "
+                    "\"$typed\")\n}}\ncomplete -o default -F _{} {}\n",
+                    replace_all(program.front().name, "-", "_"), program.front().name);
 }
 
 std::string zsh_completion(const Program& program) {
-  std::string text = fmt::format("#compdef {}\ncase \"${{words[2,CURRENT-1]}}\" in\n", program.front().name);
-  for (const auto& [before, words] : next_words(program)) text += fmt::format("  '{}') compadd {} ;;\n", before, words);
+  std::string text =
+      fmt::format("#compdef {}\ncase \"${{words[2,CURRENT-1]}}\" in\n", program.front().name);
+  for (const auto& [before, words] : next_words(program))
+    text += fmt::format("  '{}') compadd {} ;;\n", before, words);
   text += "esac\ncase \"${words[2,-1]}\" in\n";
   for (auto command = program.rbegin(); command != program.rend(); ++command) {
-    text += fmt::format("  '{}'*) _arguments --help --version '*:file:_files'", subcommand_of(*command));
+    text += fmt::format("  '{}'*) _arguments --help --version '*:file:_files'",
+                        subcommand_of(*command));
     for (const auto& flag : command->flags) {
-      const std::string value = choices_of(flag).empty() ? ":value:_files" : ":value:(" + choices_of(flag) + ")";
-      text += " \\\n    " + shell_word(fmt::format("*--{}[{}]{}", flag.name, replace_all(flag.help, "]", "\\]"), flag.value.empty() ? "" : value));
+      const std::string value =
+          choices_of(flag).empty() ? ":value:_files" : ":value:(" + choices_of(flag) + ")";
+      text += " \\\n    " +
+              shell_word(fmt::format("*--{}[{}]{}", flag.name, replace_all(flag.help, "]", "\\]"),
+                                     flag.value.empty() ? "" : value));
     }
     text += " ;;\n";
   }
@@ -69,14 +84,20 @@ std::string fish_completion(const Program& program) {
   const auto next = next_words(program);
   std::string text = start + " -l help\n" + start + " -l version\n";
   for (const auto& [before, words] : next) {
-    text += fmt::format("{} -n '{}' -a '{}'\n", start, before.empty() ? "__fish_is_first_arg" : "__fish_prev_arg_in " + before, words);
+    text +=
+        fmt::format("{} -n '{}' -a '{}'\n", start,
+                    before.empty() ? "__fish_is_first_arg" : "__fish_prev_arg_in " + before, words);
   }
   for (const auto& command : program) {
-    std::string condition = next.empty() ? "" : " -n 'not __fish_seen_subcommand_from " + next.begin()->second + "'";
-    if (&command != &program.front()) condition = " -n '__fish_seen_subcommand_from " + split(command.name).back() + "'";
+    std::string condition =
+        next.empty() ? "" : " -n 'not __fish_seen_subcommand_from " + next.begin()->second + "'";
+    if (&command != &program.front())
+      condition = " -n '__fish_seen_subcommand_from " + split(command.name).back() + "'";
     for (const auto& flag : command.flags) {
-      const std::string value = choices_of(flag).empty() ? " -r" : " -x -a '" + choices_of(flag) + "'";
-      text += fmt::format("{}{} -l {}{} -d {}\n", start, condition, flag.name, flag.value.empty() ? "" : value, shell_word(flag.help));
+      const std::string value =
+          choices_of(flag).empty() ? " -r" : " -x -a '" + choices_of(flag) + "'";
+      text += fmt::format("{}{} -l {}{} -d {}\n", start, condition, flag.name,
+                          flag.value.empty() ? "" : value, shell_word(flag.help));
     }
   }
   return text;

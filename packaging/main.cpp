@@ -11,7 +11,8 @@ namespace {
 
 int write_manuals(const Strings& words) {
   const fs::path share = words.at(0);
-  for (const Program& program : {runner_commands(), Program{analyze_command()}, Program{publish_command()}}) {
+  for (const Program& program :
+       {runner_commands(), Program{analyze_command()}, Program{publish_command()}}) {
     const std::string& name = program.front().name;
     write_file(share / "man/man1" / (name + ".1"), man_page(program));
     write_file(share / "bash-completion/completions" / name, bash_completion(program));
@@ -24,4 +25,7 @@ int write_manuals(const Strings& words) {
 }  // namespace
 }  // namespace benchpair::manuals
 
-int main(int argc, char** argv) { return benchpair::cli::run_main("benchpair-manuals", argc, argv, benchpair::manuals::write_manuals); }
+int main(int argc, char** argv) {
+  return benchpair::cli::run_main("benchpair-manuals", argc, argv,
+                                  benchpair::manuals::write_manuals);
+}

@@ -7,7 +7,8 @@ namespace benchpair {
 
 /// The comment's Markdown, short enough for GitHub with a marker line before it.
 /// `run_url` must be our own text, or empty.
-[[nodiscard]] std::string comment_body(const Judgement& judgement, const Revisions& revisions, const std::string& run_url);
+[[nodiscard]] std::string comment_body(const Judgement& judgement, const Revisions& revisions,
+                                       const std::string& run_url);
 
 [[nodiscard]] std::string no_result_body(const std::string& head, const std::string& run_url);
 

@@ -16,11 +16,13 @@ class Commits {
   /// The newest commit of the branch that the pull request goes into.
   [[nodiscard]] virtual std::string base_tip() = 0;
   /// Whether `ancestor` is `descendant` or leads to it.
-  [[nodiscard]] virtual bool contains(const std::string& descendant, const std::string& ancestor) = 0;
+  [[nodiscard]] virtual bool contains(const std::string& descendant,
+                                      const std::string& ancestor) = 0;
   /// Empty when the two have no common history.
   [[nodiscard]] virtual std::string merge_base(const std::string& one, const std::string& two) = 0;
   /// The tree that an honest merge of the two has; nothing when that cannot be known.
-  [[nodiscard]] virtual std::optional<std::string> merged_tree(const std::string& base, const std::string& head) = 0;
+  [[nodiscard]] virtual std::optional<std::string> merged_tree(const std::string& base,
+                                                               const std::string& head) = 0;
 };
 
 }  // namespace benchpair

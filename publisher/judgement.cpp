@@ -11,7 +11,8 @@ namespace {
 std::string gates_text(const Decision& decision) {
   Strings gates;
   for (const auto& gate : decision.gates) {
-    gates.push_back(gate.metric + (gate.threshold ? " at " + percent(*gate.threshold) : "") + (gate.better ? fmt::format(" ({} is better)", name_of(*gate.better)) : ""));
+    gates.push_back(gate.metric + (gate.threshold ? " at " + percent(*gate.threshold) : "") +
+                    (gate.better ? fmt::format(" ({} is better)", name_of(*gate.better)) : ""));
   }
   return "[" + join(gates, ", ") + "]";
 }
@@ -19,7 +20,8 @@ std::string gates_text(const Decision& decision) {
 Strings differences_between(const Decision& theirs, const Decision& ours) {
   Strings found;
   const auto compare = [&](std::string_view name, const auto& their_value, const auto& our_value) {
-    if (their_value != our_value) found.push_back(fmt::format("{} {} (policy: {})", name, their_value, our_value));
+    if (their_value != our_value)
+      found.push_back(fmt::format("{} {} (policy: {})", name, their_value, our_value));
   };
   compare("protocol", name_of(theirs.protocol), name_of(ours.protocol));
   compare("pairing", name_of(theirs.pairing), name_of(ours.pairing));
@@ -36,13 +38,17 @@ Strings differences_between(const Decision& theirs, const Decision& ours) {
 
 /// Why the samples are not of the kind that the policy asks for; empty when they are.
 std::string mismatch(const Scenario& scenario, const ScenarioSpec& spec) {
-  if (scenario.decision.protocol != spec.decision.protocol) return "it was not sampled under the policy's protocol";
-  if (scenario.measure != name_of(spec.measure)) return "it was not taken with the policy's measure";
+  if (scenario.decision.protocol != spec.decision.protocol)
+    return "it was not sampled under the policy's protocol";
+  if (scenario.measure != name_of(spec.measure))
+    return "it was not taken with the policy's measure";
   std::set<double> sizes;
   for (const auto& metric : scenario.metrics) {
     if (metric.size) sizes.insert(*metric.size);
   }
-  return sizes == std::set<double>(spec.sizes.begin(), spec.sizes.end()) ? "" : "it was not measured at the policy's sizes";
+  return sizes == std::set<double>(spec.sizes.begin(), spec.sizes.end())
+             ? ""
+             : "it was not measured at the policy's sizes";
 }
 
 class Enforcement {
@@ -62,23 +68,29 @@ class Enforcement {
       }
       if (!scenario.added) present_.insert(scenario.name);
       const Strings found = differences_between(scenario.decision, spec->decision);
-      if (!found.empty()) differences.push_back({"The pull request's settings differed, and the policy's were used:", scenario.name + ": " + join(found, ", ")});
+      if (!found.empty())
+        differences.push_back({"The pull request's settings differed, and the policy's were used:",
+                               scenario.name + ": " + join(found, ", ")});
       scenario.decision = spec->decision;
     }
     Analysis analysis = analyze(run, effort);
-    for (std::size_t i = 0; i < mismatches.size(); ++i) adjust(analysis.scenarios[i], mismatches[i]);
+    for (std::size_t i = 0; i < mismatches.size(); ++i)
+      adjust(analysis.scenarios[i], mismatches[i]);
     analysis.conclude();
     return analysis;
   }
 
   void name_missing(Analysis& whole) const {
     for (const auto& spec : policy_.scenarios) {
-      if (!present_.contains(spec.name)) whole.lack({"a scenario that the policy expects is missing:", spec.name});
+      if (!present_.contains(spec.name))
+        whole.lack({"a scenario that the policy expects is missing:", spec.name});
     }
   }
 
  private:
-  [[nodiscard]] const ScenarioSpec* find(const std::string& name) const { return specs_.contains(name) ? specs_.at(name) : nullptr; }
+  [[nodiscard]] const ScenarioSpec* find(const std::string& name) const {
+    return specs_.contains(name) ? specs_.at(name) : nullptr;
+  }
 
   void adjust(ScenarioResult& result, const std::string& mismatch) const {
     if (result.verdict == Verdict::kFailure) return;
@@ -91,7 +103,9 @@ class Enforcement {
       result.sampled_as_declared = true;
       result.notes = {{"the policy does not have this scenario, so it is not gated"}};
     } else if (spec->report_only && result.sampled_as_declared) {
-      result.notes.push_back({fmt::format("the policy only reports this scenario; its own verdict would be {}", name_of(result.verdict))});
+      result.notes.push_back(
+          {fmt::format("the policy only reports this scenario; its own verdict would be {}",
+                       name_of(result.verdict))});
       result.verdict = Verdict::kReportOnly;
     }
   }
@@ -110,7 +124,9 @@ Judgement judge(std::vector<Run> runs, const std::optional<Suite>& policy) {
   if (policy) enforcement.emplace(*policy);
   Judgement judgement;
   for (auto& run : runs) {
-    Analysis analysis = enforcement ? enforcement->analyze_under_policy(run, effort, judgement.differences) : analyze(run, effort);
+    Analysis analysis = enforcement
+                            ? enforcement->analyze_under_policy(run, effort, judgement.differences)
+                            : analyze(run, effort);
     append(judgement.whole, analysis, "");
     judgement.sections.push_back({run.name, run.artifact.provenance, std::move(analysis)});
   }

@@ -13,6 +13,7 @@ struct CommitStatus {
 };
 
 /// With `noise_passes`, a result that is inconclusive from noise alone is a success.
-[[nodiscard]] CommitStatus status_of(const Analysis& whole, const Revisions& revisions, bool noise_passes);
+[[nodiscard]] CommitStatus status_of(const Analysis& whole, const Revisions& revisions,
+                                     bool noise_passes);
 
 }  // namespace benchpair

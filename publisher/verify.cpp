@@ -6,21 +6,31 @@
 namespace benchpair {
 namespace {
 
-void require_trees(const std::vector<Run>& runs, const std::string& base_tree, const std::string& merge_tree) {
+void require_trees(const std::vector<Run>& runs, const std::string& base_tree,
+                   const std::string& merge_tree) {
   for (const auto& run : runs) {
     const Provenance& claim = run.artifact.provenance;
-    if (claim.head.tree != merge_tree) throw InputError("refused: {} measured a head whose tree is not the merge's", quote(run.name));
-    if (claim.base.tree != base_tree) throw InputError("refused: {} measured a base whose tree is not the baseline's", quote(run.name));
+    if (claim.head.tree != merge_tree)
+      throw InputError("refused: {} measured a head whose tree is not the merge's",
+                       quote(run.name));
+    if (claim.base.tree != base_tree)
+      throw InputError("refused: {} measured a base whose tree is not the baseline's",
+                       quote(run.name));
   }
 }
 
 void require_fair_baseline(const Revisions& revisions, Commits& commits) {
   const std::string tip = commits.base_tip();
-  if (!commits.contains(tip, revisions.base)) throw InputError("refused: the baseline {} is not on the base branch", revisions.base);
-  // An older, slower baseline would hide a regression. Once the head is merged, it is its own merge base.
+  if (!commits.contains(tip, revisions.base))
+    throw InputError("refused: the baseline {} is not on the base branch", revisions.base);
+  // An older, slower baseline would hide a regression. Once the head is merged, it is its own merge
+  // base.
   const std::string fork = commits.merge_base(tip, revisions.head);
   if (fork != revisions.head && (fork.empty() || !commits.contains(revisions.base, fork))) {
-    throw InputError("refused: the baseline {} is older than the point where the pull request left the base branch", revisions.base);
+    throw InputError(
+        "refused: the baseline {} is older than the point where the pull request left the base "
+        "branch",
+        revisions.base);
   }
 }
 
@@ -36,19 +46,29 @@ void require_agreement(const std::vector<Run>& runs) {
   std::size_t metrics = 0;
   for (const auto& run : runs) {
     const Provenance& claim = run.artifact.provenance;
-    if (claim.dirty) throw InputError("refused: {} is from a dirty tree, so no commit holds what it measured", quote(run.name));
-    if (!process::is_object_name(claim.merge_sha) || !process::is_object_name(claim.base_sha) || !process::is_object_name(claim.head_sha)) {
-      throw InputError("refused: {} names no test merge; check out the merge of the pull request, and run bench-run --baseline 'HEAD^1'", quote(run.name));
+    if (claim.dirty)
+      throw InputError("refused: {} is from a dirty tree, so no commit holds what it measured",
+                       quote(run.name));
+    if (!process::is_object_name(claim.merge_sha) || !process::is_object_name(claim.base_sha) ||
+        !process::is_object_name(claim.head_sha)) {
+      throw InputError(
+          "refused: {} names no test merge; check out the merge of the pull request, and run "
+          "bench-run --baseline 'HEAD^1'",
+          quote(run.name));
     }
     if (claims(run) != claims(runs.front())) {
-      throw InputError("refused: {} and {} disagree on the pull request or its commits", quote(runs.front().name), quote(run.name));
+      throw InputError("refused: {} and {} disagree on the pull request or its commits",
+                       quote(runs.front().name), quote(run.name));
     }
     cells += count_cells(run.artifact);
     scenarios += run.artifact.scenarios.size();
     for (const auto& scenario : run.artifact.scenarios) metrics += scenario.metrics.size();
   }
   if (cells > kMostCells || scenarios > kMostScenarios || metrics > kMostMetrics) {
-    throw InputError("refused: together the artifacts may hold {} scenarios, {} metrics, and {} pairs times metrics", kMostScenarios, kMostMetrics, kMostCells);
+    throw InputError(
+        "refused: together the artifacts may hold {} scenarios, {} metrics, and {} pairs times "
+        "metrics",
+        kMostScenarios, kMostMetrics, kMostCells);
   }
 }
 
@@ -56,16 +76,24 @@ Revisions verify(const std::vector<Run>& runs, const std::string& head, Commits&
   require_agreement(runs);
   const Provenance& claim = runs.front().artifact.provenance;
   Revisions revisions{claim.base_sha, head, claim.merge_sha};
-  if (claim.head_sha != head) throw InputError("refused: the artifact is for the head {}, not for {}", claim.head_sha, head);
+  if (claim.head_sha != head)
+    throw InputError("refused: the artifact is for the head {}, not for {}", claim.head_sha, head);
   const auto merge = commits.commit(revisions.merge);
-  if (!merge) throw InputError("refused: the repository has no commit {}, the measured merge", revisions.merge);
+  if (!merge)
+    throw InputError("refused: the repository has no commit {}, the measured merge",
+                     revisions.merge);
   if (merge->parents != Strings{revisions.base, head}) {
-    throw InputError("refused: the parents of the measured merge are [{}], not [baseline {}, head {}]", join(merge->parents, ", "), revisions.base, head);
+    throw InputError(
+        "refused: the parents of the measured merge are [{}], not [baseline {}, head {}]",
+        join(merge->parents, ", "), revisions.base, head);
   }
   require_fair_baseline(revisions, commits);
-  require_trees(runs, commits.commit(revisions.base).value_or(process::Commit{"none"}).tree, merge->tree);
+  require_trees(runs, commits.commit(revisions.base).value_or(process::Commit{"none"}).tree,
+                merge->tree);
   const auto honest_tree = commits.merged_tree(revisions.base, head);
-  if (honest_tree && *honest_tree != merge->tree) throw InputError("refused: the measured merge has changes that are in neither the baseline nor the head");
+  if (honest_tree && *honest_tree != merge->tree)
+    throw InputError(
+        "refused: the measured merge has changes that are in neither the baseline nor the head");
   revisions.merge_is_verified = honest_tree.has_value();
   return revisions;
 }

@@ -19,6 +19,7 @@ void require_agreement(const std::vector<Run>& runs);
 
 /// Checks that the runs measured the test merge of `head` into the base branch against its first
 /// parent. Throws InputError with the reason.
-[[nodiscard]] Revisions verify(const std::vector<Run>& runs, const std::string& head, Commits& commits);
+[[nodiscard]] Revisions verify(const std::vector<Run>& runs, const std::string& head,
+                               Commits& commits);
 
 }  // namespace benchpair

@@ -20,37 +20,51 @@ namespace {
 constexpr std::size_t kShortSha = 12;
 
 /// How much worse the head is, on the log scale.
-double worsening(const Endpoint& endpoint, double ratio) { return std::log(ratio) * (endpoint.better == Direction::kLower ? 1 : -1); }
+double worsening(const Endpoint& endpoint, double ratio) {
+  return std::log(ratio) * (endpoint.better == Direction::kLower ? 1 : -1);
+}
 
 class Bisection {
  public:
   Bisection(Request& request, const std::string& range, fs::path folder)
       : suite_(request.suite()), sources_(request.sources()), folder_(std::move(folder)) {
     const auto dots = range.find("..");
-    if (dots == 0 || dots == std::string::npos || dots + 2 == range.size()) throw InputError("--bisect: expected GOOD..BAD, found {}", quote(range));
+    if (dots == 0 || dots == std::string::npos || dots + 2 == range.size())
+      throw InputError("--bisect: expected GOOD..BAD, found {}", quote(range));
     const std::string good = sources_.head.at_revision(range.substr(0, dots)).commit();
     const std::string bad = sources_.head.at_revision(range.substr(dots + 2)).commit();
-    commits_ = split(good + ' ' + git().run({"rev-list", "--first-parent", "--ancestry-path", "--reverse", good + ".." + bad}));
-    if (commits_.size() < 2) throw InputError("--bisect: in {}, BAD does not descend from GOOD", quote(range));
+    commits_ = split(good + ' ' +
+                     git().run({"rev-list", "--first-parent", "--ancestry-path", "--reverse",
+                                good + ".." + bad}));
+    if (commits_.size() < 2)
+      throw InputError("--bisect: in {}, BAD does not descend from GOOD", quote(range));
   }
 
   int run() {
     const std::size_t last = commits_.size() - 1;
     const Analysis ends = measure(suite_, 0, last);
     write_result({}, report::text(ends, false) + '\n');
-    if (ends.verdict == Verdict::kFailure) throw RunError("both ends must build and run before the commits between them can be searched");
+    if (ends.verdict == Verdict::kFailure)
+      throw RunError(
+          "both ends must build and run before the commits between them can be searched");
     if (!choose_target(ends)) {
-      write_result({}, "No slowdown between the two ends was confirmed, so there is nothing to search for.\n");
+      write_result(
+          {},
+          "No slowdown between the two ends was confirmed, so there is nothing to search for.\n");
       return exit_code(std::min(ends.verdict, Verdict::kInconclusive), false);
     }
-    const Finding finding = search_commits(last, [this](std::size_t base, std::size_t head) { return step(base, head); });
+    const Finding finding = search_commits(
+        last, [this](std::size_t base, std::size_t head) { return step(base, head); });
     if (finding.is_confirmed && finding.bad == finding.good + 1) {
-      write_result({}, fmt::format("\nThe culprit is {}\n  confirmed against its parent: {}\n", describe(finding.bad, commits_.back().size()), last_change_));
+      write_result({}, fmt::format("\nThe culprit is {}\n  confirmed against its parent: {}\n",
+                                   describe(finding.bad, commits_.back().size()), last_change_));
       return kExitRegression;
     }
-    std::string text = fmt::format("\nThe slowdown {}. It lies in the range {}..{}:\n",
-                                   finding.is_confirmed ? "cannot be narrowed further, because commits do not build or run" : "is spread out or unclear",
-                                   commits_[finding.good], commits_[finding.bad]);
+    std::string text = fmt::format(
+        "\nThe slowdown {}. It lies in the range {}..{}:\n",
+        finding.is_confirmed ? "cannot be narrowed further, because commits do not build or run"
+                             : "is spread out or unclear",
+        commits_[finding.good], commits_[finding.bad]);
     for (std::size_t i = finding.good + 1; i <= finding.bad; ++i) text += "  " + describe(i) + '\n';
     write_result({}, text);
     return kExitInconclusive;
@@ -59,14 +73,19 @@ class Bisection {
  private:
   [[nodiscard]] process::Git git() const { return process::Git(sources_.head.top()); }
   [[nodiscard]] std::string describe(std::size_t commit, std::size_t digits = kShortSha) const {
-    return commits_[commit].substr(0, digits) + ' ' + one_line(git().run({"log", "-1", "--no-show-signature", "--format=%s", commits_[commit]}));
+    return commits_[commit].substr(0, digits) + ' ' +
+           one_line(
+               git().run({"log", "-1", "--no-show-signature", "--format=%s", commits_[commit]}));
   }
 
   /// From an earlier run's artifact, where there is a whole one.
   [[nodiscard]] Analysis measure(const Suite& suite, std::size_t base, std::size_t head) const {
-    const std::string setup = sha256(plan_of(suite) + join(suite.build, "\n") + join(suite.install, "\n") + (suite.fixtures.empty() ? "" : sources_.head.tree()) +
-                                     (sources_.suite.empty() ? "" : read_file(sources_.suite)));
-    const fs::path path = folder_ / fmt::format("{:.12}-{:.12}-{:.8}.json", commits_[base], commits_[head], setup);
+    const std::string setup =
+        sha256(plan_of(suite) + join(suite.build, "\n") + join(suite.install, "\n") +
+               (suite.fixtures.empty() ? "" : sources_.head.tree()) +
+               (sources_.suite.empty() ? "" : read_file(sources_.suite)));
+    const fs::path path =
+        folder_ / fmt::format("{:.12}-{:.12}-{:.8}.json", commits_[base], commits_[head], setup);
     if (fs::exists(path)) {
       const Artifact saved = read_artifact(read_file(path), path);
       const Analysis analysis = analyze(saved);
@@ -76,9 +95,13 @@ class Bisection {
         return analysis;
       }
     }
-    const Artifact artifact = compare(suite, {.base = sources_.head.at_revision(commits_[base]), .head = sources_.head.at_revision(commits_[head]), .fixtures = sources_.head});
+    const Artifact artifact = compare(suite, {.base = sources_.head.at_revision(commits_[base]),
+                                              .head = sources_.head.at_revision(commits_[head]),
+                                              .fixtures = sources_.head});
     write_file(path, write_artifact(artifact));
-    if (!artifact.complete) throw RunError("the artifacts so far are in {}; the same command resumes from them", folder_.string());
+    if (!artifact.complete)
+      throw RunError("the artifacts so far are in {}; the same command resumes from them",
+                     folder_.string());
     return analyze(artifact);
   }
 
@@ -87,13 +110,19 @@ class Bisection {
     std::optional<ScenarioSpec> target;
     for (std::size_t i = 0; i < ends.scenarios.size(); ++i) {
       for (const auto& endpoint : ends.scenarios[i].endpoints) {
-        if (endpoint.kind != Kind::kRatio || endpoint.verdict < Verdict::kInconclusive || !endpoint.interval) continue;
+        if (endpoint.kind != Kind::kRatio || endpoint.verdict < Verdict::kInconclusive ||
+            !endpoint.interval)
+          continue;
         const double change = worsening(endpoint, endpoint.estimate.value_or(1));
-        if (std::min(worsening(endpoint, endpoint.interval->low), worsening(endpoint, endpoint.interval->high)) <= 0 || change <= whole_change_) continue;
+        if (std::min(worsening(endpoint, endpoint.interval->low),
+                     worsening(endpoint, endpoint.interval->high)) <= 0 ||
+            change <= whole_change_)
+          continue;
         whole_change_ = change;
         target = suite_.scenarios[i];
         const bool stands_for_wall = ends.scenarios[i].lockstep && endpoint.name == "cpu";
-        target->decision.gates = {{stands_for_wall ? "wall" : endpoint.name, std::min(std::expm1(change / 2), 1000.0), endpoint.better}};
+        target->decision.gates = {{stands_for_wall ? "wall" : endpoint.name,
+                                   std::min(std::expm1(change / 2), 1000.0), endpoint.better}};
         target->decision.family = 1;
       }
     }
@@ -108,17 +137,22 @@ class Bisection {
     spec.budget_stretches = true;
     std::optional<Step> found;
     for (const double budget_share : {0.1, 0.4, 1.0}) {
-      spec.decision.budget_seconds = budget_share * suite_.scenarios.front().decision.budget_seconds;
+      spec.decision.budget_seconds =
+          budget_share * suite_.scenarios.front().decision.budget_seconds;
       const Analysis analysis = measure(suite, base, head);
       const auto& endpoints = analysis.scenarios.front().endpoints;
       const auto endpoint = std::ranges::find_if(endpoints, &Endpoint::gated);
-      if (analysis.verdict == Verdict::kFailure || endpoint == endpoints.end() || !endpoint->estimate) break;
+      if (analysis.verdict == Verdict::kFailure || endpoint == endpoints.end() ||
+          !endpoint->estimate)
+        break;
       last_change_ = report::change(*endpoint);
-      found = {worsening(*endpoint, *endpoint->estimate) / whole_change_, endpoint->verdict != Verdict::kInconclusive};
+      found = {worsening(*endpoint, *endpoint->estimate) / whole_change_,
+               endpoint->verdict != Verdict::kInconclusive};
       if (found->is_clear) break;
     }
     write_result({}, fmt::format("step {:.12} against {:.12}: {}\n", commits_[head], commits_[base],
-                                 found ? last_change_ + (found->is_clear ? "" : ", a close call") : "skipped, as it does not build or run"));
+                                 found ? last_change_ + (found->is_clear ? "" : ", a close call")
+                                       : "skipped, as it does not build or run"));
     return found;
   }
 
@@ -134,9 +168,11 @@ class Bisection {
 
 int bisect(const cli::Arguments& arguments) {
   arguments.forbid({"baseline", "base-directory", "shard"}, "cannot be combined with --bisect");
-  if (arguments.text("protocol", "sequential") != "sequential") throw InputError("--bisect always uses --protocol sequential");
+  if (arguments.text("protocol", "sequential") != "sequential")
+    throw InputError("--bisect always uses --protocol sequential");
   Request request(arguments, arguments.text("output"), {{"protocol", {"sequential"}}});
-  const fs::path folder = arguments.has("output") ? fs::path(arguments.required("output")) : reports_folder() / "bisect";
+  const fs::path folder = arguments.has("output") ? fs::path(arguments.required("output"))
+                                                  : reports_folder() / "bisect";
   require_writable(folder / "artifact.json");
   const int code = Bisection(request, arguments.text("bisect"), folder).run();
   return arguments.has("report-only") ? kExitPass : code;

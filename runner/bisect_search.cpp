@@ -9,7 +9,8 @@ namespace {
 
 class Search {
  public:
-  Search(std::size_t last, const MeasureStep& measure) : measure_(measure), shares_{{0, 0}, {last, 1}} {}
+  Search(std::size_t last, const MeasureStep& measure)
+      : measure_(measure), shares_{{0, 0}, {last, 1}} {}
 
   /// The two neighbouring usable commits between which the slowdown passes `level`.
   Finding crossing(double level) {

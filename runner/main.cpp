@@ -1,3 +1,5 @@
 #include "runner/run_command.hpp"
 
-int main(int argc, char** argv) { return benchpair::cli::run_main("bench-run", argc, argv, benchpair::runner_main); }
+int main(int argc, char** argv) {
+  return benchpair::cli::run_main("bench-run", argc, argv, benchpair::runner_main);
+}

@@ -15,45 +15,62 @@ namespace {
 
 cli::Command measure_command() {
   return {"bench-run",
-          "Measure a base and a head in pairs, write the raw artifact, and report whether the head is slower.",
-          {"'BASE COMMAND' 'HEAD COMMAND' [OPTION...]", "[--baseline REV] [--build CMD] 'COMMAND' [OPTION...]",
-           "[--suite FILE] [--baseline REV | --base-directory DIR] [OPTION...]", "init | profile | corpus compare|diverge|split|fuzz [--help]"},
-          cli::joined({suite_flags(), side_flags(),
-                       {{"output", "FILE", "The artifact (default: under reports/benchmarks/)"},
-                        {"measure", join(Strings(Names<Measure>::kValues.begin(), Names<Measure>::kValues.end()), "|"), "What to record (default: exit)"},
-                        {"ready", "TEXT", "Time until this appears on standard output"},
-                        {"instructions", "counters|valgrind", "Count instructions"},
-                        {"prepare", "CMD", "Run this before each sample, untimed"},
-                        {"cleanup", "CMD", "Run this after each sample, untimed"},
-                        {"check-output", "true|sorted", "Fail unless both sides print the same"},
-                        {"cpus", "N", "How many CPUs to pin to (default: 1)"},
-                        {"protocol", "trials|blocks|sequential", "Default: sequential; blocks for sizes, workers and frameworks"},
-                        {"pairing", "consecutive|lockstep|auto", "Default: auto under sequential, or else consecutive"},
-                        {"gate", "METRIC", "A metric that decides; may be repeated"},
-                        {"threshold", "PERCENT", "The slowdown that counts (default: 5%; blocks 10%)"},
-                        {"precision", "PERCENT", "The half-width to reach (default: 1%; blocks 10%)"},
-                        {"budget", "SECONDS", "sequential: the time for each scenario (default: 30)"},
-                        {"blocks", "N", "blocks: the number of pairs (default and least: 20)"},
-                        {"max-attempts", "N", "blocks: attempts, with drifted ones (default: 5 times the blocks)"},
-                        {"drift-threshold", "PERCENT", "blocks: the drift that rejects an attempt (default: 15%)"},
-                        {"trials", "N", "trials: how many (default: 8)"},
-                        {"runs", "N", "trials: pairs in each (default: 20, or 100 if unstable)"},
-                        {"report-only", "", "Exit 0 after a regression or an inconclusive result"},
-                        {"shard", "I/N", "Run the I-th of N parts of the suite"},
-                        {"bisect", "GOOD..BAD", "Find the commit that brought a regression; --output is then a folder"}}})};
+          "Measure a base and a head in pairs, write the raw artifact, and report whether the head "
+          "is slower.",
+          {"'BASE COMMAND' 'HEAD COMMAND' [OPTION...]",
+           "[--baseline REV] [--build CMD] 'COMMAND' [OPTION...]",
+           "[--suite FILE] [--baseline REV | --base-directory DIR] [OPTION...]",
+           "init | profile | corpus compare|diverge|split|fuzz [--help]"},
+          cli::joined(
+              {suite_flags(),
+               side_flags(),
+               {{"output", "FILE", "The artifact (default: under reports/benchmarks/)"},
+                {"measure",
+                 join(Strings(Names<Measure>::kValues.begin(), Names<Measure>::kValues.end()), "|"),
+                 "What to record (default: exit)"},
+                {"ready", "TEXT", "Time until this appears on standard output"},
+                {"instructions", "counters|valgrind", "Count instructions"},
+                {"prepare", "CMD", "Run this before each sample, untimed"},
+                {"cleanup", "CMD", "Run this after each sample, untimed"},
+                {"check-output", "true|sorted", "Fail unless both sides print the same"},
+                {"cpus", "N", "How many CPUs to pin to (default: 1)"},
+                {"protocol", "trials|blocks|sequential",
+                 "Default: sequential; blocks for sizes, workers and frameworks"},
+                {"pairing", "consecutive|lockstep|auto",
+                 "Default: auto under sequential, or else consecutive"},
+                {"gate", "METRIC", "A metric that decides; may be repeated"},
+                {"threshold", "PERCENT", "The slowdown that counts (default: 5%; blocks 10%)"},
+                {"precision", "PERCENT", "The half-width to reach (default: 1%; blocks 10%)"},
+                {"budget", "SECONDS", "sequential: the time for each scenario (default: 30)"},
+                {"blocks", "N", "blocks: the number of pairs (default and least: 20)"},
+                {"max-attempts", "N",
+                 "blocks: attempts, with drifted ones (default: 5 times the blocks)"},
+                {"drift-threshold", "PERCENT",
+                 "blocks: the drift that rejects an attempt (default: 15%)"},
+                {"trials", "N", "trials: how many (default: 8)"},
+                {"runs", "N", "trials: pairs in each (default: 20, or 100 if unstable)"},
+                {"report-only", "", "Exit 0 after a regression or an inconclusive result"},
+                {"shard", "I/N", "Run the I-th of N parts of the suite"},
+                {"bisect", "GOOD..BAD",
+                 "Find the commit that brought a regression; --output is then a folder"}}})};
 }
 
 /// Leaves this shard's scenarios in the suite.
 Shard take_shard(const std::string& text, Suite& suite) {
   constexpr std::uint64_t kMostShards = 64;
   const Strings parts = split(text, "/");
-  const auto number = [&](std::size_t i) { return parts.size() == 2 ? parse_unsigned(parts[i]).value_or(0) : 0; };
+  const auto number = [&](std::size_t i) {
+    return parts.size() == 2 ? parse_unsigned(parts[i]).value_or(0) : 0;
+  };
   const std::uint64_t index = number(0);
   const std::uint64_t count = number(1);
-  if (index < 1 || index > count || count > kMostShards) throw InputError("--shard: expected I/N with 1 ≤ I ≤ N ≤ {}, found {}", kMostShards, quote(text));
+  if (index < 1 || index > count || count > kMostShards)
+    throw InputError("--shard: expected I/N with 1 ≤ I ≤ N ≤ {}, found {}", kMostShards,
+                     quote(text));
   Shard shard{static_cast<int>(index), static_cast<int>(count), plan_of(suite)};
   std::vector<ScenarioSpec> ours;
-  for (std::size_t i = index - 1; i < suite.scenarios.size(); i += count) ours.push_back(std::move(suite.scenarios[i]));
+  for (std::size_t i = index - 1; i < suite.scenarios.size(); i += count)
+    ours.push_back(std::move(suite.scenarios[i]));
   suite.scenarios = std::move(ours);
   return shard;
 }
@@ -61,7 +78,9 @@ Shard take_shard(const std::string& text, Suite& suite) {
 int measure(const cli::Arguments& arguments) {
   if (arguments.has("bisect")) return bisect(arguments);
   Request request(arguments, arguments.text("output"));
-  const auto shard = arguments.has("shard") ? std::optional(take_shard(arguments.text("shard"), request.suite())) : std::nullopt;
+  const auto shard = arguments.has("shard")
+                         ? std::optional(take_shard(arguments.text("shard"), request.suite()))
+                         : std::nullopt;
   const fs::path path = artifact_path(arguments);
   Artifact artifact = compare(request.suite(), request.sources());
   artifact.shard = shard;
@@ -93,14 +112,18 @@ int runner_main(const Strings& words) {
       return cli::dispatch(command, {words.begin() + length, words.end()}, body);
     }
   }
-  if (words.empty() || words.front() != "corpus") return cli::dispatch(measure_command(), words, measure);
+  if (words.empty() || words.front() != "corpus")
+    return cli::dispatch(measure_command(), words, measure);
   cli::Command overview{"bench-run corpus", "Compare two implementations over a set of inputs."};
   for (const auto& subcommand : corpus_commands()) {
-    overview.usages.push_back(fmt::format("{:8} {}", split(subcommand.command.name).back(), subcommand.command.summary));
+    overview.usages.push_back(
+        fmt::format("{:8} {}", split(subcommand.command.name).back(), subcommand.command.summary));
   }
-  return cli::dispatch(overview, {words.begin() + 1, words.end()}, [](const cli::Arguments&) -> int {
-    throw InputError("corpus needs one of compare, diverge, split and fuzz; see bench-run corpus --help");
-  });
+  return cli::dispatch(
+      overview, {words.begin() + 1, words.end()}, [](const cli::Arguments&) -> int {
+        throw InputError(
+            "corpus needs one of compare, diverge, split and fuzz; see bench-run corpus --help");
+      });
 }
 
 }  // namespace benchpair

@@ -16,8 +16,10 @@ std::vector<fs::path> files_in(const Strings& paths) {
       files.emplace_back(path);
       continue;
     }
-    for (const auto& entry : fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied)) {
-      if (entry.path().extension() == ".json" && !entry.is_directory()) files.push_back(entry.path());
+    for (const auto& entry :
+         fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied)) {
+      if (entry.path().extension() == ".json" && !entry.is_directory())
+        files.push_back(entry.path());
     }
   }
   std::ranges::sort(files);
@@ -30,16 +32,22 @@ using Gathered = std::map<std::pair<std::string, std::string>, std::pair<Trend, 
 void gather(const Scenario& scenario, const ScenarioResult& result, Step step, Gathered& gathered) {
   if (result.verdict == Verdict::kFailure) return;
   for (const auto& endpoint : result.endpoints) {
-    if (endpoint.kind != Kind::kRatio || !endpoint.estimate || !endpoint.interval || endpoint.interval->low <= 0) continue;
+    if (endpoint.kind != Kind::kRatio || !endpoint.estimate || !endpoint.interval ||
+        endpoint.interval->low <= 0)
+      continue;
     Metric metric = scenario.metrics[endpoint.metric];
     // In lockstep, CPU time stands in for wall time.
     if (result.lockstep && metric.name == "wall") continue;
-    if (result.lockstep && metric.name == "cpu" && gate_for(scenario.decision, {.name = "wall"}) != nullptr) metric.name = metric.quantity = "wall";
+    if (result.lockstep && metric.name == "cpu" &&
+        gate_for(scenario.decision, {.name = "wall"}) != nullptr)
+      metric.name = metric.quantity = "wall";
     const Gate* gate = gate_for(scenario.decision, metric);
     if (gate == nullptr && !(scenario.corpus && endpoint.metric == 0)) continue;
     step.verdict = endpoint.verdict;
-    step.threshold = (gate != nullptr ? gate->threshold : std::nullopt).value_or(scenario.decision.threshold);
-    step.change = {std::log(*endpoint.estimate), std::log(endpoint.interval->high / endpoint.interval->low) / 2};
+    step.threshold =
+        (gate != nullptr ? gate->threshold : std::nullopt).value_or(scenario.decision.threshold);
+    step.change = {std::log(*endpoint.estimate),
+                   std::log(endpoint.interval->high / endpoint.interval->low) / 2};
     auto& [trend, steps] = gathered[{scenario.name, metric.name}];
     trend = {scenario.name, metric.name, endpoint.unit, endpoint.better};
     steps.push_back(step);
@@ -55,16 +63,23 @@ History read_history(const Strings& paths) {
   for (const auto& file : files) {
     try {
       const Artifact artifact = formats::open_artifact(file);
-      if (!artifact.complete || !artifact.failure.empty()) throw InputError("{}: the run failed or was interrupted", file.string());
+      if (!artifact.complete || !artifact.failure.empty())
+        throw InputError("{}: the run failed or was interrupted", file.string());
       const Analysis analysis = analyze(artifact);
       const Provenance& from = artifact.provenance;
-      const Step step{.file = file.filename(), .created_at = from.created_at, .commit = from.head_sha, .trees = {from.base.tree, from.head.tree}};
-      for (std::size_t i = 0; i < artifact.scenarios.size(); ++i) gather(artifact.scenarios[i], analysis.scenarios[i], step, gathered);
+      const Step step{.file = file.filename(),
+                      .created_at = from.created_at,
+                      .commit = from.head_sha,
+                      .trees = {from.base.tree, from.head.tree}};
+      for (std::size_t i = 0; i < artifact.scenarios.size(); ++i)
+        gather(artifact.scenarios[i], analysis.scenarios[i], step, gathered);
     } catch (const InputError& error) {
       history.skipped.emplace_back(error.what());
     }
   }
-  if (history.skipped.size() == files.size()) throw InputError("--history: no artifact could be read{}", files.empty() ? "" : "; " + history.skipped.front());
+  if (history.skipped.size() == files.size())
+    throw InputError("--history: no artifact could be read{}",
+                     files.empty() ? "" : "; " + history.skipped.front());
   for (auto& [key, entry] : gathered) {
     chain_steps(std::move(entry.second), entry.first);
     history.trends.push_back(std::move(entry.first));

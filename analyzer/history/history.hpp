@@ -9,7 +9,9 @@ struct Change {
   double log_ratio = 0;
   double half_width = 0;
 
-  [[nodiscard]] Change plus(const Change& other) const { return {log_ratio + other.log_ratio, std::hypot(half_width, other.half_width)}; }
+  [[nodiscard]] Change plus(const Change& other) const {
+    return {log_ratio + other.log_ratio, std::hypot(half_width, other.half_width)};
+  }
 };
 
 /// What one run read for one metric.

@@ -14,30 +14,42 @@ namespace {
 
 constexpr const char* kGap = "gap: no run leads from one to the next, so the trend starts again";
 
-stats::Interval bounds_of(const Change& change) { return {std::exp(change.log_ratio - change.half_width), std::exp(change.log_ratio + change.half_width)}; }
-
-std::string phrase(const Trend& trend, const Change& change) {
-  return report::change({.unit = trend.unit, .estimate = std::exp(change.log_ratio), .interval = bounds_of(change)});
+stats::Interval bounds_of(const Change& change) {
+  return {std::exp(change.log_ratio - change.half_width),
+          std::exp(change.log_ratio + change.half_width)};
 }
 
-std::string name_of(const Step& step) { return one_line(step.commit.empty() ? step.file : step.commit.substr(0, 12)); }
+std::string phrase(const Trend& trend, const Change& change) {
+  return report::change(
+      {.unit = trend.unit, .estimate = std::exp(change.log_ratio), .interval = bounds_of(change)});
+}
+
+std::string name_of(const Step& step) {
+  return one_line(step.commit.empty() ? step.file : step.commit.substr(0, 12));
+}
 
 Strings remarks(const Trend& trend) {
   Strings lines;
   for (const auto& chain : trend.chains) {
-    lines.push_back(fmt::format("{} over {}, up to {}", phrase(trend, chain.steps.back().total), count_of(chain.steps.size(), "run"), name_of(chain.steps.back())));
+    lines.push_back(fmt::format("{} over {}, up to {}", phrase(trend, chain.steps.back().total),
+                                count_of(chain.steps.size(), "run"), name_of(chain.steps.back())));
     if (const auto& creep = chain.creep) {
-      lines.push_back(fmt::format("slow creep: {} steps from {}, none of them a regression, add up to {}", creep->count, name_of(chain.steps[creep->first]), phrase(trend, creep->change)));
+      lines.push_back(fmt::format(
+          "slow creep: {} steps from {}, none of them a regression, add up to {}", creep->count,
+          name_of(chain.steps[creep->first]), phrase(trend, creep->change)));
     }
   }
-  if (trend.side_runs > 0) lines.push_back(count_of(trend.side_runs, "run") + " left out as repeated, or off the chain");
+  if (trend.side_runs > 0)
+    lines.push_back(count_of(trend.side_runs, "run") + " left out as repeated, or off the chain");
   return lines;
 }
 
 Strings incompleteness(const History& history) {
   Strings lines;
   for (const auto& reason : history.skipped) lines.push_back("skipped " + reason);
-  if (!lines.empty()) lines.push_back(fmt::format("The trend is incomplete: {} could not be used.", count_of(lines.size(), "file")));
+  if (!lines.empty())
+    lines.push_back(fmt::format("The trend is incomplete: {} could not be used.",
+                                count_of(lines.size(), "file")));
   return lines;
 }
 
@@ -96,7 +108,9 @@ std::string trend_plot(const Trend& trend) {
     plot.line(lines[i], fmt::format("bar {}", colour));
     plot.dots(lines[i], colour);
   }
-  return plot.figure(fmt::format("The change so far, run by run, with its interval{}", lines.size() > 1 ? "; after a gap it starts again from zero" : ""));
+  return plot.figure(
+      fmt::format("The change so far, run by run, with its interval{}",
+                  lines.size() > 1 ? "; after a gap it starts again from zero" : ""));
 }
 
 }  // namespace
@@ -108,13 +122,17 @@ std::string as_text(const History& history) {
     std::vector<Strings> rows{{"  run", "measured", "step", "so far"}};
     for (const auto& chain : trend.chains) {
       if (rows.size() > 1) rows.push_back({"  (gap)"});
-      for (const auto& step : chain.steps) rows.push_back({"  " + name_of(step), one_line(step.created_at, 20), phrase(trend, step.change), phrase(trend, step.total)});
+      for (const auto& step : chain.steps)
+        rows.push_back({"  " + name_of(step), one_line(step.created_at, 20),
+                        phrase(trend, step.change), phrase(trend, step.total)});
     }
-    text += fmt::format("trend: {}, {}\n{}\n", one_line(trend.scenario), one_line(trend.metric), join(report::align(rows), "\n"));
+    text += fmt::format("trend: {}, {}\n{}\n", one_line(trend.scenario), one_line(trend.metric),
+                        join(report::align(rows), "\n"));
     for (const auto& line : remarks(trend)) text += "  note: " + line + '\n';
     text += trend.chains.size() > 1 ? fmt::format("  note: {}\n\n", kGap) : "\n";
   }
-  for (const auto& line : incompleteness(history)) text += "warning: " + one_line(line, kLongestLine) + '\n';
+  for (const auto& line : incompleteness(history))
+    text += "warning: " + one_line(line, kLongestLine) + '\n';
   return history.trends.empty() ? text + "No run has an estimate to follow.\n" : text;
 }
 
@@ -136,7 +154,9 @@ std::string as_json(const History& history) {
 std::string as_html(const History& history) {
   std::string body = "<h1>Benchmark history</h1>\n" + html::list(incompleteness(history));
   for (const auto& trend : history.trends) {
-    body += fmt::format("<h2>{} <small>{}</small></h2>\n<div class=\"plots\">{}{}</div>\n", markup_text(trend.scenario), markup_text(trend.metric), trend_plot(trend), html::list(remarks(trend)));
+    body += fmt::format("<h2>{} <small>{}</small></h2>\n<div class=\"plots\">{}{}</div>\n",
+                        markup_text(trend.scenario), markup_text(trend.metric), trend_plot(trend),
+                        html::list(remarks(trend)));
   }
   return html::page("Benchmark history", body);
 }

@@ -30,8 +30,13 @@ std::vector<Row> rows_to_plot(const Analysis& analysis) {
         if (endpoint.kind == Kind::kSlope) return value * std::log(2);
         return std::log(std::max(1e-300, endpoint.kind == Kind::kGrowth ? value / 2 : value));
       };
-      const auto [low, high] = endpoint.interval.value_or(stats::Interval{*endpoint.estimate, *endpoint.estimate});
-      rows.push_back({&scenario, &endpoint, place(*endpoint.estimate), {place(low), place(high)}, endpoint.limit ? std::optional(place(*endpoint.limit)) : std::nullopt});
+      const auto [low, high] =
+          endpoint.interval.value_or(stats::Interval{*endpoint.estimate, *endpoint.estimate});
+      rows.push_back({&scenario,
+                      &endpoint,
+                      place(*endpoint.estimate),
+                      {place(low), place(high)},
+                      endpoint.limit ? std::optional(place(*endpoint.limit)) : std::nullopt});
     }
   }
   return rows;
@@ -47,29 +52,41 @@ class Axis {
  public:
   explicit Axis(const std::vector<Row>& rows) {
     stats::Values values{-0.01, 0.01};
-    for (const auto& row : rows) values.insert(values.end(), {row.interval.low, row.interval.high, row.limit.value_or(0)});
+    for (const auto& row : rows)
+      values.insert(values.end(), {row.interval.low, row.interval.high, row.limit.value_or(0)});
     range_ = range_of(values);
   }
 
-  [[nodiscard]] double percent(double value) const { return 100 * (value - range_.low) / (range_.high - range_.low); }
+  [[nodiscard]] double percent(double value) const {
+    return 100 * (value - range_.low) / (range_.high - range_.low);
+  }
 
   [[nodiscard]] std::string labels() const {
     std::string marks;
-    for (const double tick : ratio_ticks(range_)) marks += fmt::format(R"(<text x="{:.1f}%" y="18" text-anchor="middle">{}</text>)", percent(tick), ratio_label(tick));
+    for (const double tick : ratio_ticks(range_))
+      marks += fmt::format(R"(<text x="{:.1f}%" y="18" text-anchor="middle">{}</text>)",
+                           percent(tick), ratio_label(tick));
     return "<div class=\"row\"><span></span><svg>" + marks + "</svg></div>\n";
   }
 
   [[nodiscard]] std::string marks(const Row& row) const {
-    const auto upright = [&](double value, const char* style) { return fmt::format(R"(<line class="{0}" x1="{1:.1f}%" x2="{1:.1f}%" y2="30"/>)", style, percent(value)); };
+    const auto upright = [&](double value, const char* style) {
+      return fmt::format(R"(<line class="{0}" x1="{1:.1f}%" x2="{1:.1f}%" y2="30"/>)", style,
+                         percent(value));
+    };
     std::string marks;
     if (row.limit) {
       const double edge = percent(*row.limit);
       const bool lower = row.endpoint->better == Direction::kLower;
-      marks = fmt::format(R"(<rect class="band" x="{:.1f}%" width="{:.1f}%" height="30"/>)", lower ? 0 : edge, lower ? edge : 100 - edge) + upright(*row.limit, "limit");
+      marks = fmt::format(R"(<rect class="band" x="{:.1f}%" width="{:.1f}%" height="30"/>)",
+                          lower ? 0 : edge, lower ? edge : 100 - edge) +
+              upright(*row.limit, "limit");
     }
     return marks + upright(0, "zero") +
-           fmt::format(R"(<line class="bar" x1="{:.1f}%" x2="{:.1f}%" y1="15" y2="15"/><svg x="{:.1f}%">{}</svg>)", percent(row.interval.low),
-                       percent(row.interval.high), percent(row.estimate), marker(row.endpoint->verdict));
+           fmt::format(
+               R"(<line class="bar" x1="{:.1f}%" x2="{:.1f}%" y1="15" y2="15"/><svg x="{:.1f}%">{}</svg>)",
+               percent(row.interval.low), percent(row.interval.high), percent(row.estimate),
+               marker(row.endpoint->verdict));
   }
 
  private:
@@ -80,7 +97,8 @@ class Axis {
 
 std::string badge(Verdict verdict) {
   constexpr std::array kShapes{"○", "●", "◇", "▲", "✕"};
-  return fmt::format(R"(<b class="{0}">{1}&nbsp;{0}</b>)", name_of(verdict), kShapes.at(static_cast<std::size_t>(verdict)));
+  return fmt::format(R"(<b class="{0}">{1}&nbsp;{0}</b>)", name_of(verdict),
+                     kShapes.at(static_cast<std::size_t>(verdict)));
 }
 
 std::string forest(const Analysis& analysis) {
@@ -90,13 +108,21 @@ std::string forest(const Analysis& analysis) {
   std::string text = "<div id=\"forest\">\n" + axis.labels();
   for (const auto& row : rows) {
     const Endpoint& endpoint = *row.endpoint;
-    text += fmt::format("<div class=\"row\"><span>{} <small>{}</small></span><svg class=\"{}\" role=\"img\">{}</svg><span>{} {}</span></div>\n",
-                        markup_text(report::title(*row.scenario)), markup_text(report::label(endpoint)), name_of(endpoint.verdict), axis.marks(row),
-                        endpoint.gated ? badge(endpoint.verdict) : "", report::change(endpoint));
+    text += fmt::format(
+        "<div class=\"row\"><span>{} <small>{}</small></span><svg class=\"{}\" "
+        "role=\"img\">{}</svg><span>{} {}</span></div>\n",
+        markup_text(report::title(*row.scenario)), markup_text(report::label(endpoint)),
+        name_of(endpoint.verdict), axis.marks(row), endpoint.gated ? badge(endpoint.verdict) : "",
+        report::change(endpoint));
   }
-  const bool scales = std::ranges::any_of(rows, [](const Row& row) { return row.endpoint->kind != Kind::kRatio; });
-  return text + fmt::format("</div>\n<p><small>Head against base, with intervals. The shaded side of the dashed threshold passes.{}</small></p>\n",
-                            scales ? " A slope is drawn as the extra cost of each doubling, and a growth as its excess over linear." : "");
+  const bool scales =
+      std::ranges::any_of(rows, [](const Row& row) { return row.endpoint->kind != Kind::kRatio; });
+  return text + fmt::format(
+                    "</div>\n<p><small>Head against base, with intervals. The shaded side of the "
+                    "dashed threshold passes.{}</small></p>\n",
+                    scales ? " A slope is drawn as the extra cost of each doubling, and a growth "
+                             "as its excess over linear."
+                           : "");
 }
 
 }  // namespace benchpair::html

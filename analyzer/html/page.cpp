@@ -20,7 +20,8 @@ std::string page(std::string_view title, std::string_view body) {
 <body>
 {}</body>
 </html>
-)", title, style(), body);
+)",
+                     title, style(), body);
 }
 
 std::string list(const Strings& texts) {

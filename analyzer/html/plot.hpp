@@ -43,7 +43,8 @@ class Plot {
  private:
   [[nodiscard]] double across(double x) const;
   [[nodiscard]] double down(double y) const;
-  void path(std::span<const Point> points, std::string_view before, std::string_view after, std::string_view style);
+  void path(std::span<const Point> points, std::string_view before, std::string_view after,
+            std::string_view style);
 
   stats::Interval x_;
   stats::Interval y_;

@@ -14,25 +14,34 @@ std::string section(const Scenario& scenario, const ScenarioResult& result) {
   Strings notes;
   std::string rows;
   for (const auto& endpoint : result.endpoints) {
-    if (endpoint.gated && !endpoint.reason.empty()) notes.push_back(endpoint.name + ": " + endpoint.reason);
-    rows += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>\n", markup_text(report::label(endpoint)),
-                        report::spread(endpoint, Side::kBase), report::spread(endpoint, Side::kHead), report::change(endpoint), report::outcome(endpoint));
+    if (endpoint.gated && !endpoint.reason.empty())
+      notes.push_back(endpoint.name + ": " + endpoint.reason);
+    rows += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>\n",
+                        markup_text(report::label(endpoint)), report::spread(endpoint, Side::kBase),
+                        report::spread(endpoint, Side::kHead), report::change(endpoint),
+                        report::outcome(endpoint));
   }
   for (const auto& note : report::remarks(result)) notes.push_back(report::plain(note));
-  return fmt::format("<h2>{}</h2>\n<p>{} <span class=\"soft\">{}</span></p>\n{}{}<details><summary>All metrics: median / p95, mean ± SD</summary><div class=\"wide\"><table>\n"
-                     "<tr><th>Metric</th><th>Base</th><th>Head</th><th>Change</th><th>Verdict</th></tr>\n{}</table></div></details>\n",
-                     markup_text(report::title(result)), badge(result.verdict), report::method(result), scenario_plots(scenario, result), list(notes), rows);
+  return fmt::format(
+      "<h2>{}</h2>\n<p>{} <span class=\"soft\">{}</span></p>\n{}{}<details><summary>All metrics: "
+      "median / p95, mean ± SD</summary><div class=\"wide\"><table>\n"
+      "<tr><th>Metric</th><th>Base</th><th>Head</th><th>Change</th><th>Verdict</th></tr>\n{}</"
+      "table></div></details>\n",
+      markup_text(report::title(result)), badge(result.verdict), report::method(result),
+      scenario_plots(scenario, result), list(notes), rows);
 }
 
 std::string provenance_table(const Run& run) {
   const Provenance& from = run.artifact.provenance;
   std::string rows;
   const auto row = [&](const char* name, const std::string& value) {
-    if (!value.empty()) rows += fmt::format("<tr><th>{}</th><td>{}</td></tr>\n", name, markup_text(value));
+    if (!value.empty())
+      rows += fmt::format("<tr><th>{}</th><td>{}</td></tr>\n", name, markup_text(value));
   };
   row("Artifact", fs::path(run.name).filename());
   row("Measured", from.created_at);
-  row("Repository", from.repository + (from.pr_number ? fmt::format(" pull request {}", *from.pr_number) : ""));
+  row("Repository",
+      from.repository + (from.pr_number ? fmt::format(" pull request {}", *from.pr_number) : ""));
   row("Base", from.base_sha);
   row("Head", from.head_sha + (from.dirty ? " with uncommitted changes" : ""));
   row("Test merge", from.merge_sha);
@@ -49,9 +58,12 @@ std::string provenance_table(const Run& run) {
 
 std::string report_page(const Findings& findings) {
   const Analysis& analysis = findings.analysis;
-  std::string body = fmt::format("<h1>Benchmark verdict: {}</h1>\n<p>In short, {}.</p>\n{}{}", badge(analysis.verdict), report::conclusion(analysis), list(analysis.failures), forest(analysis));
+  std::string body = fmt::format("<h1>Benchmark verdict: {}</h1>\n<p>In short, {}.</p>\n{}{}",
+                                 badge(analysis.verdict), report::conclusion(analysis),
+                                 list(analysis.failures), forest(analysis));
   const auto scenarios = findings.scenarios();
-  for (std::size_t i = 0; i < scenarios.size(); ++i) body += section(*scenarios[i], analysis.scenarios[i]);
+  for (std::size_t i = 0; i < scenarios.size(); ++i)
+    body += section(*scenarios[i], analysis.scenarios[i]);
   body += "<h2>Provenance</h2>\n";
   for (const auto& run : findings.runs) body += provenance_table(run);
   Strings warnings;

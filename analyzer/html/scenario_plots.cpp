@@ -15,10 +15,13 @@ namespace {
 constexpr std::size_t kMostPlotted = 4;
 
 /// Of an unpaired scenario all readings; of any other, one for each process.
-PerSide<stats::Values> observations(const Scenario& scenario, const Series& series, std::size_t metric) {
-  if (scenario.decision.protocol != Protocol::kUnpaired || series.empty()) return column_of(series, metric).values;
+PerSide<stats::Values> observations(const Scenario& scenario, const Series& series,
+                                    std::size_t metric) {
+  if (scenario.decision.protocol != Protocol::kUnpaired || series.empty())
+    return column_of(series, metric).values;
   const auto& samples = series.front()->samples;
-  return {samples.base.value_or(Sample{}).values.at(metric), samples.head.value_or(Sample{}).values.at(metric)};
+  return {samples.base.value_or(Sample{}).values.at(metric),
+          samples.head.value_or(Sample{}).values.at(metric)};
 }
 
 std::string distributions(const PerSide<stats::Values>& values, const Endpoint& endpoint) {
@@ -34,7 +37,8 @@ std::string distributions(const PerSide<stats::Values>& values, const Endpoint& 
   plot.x_axis(ticks, [&](double tick) { return report::amount(tick, endpoint.unit); });
   for (const Side side : kSides) {
     stats::Values counts(kBins);
-    for (const double value : values[side]) ++counts[std::min(kBins - 1, static_cast<std::size_t>((value - range.low) / width))];
+    for (const double value : values[side])
+      ++counts[std::min(kBins - 1, static_cast<std::size_t>((value - range.low) / width))];
     const double floor = side == Side::kBase ? 1 : 0;
     const double tallest = std::max(1.0, *std::ranges::max_element(counts));
     std::vector<Point> outline{{range.low, floor}};
@@ -49,7 +53,8 @@ std::string distributions(const PerSide<stats::Values>& values, const Endpoint& 
   return plot.figure(markup_text(report::label(endpoint)) + ": both distributions");
 }
 
-std::string ratios_in_order(const Scenario& scenario, const Series& series, const Endpoint& endpoint) {
+std::string ratios_in_order(const Scenario& scenario, const Series& series,
+                            const Endpoint& endpoint) {
   constexpr std::size_t kMostDots = 500;
   if (series.size() < 2) return "";
   std::vector<Point> kept;
@@ -60,7 +65,8 @@ std::string ratios_in_order(const Scenario& scenario, const Series& series, cons
     const Column column = column_of({&series[i], 1}, endpoint.metric);
     if (!column.has_ratios) continue;
     heights.push_back(column.log_ratios().front());
-    const bool is_rejected = scenario.decision.protocol == Protocol::kBlocks && drifted(*series[i], scenario.decision);
+    const bool is_rejected =
+        scenario.decision.protocol == Protocol::kBlocks && drifted(*series[i], scenario.decision);
     (is_rejected ? rejected : kept).push_back({static_cast<double>(i + 1), heights.back()});
   }
   const stats::Interval across{0, static_cast<double>(series.size() + 1)};
@@ -71,7 +77,9 @@ std::string ratios_in_order(const Scenario& scenario, const Series& series, cons
   if (endpoint.limit) plot.rule(log_limit(endpoint), "limit");
   plot.dots(kept, "base");
   plot.crosses(rejected);
-  return plot.figure(fmt::format("{}: head against base in run order{}{}", markup_text(report::label(endpoint)), stride > 1 ? fmt::format(", one pair in {}", stride) : "",
+  return plot.figure(fmt::format("{}: head against base in run order{}{}",
+                                 markup_text(report::label(endpoint)),
+                                 stride > 1 ? fmt::format(", one pair in {}", stride) : "",
                                  rejected.empty() ? "" : "; × is a rejected attempt"));
 }
 
@@ -89,14 +97,18 @@ std::string scaling(const std::vector<const Endpoint*>& grid) {
   if (ys.empty()) return "";
   Plot plot(range_of(xs), range_of(ys));
   const auto [least, most] = std::ranges::minmax(ys);
-  plot.x_axis(xs.size() > 6 ? stats::Values{xs.front(), xs.back()} : xs, [](double x) { return fmt::format("{:.0f}", std::exp(x)); });
-  plot.y_axis({least, (least + most) / 2, most}, [&](double y) { return report::amount(std::exp(y), grid.front()->unit); });
+  plot.x_axis(xs.size() > 6 ? stats::Values{xs.front(), xs.back()} : xs,
+              [](double x) { return fmt::format("{:.0f}", std::exp(x)); });
+  plot.y_axis({least, (least + most) / 2, most},
+              [&](double y) { return report::amount(std::exp(y), grid.front()->unit); });
   for (const Side side : kSides) {
     std::ranges::sort(lines[side], {}, &Point::x);
     plot.line(lines[side], side == Side::kBase ? "dashed base" : "bar head");
     plot.dots(lines[side], name_of(side));
   }
-  return plot.figure(markup_text(grid.front()->group) + R"( by size, log-log: <span class="base">base dashed</span>, <span class="head">head solid</span>)");
+  return plot.figure(
+      markup_text(grid.front()->group) +
+      R"( by size, log-log: <span class="base">base dashed</span>, <span class="head">head solid</span>)");
 }
 
 }  // namespace
@@ -107,7 +119,8 @@ std::string scenario_plots(const Scenario& scenario, const ScenarioResult& resul
   for (const auto& endpoint : result.endpoints) {
     if (endpoint.kind != Kind::kRatio) continue;
     if (endpoint.gated) leading.push_back(&endpoint);
-    const bool matters = scenario.decision.gates.empty() || gate_for(scenario.decision, scenario.metrics[endpoint.metric]) != nullptr;
+    const bool matters = scenario.decision.gates.empty() ||
+                         gate_for(scenario.decision, scenario.metrics[endpoint.metric]) != nullptr;
     if (endpoint.size && matters) grids[endpoint.group].push_back(&endpoint);
   }
   if (leading.empty() && !result.endpoints.empty()) leading.push_back(&result.endpoints.front());
@@ -117,7 +130,8 @@ std::string scenario_plots(const Scenario& scenario, const ScenarioResult& resul
   const Series series = measured_pairs(scenario, result.lockstep);
   std::string plots;
   for (const Endpoint* endpoint : leading) {
-    plots += distributions(observations(scenario, series, endpoint->metric), *endpoint) + ratios_in_order(scenario, series, *endpoint);
+    plots += distributions(observations(scenario, series, endpoint->metric), *endpoint) +
+             ratios_in_order(scenario, series, *endpoint);
   }
   for (const auto& [group, grid] : grids) plots += scaling(grid);
   return "<div class=\"plots\">\n" + plots + "</div>\n";

@@ -8,8 +8,8 @@
 #include "common/analysis/corpus.hpp"
 #include "common/analysis/pairing.hpp"
 #include "common/analysis/sequential.hpp"
-#include "common/analysis/unpaired.hpp"
 #include "common/analysis/trials.hpp"
+#include "common/analysis/unpaired.hpp"
 #include "common/artifact/limits.hpp"
 #include "common/support/inert.hpp"
 
@@ -17,11 +17,15 @@ namespace benchpair {
 namespace {
 
 ScenarioResult begin_result(const Scenario& scenario) {
-  ScenarioResult result{.name = scenario.name, .protocol = scenario.decision.protocol, .added = scenario.added,
-                        .failure = scenario.failure, .unmatched = scenario.unmatched};
+  ScenarioResult result{.name = scenario.name,
+                        .protocol = scenario.decision.protocol,
+                        .added = scenario.added,
+                        .failure = scenario.failure,
+                        .unmatched = scenario.unmatched};
   for (const auto& note : scenario.notes) result.notes.push_back({.untrusted = note});
   for (const auto& pair : scenario.pairs) {
-    if (result.failure.empty() && pair.rejected != Rejection::kClash) result.failure = checksum_mismatch(scenario, pair);
+    if (result.failure.empty() && pair.rejected != Rejection::kClash)
+      result.failure = checksum_mismatch(scenario, pair);
   }
   return result;
 }
@@ -34,14 +38,18 @@ void describe_added(const Scenario& scenario, ScenarioResult& result) {
   for (std::size_t metric = 0; metric < scenario.metrics.size(); ++metric) {
     result.endpoints.push_back(describe(scenario, metric, column_of(series, metric), nullptr));
   }
-  result.notes.push_back({"added: the base cannot run it, so the head was measured alone and is not gated"});
+  result.notes.push_back(
+      {"added: the base cannot run it, so the head was measured alone and is not gated"});
 }
 
 void require_gated_metrics(const Scenario& scenario, ScenarioResult& result) {
   if (scenario.added || scenario.pairs.empty()) return;
   for (const auto& gate : scenario.decision.gates) {
-    const auto selected = [&](const Metric& metric) { return metric.name == gate.metric || metric.quantity == gate.metric; };
-    if (std::ranges::none_of(scenario.metrics, selected)) result.fall_short({"a gated metric was not measured:", gate.metric});
+    const auto selected = [&](const Metric& metric) {
+      return metric.name == gate.metric || metric.quantity == gate.metric;
+    };
+    if (std::ranges::none_of(scenario.metrics, selected))
+      result.fall_short({"a gated metric was not measured:", gate.metric});
   }
 }
 
@@ -50,8 +58,10 @@ void add_geometric_mean(const Scenario& scenario, ScenarioResult& result) {
   if (scenario.measure == "worker") return;
   stats::Values logs;
   for (const auto& endpoint : result.endpoints) {
-    if (endpoint.kind == Kind::kRatio && endpoint.estimate && scenario.metrics[endpoint.metric].quantity == "time") {
-      logs.push_back(std::log(*endpoint.estimate) * (scenario.metrics[endpoint.metric].better == Direction::kLower ? 1 : -1));
+    if (endpoint.kind == Kind::kRatio && endpoint.estimate &&
+        scenario.metrics[endpoint.metric].quantity == "time") {
+      logs.push_back(std::log(*endpoint.estimate) *
+                     (scenario.metrics[endpoint.metric].better == Direction::kLower ? 1 : -1));
     }
   }
   if (logs.size() > 1 && !scenario.corpus) result.geometric_mean = std::exp(stats::mean(logs));
@@ -60,7 +70,8 @@ void add_geometric_mean(const Scenario& scenario, ScenarioResult& result) {
 void finish_result(const Scenario& scenario, ScenarioResult& result) {
   add_geometric_mean(scenario, result);
   require_gated_metrics(scenario, result);
-  if (!result.sampled_as_declared) result.verdict = std::max(result.verdict, Verdict::kInconclusive);
+  if (!result.sampled_as_declared)
+    result.verdict = std::max(result.verdict, Verdict::kInconclusive);
   if (!result.failure.empty()) {
     result.verdict = Verdict::kFailure;
     // Beside the cause, a count of missing samples is noise.
@@ -74,14 +85,16 @@ std::string checksum_mismatch(const Scenario& scenario, const Pair& pair) {
   for (const Side side : kSides) {
     const auto& sample = pair.samples[side];
     if (scenario.corpus && sample && sample->checksum != scenario.corpus->checksums[side]) {
-      return fmt::format("the {}'s output differs from what it gave in the untimed pass", name_of(side));
+      return fmt::format("the {}'s output differs from what it gave in the untimed pass",
+                         name_of(side));
     }
   }
   const auto& [base, head] = pair.samples;
   if (scenario.corpus || !base || !head || base->checksum == head->checksum) return "";
   constexpr std::size_t kShown = 24;
-  return fmt::format("the sides computed different results: checksum '{}' on the base, '{}' on the head",
-                     one_line(base->checksum, kShown), one_line(head->checksum, kShown));
+  return fmt::format(
+      "the sides computed different results: checksum '{}' on the base, '{}' on the head",
+      one_line(base->checksum, kShown), one_line(head->checksum, kShown));
 }
 
 Analysis analyze(const Artifact& artifact, double effort) {
@@ -101,14 +114,24 @@ Analysis analyze(const Artifact& artifact, double effort) {
     const int resamples = affordable_resamples(scenario.decision.resamples, cells, effort);
     if (scenario.added) {
       describe_added(scenario, result);
-    continue;
+      continue;
     }
     switch (scenario.decision.protocol) {
-      case Protocol::kTrials: analyze_trials(judged, series, seed, resamples, result); break;
-      case Protocol::kBlocks: family.push_back({&judged, seed, series, &result}); break;
-      case Protocol::kSequential: analyze_sequential(judged, scenario.pairs, series, result); break;
-      case Protocol::kCorpus: analyze_corpus(scenario, series, seed, resamples, result); break;
-      case Protocol::kUnpaired: analyze_unpaired(scenario, result); break;
+      case Protocol::kTrials:
+        analyze_trials(judged, series, seed, resamples, result);
+        break;
+      case Protocol::kBlocks:
+        family.push_back({&judged, seed, series, &result});
+        break;
+      case Protocol::kSequential:
+        analyze_sequential(judged, scenario.pairs, series, result);
+        break;
+      case Protocol::kCorpus:
+        analyze_corpus(scenario, series, seed, resamples, result);
+        break;
+      case Protocol::kUnpaired:
+        analyze_unpaired(scenario, result);
+        break;
     }
   }
   analyze_blocks(family, effort);
@@ -116,11 +139,10 @@ Analysis analyze(const Artifact& artifact, double effort) {
   for (std::size_t i = 0; i < artifact.scenarios.size(); ++i) {
     apply_audit(artifact.scenarios[i], choices[i], analysis.scenarios[i]);
     finish_result(artifact.scenarios[i], analysis.scenarios[i]);
-    
   }
   if (!artifact.failure.empty()) {
     analysis.failures.push_back(artifact.failure);
-    
+
   } else if (!artifact.complete) {
     analysis.lack({"the run was interrupted, so it is incomplete and cannot pass"});
   } else if (artifact.scenarios.empty() && !artifact.shard) {

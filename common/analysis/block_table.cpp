@@ -18,36 +18,44 @@ BlockColumn scaling_column(Endpoint endpoint, double precision) {
 }
 
 BlockColumn slope_column(const std::string& group, const Grid& grid, const Decision& decision) {
-  BlockColumn slope = scaling_column(
-      {.name = group + " slope", .kind = Kind::kSlope, .group = group, .limit = decision.slope_threshold},
-      decision.slope_precision);
+  BlockColumn slope = scaling_column({.name = group + " slope",
+                                      .kind = Kind::kSlope,
+                                      .group = group,
+                                      .limit = decision.slope_threshold},
+                                     decision.slope_precision);
   stats::Values log_sizes;
   for (const auto& [size, column] : grid) log_sizes.push_back(std::log(size));
   PerSide<stats::Values> slopes;
   for (const Side side : kSides) {
     std::vector<stats::Values> log_times(grid.begin()->second.values[side].size());
     for (const auto& [size, column] : grid) {
-      for (std::size_t i = 0; i < log_times.size(); ++i) log_times[i].push_back(std::log(column.values[side][i]));
+      for (std::size_t i = 0; i < log_times.size(); ++i)
+        log_times[i].push_back(std::log(column.values[side][i]));
     }
     slopes[side] = stats::slopes(log_sizes, log_times);
     slope.endpoint.sides[side] = stats::summarize(slopes[side]);
   }
-  for (std::size_t i = 0; i < slopes.base.size(); ++i) slope.values.push_back(slopes.head[i] - slopes.base[i]);
+  for (std::size_t i = 0; i < slopes.base.size(); ++i)
+    slope.values.push_back(slopes.head[i] - slopes.base[i]);
   return slope;
 }
 
-BlockColumn growth_column(const std::string& group, const Grid::value_type& from, const Grid::value_type& to,
-                          const Decision& decision) {
-  BlockColumn growth = scaling_column(
-      {.name = fmt::format("{} growth {} to {}", group, from.first, to.first), .kind = Kind::kGrowth,
-       .group = group, .size = to.first, .limit = decision.growth_threshold},
-      std::log1p(decision.growth_precision));
+BlockColumn growth_column(const std::string& group, const Grid::value_type& from,
+                          const Grid::value_type& to, const Decision& decision) {
+  BlockColumn growth =
+      scaling_column({.name = fmt::format("{} growth {} to {}", group, from.first, to.first),
+                      .kind = Kind::kGrowth,
+                      .group = group,
+                      .size = to.first,
+                      .limit = decision.growth_threshold},
+                     std::log1p(decision.growth_precision));
   const double doublings = std::log2(to.first / from.first);
   for (const Side side : kSides) {
     stats::Values factors;
     for (std::size_t i = 0; i < from.second.values[side].size(); ++i) {
-      const double per_doubling = std::clamp(
-          std::log(to.second.values[side][i] / from.second.values[side][i]) / doublings, -100.0, 100.0);
+      const double per_doubling =
+          std::clamp(std::log(to.second.values[side][i] / from.second.values[side][i]) / doublings,
+                     -100.0, 100.0);
       factors.push_back(std::exp(per_doubling));
       if (side == Side::kHead) growth.values.push_back(per_doubling);
     }
@@ -58,20 +66,25 @@ BlockColumn growth_column(const std::string& group, const Grid::value_type& from
 
 /// Sizes too close to tell apart would divide by zero.
 bool is_usable(const Grid& grid) {
-  const auto too_close = [](const auto& smaller, const auto& larger) { return larger.first / smaller.first < 1 + 1e-9; };
-  return grid.size() >= 2 && std::adjacent_find(grid.begin(), grid.end(), too_close) == grid.end() &&
+  const auto too_close = [](const auto& smaller, const auto& larger) {
+    return larger.first / smaller.first < 1 + 1e-9;
+  };
+  return grid.size() >= 2 &&
+         std::adjacent_find(grid.begin(), grid.end(), too_close) == grid.end() &&
          std::ranges::all_of(grid, [](const auto& entry) { return entry.second.has_ratios; });
 }
 
 }  // namespace
 
-std::vector<BlockColumn> block_table(const Scenario& scenario, const Series& blocks, ScenarioResult& result) {
+std::vector<BlockColumn> block_table(const Scenario& scenario, const Series& blocks,
+                                     ScenarioResult& result) {
   const Decision& decision = scenario.decision;
   std::vector<BlockColumn> table;
   std::map<std::string, Grid> grids;
   for (std::size_t metric = 0; metric < scenario.metrics.size(); ++metric) {
     Column column = column_of(blocks, metric);
-    BlockColumn ratio{.endpoint = describe(scenario, metric, column), .precision = std::log1p(decision.precision)};
+    BlockColumn ratio{.endpoint = describe(scenario, metric, column),
+                      .precision = std::log1p(decision.precision)};
     Endpoint& endpoint = ratio.endpoint;
     if (column.has_ratios) {
       ratio.values = column.log_ratios();
@@ -85,7 +98,8 @@ std::vector<BlockColumn> block_table(const Scenario& scenario, const Series& blo
   // Runtime is gated at the largest size alone; the others stay in the family.
   for (auto& column : table) {
     Endpoint& endpoint = column.endpoint;
-    if (column.in_family && endpoint.size && *endpoint.size != grids[endpoint.group].rbegin()->first) {
+    if (column.in_family && endpoint.size &&
+        *endpoint.size != grids[endpoint.group].rbegin()->first) {
       endpoint.gated = false;
       endpoint.verdict = Verdict::kReportOnly;
       endpoint.limit.reset();

@@ -16,6 +16,7 @@ struct BlockColumn {
 };
 
 /// A ratio column for each metric; then, for each gated size grid, its slope and growth columns.
-[[nodiscard]] std::vector<BlockColumn> block_table(const Scenario& scenario, const Series& blocks, ScenarioResult& result);
+[[nodiscard]] std::vector<BlockColumn> block_table(const Scenario& scenario, const Series& blocks,
+                                                   ScenarioResult& result);
 
 }  // namespace benchpair

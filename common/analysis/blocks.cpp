@@ -36,28 +36,38 @@ bool has_minimum(const Series& blocks, const Decision& decision) {
 }
 
 std::string width_text(const Endpoint& endpoint, double log_width) {
-  return endpoint.kind == Kind::kSlope ? fmt::format("{:.2f}", log_width) : percent(std::expm1(std::min(log_width, 20.0)));
+  return endpoint.kind == Kind::kSlope ? fmt::format("{:.2f}", log_width)
+                                       : percent(std::expm1(std::min(log_width, 20.0)));
 }
 
 /// Says why the interval does not decide, and how many blocks would let it.
 void explain_width(BlockColumn& column, double estimate, double half_width, std::size_t blocks) {
   constexpr double kMostWorthSuggesting = 10'000;
   Endpoint& endpoint = column.endpoint;
-  endpoint.reason = half_width > column.precision
-      ? fmt::format("the interval is ±{}, wider than the precision of ±{}", width_text(endpoint, half_width), width_text(endpoint, column.precision))
-      : fmt::format("the interval of ±{} spans the threshold", width_text(endpoint, half_width));
-  endpoint.reason += fmt::format(" (blocks vary by {})", width_text(endpoint, endpoint.sd.value_or(0)));
+  endpoint.reason =
+      half_width > column.precision
+          ? fmt::format("the interval is ±{}, wider than the precision of ±{}",
+                        width_text(endpoint, half_width), width_text(endpoint, column.precision))
+          : fmt::format("the interval of ±{} spans the threshold",
+                        width_text(endpoint, half_width));
+  endpoint.reason +=
+      fmt::format(" (blocks vary by {})", width_text(endpoint, endpoint.sd.value_or(0)));
   const double target = std::min(column.precision, std::abs(estimate - log_limit(endpoint)));
-  const double needed = 2 * std::ceil(static_cast<double>(blocks) * std::pow(half_width / target, 2) / 2);
+  const double needed =
+      2 * std::ceil(static_cast<double>(blocks) * std::pow(half_width / target, 2) / 2);
   if (needed <= kMostWorthSuggesting) {
     endpoint.blocks_needed = static_cast<std::uint64_t>(needed);
     endpoint.reason += fmt::format("; about {0} blocks would decide: try --blocks {0}", needed);
   } else {
-    endpoint.reason += fmt::format("; over {} blocks would be needed: try a quieter machine or another --threshold", kMostWorthSuggesting);
+    endpoint.reason += fmt::format(
+        "; over {} blocks would be needed: try a quieter machine or another --threshold",
+        kMostWorthSuggesting);
   }
 }
 
-bool is_too_wide(const BlockColumn& column) { return column.endpoint.half_width.value_or(0) > column.precision; }
+bool is_too_wide(const BlockColumn& column) {
+  return column.endpoint.half_width.value_or(0) > column.precision;
+}
 
 bool depends_on_order(const BlockColumn& column, const Decision& decision) {
   return column.in_family && column.endpoint.kind == Kind::kRatio &&
@@ -68,7 +78,8 @@ void judge(BlockColumn& column, const Part& part, double critical) {
   Endpoint& endpoint = column.endpoint;
   const auto mean = stats::stratified_mean(by_order(column.values, part.blocks));
   if (!column.in_family) {
-    critical = stats::t_critical(part.decision().confidence, static_cast<double>(part.blocks.size() - 2));
+    critical =
+        stats::t_critical(part.decision().confidence, static_cast<double>(part.blocks.size() - 2));
   }
   const double half_width = critical * mean.standard_error;
   set_estimate(endpoint, mean.estimate, {{mean.estimate - half_width, mean.estimate + half_width}});
@@ -76,7 +87,8 @@ void judge(BlockColumn& column, const Part& part, double critical) {
   endpoint.order_effect = mean.order_effect;
   if (depends_on_order(column, part.decision())) {
     endpoint.reason = fmt::format(
-        "the result moves by {} with the side that runs first; one run may leave state for the next, which `prepare` can reset",
+        "the result moves by {} with the side that runs first; one run may leave state for the "
+        "next, which `prepare` can reset",
         percent(std::expm1(std::abs(mean.order_effect))));
     return;
   }
@@ -122,7 +134,8 @@ Part tabulate(const BlocksMember& member, bool with_drifted) {
   return part;
 }
 
-std::vector<Part> analyze_family(std::span<const BlocksMember> members, bool with_drifted, double effort) {
+std::vector<Part> analyze_family(std::span<const BlocksMember> members, bool with_drifted,
+                                 double effort) {
   std::vector<Part> parts;
   std::vector<stats::ResampledGroup> groups;
   std::size_t values = 0;
@@ -147,7 +160,8 @@ std::vector<Part> analyze_family(std::span<const BlocksMember> members, bool wit
     for (auto& column : part.table) {
       if (!column.values.empty()) judge(column, part, family.critical);
     }
-    part.result.verdict = has_minimum(part.blocks, part.decision()) ? scenario_verdict(part) : Verdict::kInconclusive;
+    part.result.verdict =
+        has_minimum(part.blocks, part.decision()) ? scenario_verdict(part) : Verdict::kInconclusive;
     part.result.resamples = resamples;
     part.result.degenerate_resamples = family.degenerate;
     for (auto& column : part.table) part.result.endpoints.push_back(std::move(column.endpoint));
@@ -159,13 +173,15 @@ void report_shortfall(const Part& part, ScenarioResult& result) {
   const Decision& decision = part.decision();
   const std::size_t attempts = part.member->attempts.size();
   if (std::ssize(part.blocks) >= decision.blocks && has_minimum(part.blocks, decision)) return;
-  std::string why = fmt::format("{} of the {} blocks, half in each order, that were declared", part.blocks.size(), decision.blocks);
+  std::string why = fmt::format("{} of the {} blocks, half in each order, that were declared",
+                                part.blocks.size(), decision.blocks);
   if (result.rejected_attempts > 0) {
-    why += fmt::format(": {} of {} attempts ({}) drifted by more than {}; try a quieter machine, fewer workloads "
-                       "in a process, or a higher --max-attempts or drift-threshold",
-                       result.rejected_attempts, attempts,
-                       percent(static_cast<double>(result.rejected_attempts) / static_cast<double>(attempts)),
-                       percent(decision.drift_threshold));
+    why += fmt::format(
+        ": {} of {} attempts ({}) drifted by more than {}; try a quieter machine, fewer workloads "
+        "in a process, or a higher --max-attempts or drift-threshold",
+        result.rejected_attempts, attempts,
+        percent(static_cast<double>(result.rejected_attempts) / static_cast<double>(attempts)),
+        percent(decision.drift_threshold));
   }
   result.fall_short({"it has " + why});
   result.verdict = Verdict::kInconclusive;
@@ -178,7 +194,8 @@ bool drifted(const Pair& pair, const Decision& decision) {
     const auto& sample = pair.samples[side];
     if (!sample || sample->control_before.empty() || sample->control_after.empty()) return false;
     const double before = stats::median(sample->control_before);
-    return std::abs(stats::median(sample->control_after) - before) > decision.drift_threshold * before;
+    return std::abs(stats::median(sample->control_after) - before) >
+           decision.drift_threshold * before;
   });
 }
 
@@ -201,12 +218,15 @@ void analyze_blocks(std::span<const BlocksMember> members, double effort) {
   for (auto& part : analyze_family(members, true, effort)) {
     ScenarioResult& result = *part.member->result;
     if (result.rejected_attempts == 0) continue;
-    result.sensitivity = {part.result.verdict, part.blocks.size(), std::move(part.result.endpoints)};
+    result.sensitivity = {part.result.verdict, part.blocks.size(),
+                          std::move(part.result.endpoints)};
     if (!result.sampled_as_declared) continue;
     const bool agree = part.result.verdict == result.verdict;
     result.notes.push_back({fmt::format(
-        "{} of {} attempts drifted and were retried; without them the verdict is {}, and with them {}{}",
-        result.rejected_attempts, part.blocks.size(), name_of(result.verdict), name_of(part.result.verdict),
+        "{} of {} attempts drifted and were retried; without them the verdict is {}, and with them "
+        "{}{}",
+        result.rejected_attempts, part.blocks.size(), name_of(result.verdict),
+        name_of(part.result.verdict),
         agree ? " too" : ", so it cannot be trusted: try a quieter machine or more --blocks")});
     if (!agree) result.verdict = Verdict::kInconclusive;
   }

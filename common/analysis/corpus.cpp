@@ -16,7 +16,8 @@ struct Replicates {
 Replicates replicates_of(const Series& series, std::size_t metric) {
   std::map<int, PerSide<Series>> by_first;
   for (const Pair* pair : series) {
-    if (column_of({&pair, 1}, metric).has_ratios) by_first[pair->trial][pair->first].push_back(pair);
+    if (column_of({&pair, 1}, metric).has_ratios)
+      by_first[pair->trial][pair->first].push_back(pair);
   }
   Replicates replicates;
   for (const auto& [trial, orders] : by_first) {
@@ -24,7 +25,8 @@ Replicates replicates_of(const Series& series, std::size_t metric) {
     PerSide<double> ratios;
     for (const Side first : kSides) {
       const Column column = column_of(orders[first], metric);
-      ratios[first] = std::log(stats::median(column.values.head) / stats::median(column.values.base));
+      ratios[first] =
+          std::log(stats::median(column.values.head) / stats::median(column.values.base));
     }
     replicates.values.push_back((ratios.base + ratios.head) / 2);
     replicates.order_effects.push_back(ratios.base - ratios.head);
@@ -35,38 +37,50 @@ Replicates replicates_of(const Series& series, std::size_t metric) {
 /// Why neither verdict can be given; empty when both can.
 std::string obstacle(const Endpoint& endpoint, std::size_t replicates, const Decision& decision) {
   if (std::abs(endpoint.order_effect.value_or(0)) > std::log1p(decision.order_threshold)) {
-    return fmt::format("the result moves by {} with the side that runs first", percent(std::expm1(std::abs(endpoint.order_effect.value_or(0)))));
+    return fmt::format("the result moves by {} with the side that runs first",
+                       percent(std::expm1(std::abs(endpoint.order_effect.value_or(0)))));
   }
-  if (std::cmp_less(replicates, decision.minimum_blocks)) return fmt::format("a verdict needs {} replicates", decision.minimum_blocks);
+  if (std::cmp_less(replicates, decision.minimum_blocks))
+    return fmt::format("a verdict needs {} replicates", decision.minimum_blocks);
   if (endpoint.half_width > std::log1p(decision.precision)) {
-    return fmt::format("the interval is wider than the precision of ±{}; try more --replicates", percent(decision.precision));
+    return fmt::format("the interval is wider than the precision of ±{}; try more --replicates",
+                       percent(decision.precision));
   }
   return "";
 }
 
-void decide(Endpoint& endpoint, const stats::Values& means, const Decision& decision, CorpusResult& corpus) {
+void decide(Endpoint& endpoint, const stats::Values& means, const Decision& decision,
+            CorpusResult& corpus) {
   const auto logs = stats::percentile_interval(means, 0.90);
-  const auto [low, high] = corpus.interval90.emplace(stats::Interval{std::exp(logs.low), std::exp(logs.high)});
+  const auto [low, high] =
+      corpus.interval90.emplace(stats::Interval{std::exp(logs.low), std::exp(logs.high)});
   endpoint.reason = obstacle(endpoint, corpus.replicates, decision);
   if (!endpoint.reason.empty() || !endpoint.interval) return;
   if (endpoint.interval->high < 1) corpus.speed = "faster";
   if (endpoint.interval->low > 1) corpus.speed = "slower";
-  corpus.equivalence = low >= 1 / decision.equivalence_margin && high <= decision.equivalence_margin ? "equivalent" : "not-equivalent";
+  corpus.equivalence = low >= 1 / decision.equivalence_margin && high <= decision.equivalence_margin
+                           ? "equivalent"
+                           : "not-equivalent";
 }
 
 }  // namespace
 
-void analyze_corpus(const Scenario& scenario, const Series& series, std::uint64_t seed, int resamples, ScenarioResult& result) {
+void analyze_corpus(const Scenario& scenario, const Series& series, std::uint64_t seed,
+                    int resamples, ScenarioResult& result) {
   const Decision& decision = scenario.decision;
-  CorpusResult& corpus = result.corpus.emplace(CorpusResult{.equivalence_margin = decision.equivalence_margin, .check = scenario.corpus.value_or(CorpusCheck{})});
+  CorpusResult& corpus =
+      result.corpus.emplace(CorpusResult{.equivalence_margin = decision.equivalence_margin,
+                                         .check = scenario.corpus.value_or(CorpusCheck{})});
   result.pairs = series.size();
   result.resamples = resamples;
   for (std::size_t metric = 0; metric < scenario.metrics.size(); ++metric) {
-    Endpoint& endpoint = result.endpoints.emplace_back(describe(scenario, metric, column_of(series, metric), nullptr));
+    Endpoint& endpoint = result.endpoints.emplace_back(
+        describe(scenario, metric, column_of(series, metric), nullptr));
     const Replicates replicates = replicates_of(series, metric);
     if (replicates.values.empty()) continue;
     const auto means = stats::bootstrap_means(replicates.values, resamples, {seed, endpoint.name});
-    set_estimate(endpoint, stats::mean(replicates.values), stats::percentile_interval(means, decision.confidence));
+    set_estimate(endpoint, stats::mean(replicates.values),
+                 stats::percentile_interval(means, decision.confidence));
     endpoint.sd = std::sqrt(stats::variance(replicates.values));
     endpoint.order_effect = stats::mean(replicates.order_effects);
     if (metric > 0) continue;

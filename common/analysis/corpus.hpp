@@ -6,6 +6,7 @@ namespace benchpair {
 
 /// Reports each metric's ratio over whole replicates. The first metric is the whole corpus, and
 /// alone decides speed and equivalence. It gates nothing.
-void analyze_corpus(const Scenario& scenario, const Series& series, std::uint64_t seed, int resamples, ScenarioResult& result);
+void analyze_corpus(const Scenario& scenario, const Series& series, std::uint64_t seed,
+                    int resamples, ScenarioResult& result);
 
 }  // namespace benchpair

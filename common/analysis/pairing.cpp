@@ -18,7 +18,9 @@ constexpr const char* kClash = "a side failed when both ran at once";
 Series pairs_of(const Scenario& scenario, Phase phase, bool lockstep) {
   Series series;
   for (const auto& pair : scenario.pairs) {
-    if (pair.phase == phase && pair.lockstep == lockstep && pair.whole() && pair.rejected != Rejection::kClash) series.push_back(&pair);
+    if (pair.phase == phase && pair.lockstep == lockstep && pair.whole() &&
+        pair.rejected != Rejection::kClash)
+      series.push_back(&pair);
   }
   return series;
 }
@@ -26,7 +28,8 @@ Series pairs_of(const Scenario& scenario, Phase phase, bool lockstep) {
 /// The times of `measure = "exit"`. A missing one reads as a tiny one, which lockstep never suits.
 class Times {
  public:
-  explicit Times(const Scenario& scenario) : wall_(find_metric(scenario, "wall")), cpu_(find_metric(scenario, "cpu")) {}
+  explicit Times(const Scenario& scenario)
+      : wall_(find_metric(scenario, "wall")), cpu_(find_metric(scenario, "cpu")) {}
 
   [[nodiscard]] bool exist() const { return wall_ && cpu_; }
   [[nodiscard]] double cpu(const Pair& pair, Side side) const { return read(pair, side, cpu_); }
@@ -53,8 +56,10 @@ class Times {
 };
 
 std::string reason_in_setup(const Scenario& scenario, const Times& times) {
-  if (scenario.measure == "ready") return "the run ends at a line of output, which turns would delay";
-  if (scenario.measure != "exit") return "the program times itself, and its clock would run through the other side's turns";
+  if (scenario.measure == "ready")
+    return "the run ends at a line of output, which turns would delay";
+  if (scenario.measure != "exit")
+    return "the program times itself, and its clock would run through the other side's turns";
   if (scenario.cpus.size() != 1) return "it is not pinned to a single CPU";
   if (find_metric(scenario, "instructions")) return "instructions are counted";
   return times.exist() ? "" : "it sweeps several sizes";
@@ -65,17 +70,22 @@ Strings suspicions(const Pair& alone, const Pair& together, const Times& times) 
   Strings found;
   for (const Side side : kSides) {
     if (0.98 * times.wall(alone, side) - 0.3 > times.cpu(alone, side)) {
-      found.push_back(fmt::format("the {} waits, or has work that its CPU time leaves out", name_of(side)));
+      found.push_back(
+          fmt::format("the {} waits, or has work that its CPU time leaves out", name_of(side)));
     }
   }
   const auto waits_in_turns = [&](Side side) {
-    return together.samples[side].value_or(Sample{}).turns_ms.value_or(0) > 1.25 * times.cpu(together, side) + 2;
+    return together.samples[side].value_or(Sample{}).turns_ms.value_or(0) >
+           1.25 * times.cpu(together, side) + 2;
   };
-  if (std::ranges::any_of(kSides, waits_in_turns)) found.emplace_back("a side waits when both run at once, perhaps for a lock");
+  if (std::ranges::any_of(kSides, waits_in_turns))
+    found.emplace_back("a side waits when both run at once, perhaps for a lock");
   const double wall = times.ratio(alone);
   const double cpu = times.ratio(together);
   if (std::abs(wall - cpu) > std::max(0.05 * wall, 0.15 * std::abs(wall - 1))) {
-    found.push_back(fmt::format("in the pilot, lockstep read the head as {} than consecutive pairs did", cpu < wall ? "faster" : "slower"));
+    found.push_back(
+        fmt::format("in the pilot, lockstep read the head as {} than consecutive pairs did",
+                    cpu < wall ? "faster" : "slower"));
   }
   return found;
 }
@@ -88,16 +98,22 @@ std::optional<std::string> reason_in_pilot(const Scenario& scenario, const Times
   double seconds = 0;
   for (std::size_t round = 0; round < alone.size(); ++round) {
     const Pair& pair = *alone[round];
-    if (std::min(times.wall(pair, Side::kBase), times.wall(pair, Side::kHead)) < kShortestRunMs) return "a run takes under 10 ms";
+    if (std::min(times.wall(pair, Side::kBase), times.wall(pair, Side::kHead)) < kShortestRunMs)
+      return "a run takes under 10 ms";
     if (round == together.size()) break;
-    const auto escaped = [&](Side side) { return together[round]->samples[side].value_or(Sample{}).escaped; };
-    if (std::ranges::any_of(kSides, escaped)) return "a child left its process group, and would escape the turns";
+    const auto escaped = [&](Side side) {
+      return together[round]->samples[side].value_or(Sample{}).escaped;
+    };
+    if (std::ranges::any_of(kSides, escaped))
+      return "a child left its process group, and would escape the turns";
     const Strings now = suspicions(pair, *together[round], times);
     if (round == 0) every_time = now;
-    std::erase_if(every_time, [&](const std::string& reason) { return std::ranges::count(now, reason) == 0; });
+    std::erase_if(every_time,
+                  [&](const std::string& reason) { return std::ranges::count(now, reason) == 0; });
     if (every_time.empty()) return "";
     seconds += pair.seconds + together[round]->seconds;
-    if (round + 1 == kMostPilotRounds || seconds > scenario.decision.budget_seconds / 3) return every_time.front();
+    if (round + 1 == kMostPilotRounds || seconds > scenario.decision.budget_seconds / 3)
+      return every_time.front();
   }
   return std::nullopt;
 }
@@ -113,7 +129,8 @@ bool waits_more_on_one_side(const Series& series, const Times& times) {
 
 double wall_limit(const Scenario& scenario) {
   const Gate* gate = gate_for(scenario.decision, {.name = "wall", .quantity = "cpu"});
-  return 1 + (gate != nullptr ? gate->threshold : std::nullopt).value_or(scenario.decision.threshold);
+  return 1 +
+         (gate != nullptr ? gate->threshold : std::nullopt).value_or(scenario.decision.threshold);
 }
 
 /// Sets what the audit says in `choice`, and returns the contradiction if there is one.
@@ -126,27 +143,37 @@ std::string audit(const Scenario& scenario, const Times& times, PairingChoice& c
   const double wall = stats::median(walls);
   const double tolerance = std::max(0.01, 0.1 * std::abs(cpu - 1));
   choice.audit_is_beyond = wall > wall_limit(scenario);
-  const bool opposes_a_pass = choice.audit_is_beyond && cpu <= wall_limit(scenario) && wall - cpu > tolerance;
+  const bool opposes_a_pass =
+      choice.audit_is_beyond && cpu <= wall_limit(scenario) && wall - cpu > tolerance;
   choice.in_doubt = opposes_a_pass && walls.size() < kFullAudit;
 
-  if (waits_more_on_one_side(series, times)) return "one side waits more than the other, which CPU time hides";
+  if (waits_more_on_one_side(series, times))
+    return "one side waits more than the other, which CPU time hides";
   // A fall-back throws the lockstep pairs away, so a few unlucky audit pairs must not cause it.
   const auto bounds = stats::median_interval(walls, 0.01);
   const bool excluded = bounds && (bounds->low > cpu + tolerance || bounds->high < cpu - tolerance);
   if (!excluded && (!opposes_a_pass || choice.in_doubt)) return "";
-  return fmt::format("the audit read a change of {} in wall time where lockstep read {}", percent(wall - 1), percent(cpu - 1));
+  return fmt::format("the audit read a change of {} in wall time where lockstep read {}",
+                     percent(wall - 1), percent(cpu - 1));
 }
 
-PairingChoice consecutive_because(std::string_view reason) { return {.reason = fmt::format("consecutive pairs, because {}", reason)}; }
+PairingChoice consecutive_because(std::string_view reason) {
+  return {.reason = fmt::format("consecutive pairs, because {}", reason)};
+}
 
 }  // namespace
 
-Series measured_pairs(const Scenario& scenario, bool lockstep) { return pairs_of(scenario, Phase::kMeasure, lockstep); }
+Series measured_pairs(const Scenario& scenario, bool lockstep) {
+  return pairs_of(scenario, Phase::kMeasure, lockstep);
+}
 
 stats::Values turn_log_ratios(std::span<const Pair* const> series) {
-  const auto turns = [](const std::optional<Sample>& sample) { return std::max(1e-9, sample ? sample->turns_ms.value_or(0) : 0); };
+  const auto turns = [](const std::optional<Sample>& sample) {
+    return std::max(1e-9, sample ? sample->turns_ms.value_or(0) : 0);
+  };
   stats::Values ratios;
-  for (const Pair* pair : series) ratios.push_back(std::log(turns(pair->samples.head) / turns(pair->samples.base)));
+  for (const Pair* pair : series)
+    ratios.push_back(std::log(turns(pair->samples.head) / turns(pair->samples.base)));
   return ratios;
 }
 
@@ -154,8 +181,10 @@ PairingChoice choose_pairing(const Scenario& scenario) {
   const Pairing asked = scenario.decision.pairing;
   if (asked == Pairing::kConsecutive || scenario.added || scenario.metrics.empty()) return {};
   const Times times(scenario);
-  if (const std::string reason = reason_in_setup(scenario, times); !reason.empty()) return consecutive_because(reason);
-  if (std::ranges::count(scenario.pairs, Rejection::kClash, &Pair::rejected) > 0) return consecutive_because(kClash);
+  if (const std::string reason = reason_in_setup(scenario, times); !reason.empty())
+    return consecutive_because(reason);
+  if (std::ranges::count(scenario.pairs, Rejection::kClash, &Pair::rejected) > 0)
+    return consecutive_because(kClash);
   if (asked == Pairing::kAuto) {
     const auto reason = reason_in_pilot(scenario, times);
     if (!reason) return {.needs_pilot = true};
@@ -168,15 +197,21 @@ PairingChoice choose_pairing(const Scenario& scenario) {
   const std::string contradiction = audit(scenario, times, choice);
   if (!contradiction.empty() && asked == Pairing::kAuto) return consecutive_because(contradiction);
   choice.contradicted = !contradiction.empty();
-  choice.reason = choice.contradicted
-      ? fmt::format("lockstep was asked for, but {}; use --pairing auto", contradiction)
-      : fmt::format("lockstep, {}: the sides took turns on one CPU, so CPU time is compared, not wall time",
-                    asked == Pairing::kAuto ? "because the pilot found nothing against it" : "as asked");
+  choice.reason =
+      choice.contradicted
+          ? fmt::format("lockstep was asked for, but {}; use --pairing auto", contradiction)
+          : fmt::format(
+                "lockstep, {}: the sides took turns on one CPU, so CPU time decides, not wall time",
+                asked == Pairing::kAuto ? "because the pilot found nothing against it"
+                                        : "as asked");
   return choice;
 }
 
 Scenario gated_on_cpu(const Scenario& scenario) {
-  Scenario view{.name = scenario.name, .measure = scenario.measure, .decision = scenario.decision, .metrics = scenario.metrics};
+  Scenario view{.name = scenario.name,
+                .measure = scenario.measure,
+                .decision = scenario.decision,
+                .metrics = scenario.metrics};
   auto& gates = view.decision.gates;
   const auto wall = std::ranges::find(gates, "wall", &Gate::metric);
   if (wall == gates.end()) return view;
@@ -200,11 +235,15 @@ void apply_audit(const Scenario& scenario, const PairingChoice& choice, Scenario
   if (wall != result.endpoints.end()) {
     const Column column = column_of(audits, wall->metric);
     *wall = describe(scenario, wall->metric, column, nullptr);
-    wall->reason = fmt::format("from {} alone", count_of(audits.size(), "consecutive audit pair"));
-    if (column.has_ratios) set_estimate(*wall, stats::median(column.log_ratios()), stats::median_interval(column.log_ratios(), 1 - scenario.decision.confidence));
+    result.pairing_reason +=
+        fmt::format("; wall is from {}", count_of(audits.size(), "audit pair"));
+    if (column.has_ratios)
+      set_estimate(*wall, stats::median(column.log_ratios()),
+                   stats::median_interval(column.log_ratios(), 1 - scenario.decision.confidence));
     std::rotate(wall, wall + 1, result.endpoints.end());
   }
-  if (choice.needs_pilot || choice.needs_audit || (choice.in_doubt && result.verdict == Verdict::kPass)) {
+  if (choice.needs_pilot || choice.needs_audit ||
+      (choice.in_doubt && result.verdict == Verdict::kPass)) {
     result.fall_short({"too few consecutive pairs audited lockstep"});
   }
   const bool confirmed = result.verdict == Verdict::kRegression && choice.audit_is_beyond;

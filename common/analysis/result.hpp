@@ -12,7 +12,8 @@ namespace benchpair {
 enum class Verdict { kReportOnly, kPass, kInconclusive, kRegression, kFailure };
 template <>
 struct Names<Verdict> {
-  static constexpr std::array kValues{"report-only", "pass", "inconclusive", "regression", "failure"};
+  static constexpr std::array kValues{"report-only", "pass", "inconclusive", "regression",
+                                      "failure"};
 };
 
 [[nodiscard]] constexpr ExitCode exit_code(Verdict verdict, bool report_only) {

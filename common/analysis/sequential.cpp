@@ -20,15 +20,19 @@ using Table = std::vector<BlockColumn>;
 
 /// Each gated endpoint's share of the suite's error rate.
 double alpha_of(const Decision& decision, const Table& table) {
-  const auto members = std::ranges::count_if(table, [](const BlockColumn& column) { return column.endpoint.gated; });
-  return (1 - decision.confidence) / decision.family / static_cast<double>(std::max<std::ptrdiff_t>(members, 1));
+  const auto members =
+      std::ranges::count_if(table, [](const BlockColumn& column) { return column.endpoint.gated; });
+  return (1 - decision.confidence) / decision.family /
+         static_cast<double>(std::max<std::ptrdiff_t>(members, 1));
 }
 
 /// The stopping rule over the leading pairs of one series.
 class Rule {
  public:
   Rule(const Scenario& scenario, const Series& series, ScenarioResult& result)
-      : decision_(scenario.decision), table_(block_table(scenario, series, result)), alpha_(alpha_of(decision_, table_)) {
+      : decision_(scenario.decision),
+        table_(block_table(scenario, series, result)),
+        alpha_(alpha_of(decision_, table_)) {
     if (!series.empty() && series.front()->lockstep) turns_ = turn_log_ratios(series);
   }
 
@@ -46,7 +50,8 @@ class Rule {
       settled |= column.values.empty() && endpoint.verdict != Verdict::kPass;
       all_pass &= endpoint.verdict == Verdict::kPass;
     }
-    const bool may_pass = budget_is_spent || std::cmp_greater_equal(pairs, decision_.pairs_before_pass);
+    const bool may_pass =
+        budget_is_spent || std::cmp_greater_equal(pairs, decision_.pairs_before_pass);
     return pairs >= stats::fewest_for_sequence(alpha_) && (settled || (all_pass && may_pass));
   }
 
@@ -54,7 +59,8 @@ class Rule {
     for (auto& column : table_) {
       Endpoint& endpoint = column.endpoint;
       if (!endpoint.gated && !column.values.empty()) {
-        set_estimate(endpoint, stats::median(column.values), stats::median_sequence(column.values, 1 - decision_.confidence));
+        set_estimate(endpoint, stats::median(column.values),
+                     stats::median_sequence(column.values, 1 - decision_.confidence));
       }
       result.endpoints.push_back(std::move(endpoint));
     }
@@ -72,7 +78,8 @@ class Rule {
   [[nodiscard]] double tail_score(const Endpoint& endpoint, const stats::Values& values) const {
     const double far = std::log(1.25);
     if (endpoint.kind != Kind::kRatio) return 0;
-    const double score = stats::upper_tail_score(values, far) * (endpoint.better == Direction::kLower ? 1 : -1);
+    const double score =
+        stats::upper_tail_score(values, far) * (endpoint.better == Direction::kLower ? 1 : -1);
     if (turns_.empty() || endpoint.unit != "ms") return score;
     return std::max(score, stats::upper_tail_score(leading(turns_, values.size()), far));
   }
@@ -91,22 +98,27 @@ class Rule {
     const double tail = tail_score(endpoint, values);
     if (tail >= kTailBlocksPass) {
       endpoint.verdict = Verdict::kInconclusive;
-      endpoint.reason = "the head has rare runs that are much worse, which the base lacks and a median hides; compare the p95, "
-                        "or weigh them in with --protocol blocks";
+      endpoint.reason =
+          "the head has rare runs that are much worse, which the base lacks and a median hides; "
+          "compare the p95, "
+          "or weigh them in with --protocol blocks";
       worse_tail_ = true;
       return tail >= kTailIsClear && std::cmp_greater_equal(pairs, decision_.pairs_before_pass);
     }
     if (endpoint.verdict == Verdict::kInconclusive) {
       explain_span(endpoint, pairs);
-    } else if (!budget_is_spent && (tail >= kTailDelaysPass || endpoint.half_width > column.precision)) {
+    } else if (!budget_is_spent &&
+               (tail >= kTailDelaysPass || endpoint.half_width > column.precision)) {
       endpoint.verdict = Verdict::kInconclusive;
     }
     return false;
   }
 
   static void explain_span(Endpoint& endpoint, std::size_t pairs) {
-    endpoint.reason = fmt::format("after {} the interval still spans the threshold; try a larger --budget, a quieter machine or another --threshold",
-                                  count_of(pairs, "pair"));
+    endpoint.reason = fmt::format(
+        "after {} the interval still spans the threshold; try a larger --budget, a quieter machine "
+        "or another --threshold",
+        count_of(pairs, "pair"));
   }
 
   const Decision& decision_;
@@ -132,8 +144,10 @@ Stop first_stop(const Scenario& scenario, std::span<const Pair> all, const Serie
     seconds += pair.seconds;
     if (stop.pairs == most || &pair != series[stop.pairs]) continue;
     if (++stop.pairs % 2 != 0) continue;
-    const bool was_spent = std::exchange(stop.budget_is_spent, seconds >= scenario.decision.budget_seconds);
-    const bool looks = is_look(stop.pairs) || was_spent != stop.budget_is_spent || stop.pairs == most;
+    const bool was_spent =
+        std::exchange(stop.budget_is_spent, seconds >= scenario.decision.budget_seconds);
+    const bool looks =
+        is_look(stop.pairs) || was_spent != stop.budget_is_spent || stop.pairs == most;
     stop.by_rule = looks && rule.look(stop.pairs, stop.budget_is_spent);
     if (stop.by_rule) break;
   }
@@ -151,7 +165,9 @@ bool is_balanced(const Series& series) {
 
 }  // namespace
 
-bool is_look(std::size_t pairs) { return pairs > 0 && pairs % std::max<std::size_t>(2, std::bit_floor(pairs) / 32) == 0; }
+bool is_look(std::size_t pairs) {
+  return pairs > 0 && pairs % std::max<std::size_t>(2, std::bit_floor(pairs) / 32) == 0;
+}
 
 std::size_t fewest_pairs(const Scenario& scenario, const Series& series) {
   ScenarioResult ignored;
@@ -163,7 +179,8 @@ bool stops_after(const Scenario& scenario, const Series& series, bool budget_is_
   return Rule(scenario, series, ignored).look(series.size(), budget_is_spent);
 }
 
-void analyze_sequential(const Scenario& scenario, std::span<const Pair> all, const Series& series, ScenarioResult& result) {
+void analyze_sequential(const Scenario& scenario, std::span<const Pair> all, const Series& series,
+                        ScenarioResult& result) {
   if (series.empty()) {
     result.fall_short({"no pair was measured as declared"});
     return;
@@ -178,11 +195,17 @@ void analyze_sequential(const Scenario& scenario, std::span<const Pair> all, con
   if (!is_balanced(judged)) {
     result.fall_short({"the order of the sides was not balanced"});
   } else if (stop.pairs < rule.fewest_pairs()) {
-    result.fall_short({fmt::format("it has {}, and an interval needs {}; raise --budget", count_of(stop.pairs, "pair"), rule.fewest_pairs())});
+    result.fall_short({fmt::format("it has {}, and an interval needs {}; raise --budget",
+                                   count_of(stop.pairs, "pair"), rule.fewest_pairs())});
   } else if (!stop.by_rule && !stop.budget_is_spent) {
-    result.fall_short({fmt::format("the series was cut short after {}, before its rule or its budget ended it", count_of(stop.pairs, "pair"))});
-  } else if (result.verdict == Verdict::kPass && std::cmp_less(stop.pairs, scenario.decision.pairs_before_pass)) {
-    result.notes.push_back({fmt::format("the budget ended before {} pairs, so rare slow runs were not ruled out", scenario.decision.pairs_before_pass)});
+    result.fall_short(
+        {fmt::format("the series was cut short after {}, before its rule or its budget ended it",
+                     count_of(stop.pairs, "pair"))});
+  } else if (result.verdict == Verdict::kPass &&
+             std::cmp_less(stop.pairs, scenario.decision.pairs_before_pass)) {
+    result.notes.push_back(
+        {fmt::format("the budget ended before {} pairs, so rare slow runs were not ruled out",
+                     scenario.decision.pairs_before_pass)});
   }
   if (result.sampled_as_declared) return;
   for (auto& endpoint : result.endpoints) {

@@ -12,10 +12,12 @@ namespace benchpair {
 [[nodiscard]] std::size_t fewest_pairs(const Scenario& scenario, const Series& series);
 
 /// Judges the series as it stands, and tells whether sampling stops here.
-[[nodiscard]] bool stops_after(const Scenario& scenario, const Series& series, bool budget_is_spent);
+[[nodiscard]] bool stops_after(const Scenario& scenario, const Series& series,
+                               bool budget_is_spent);
 
 /// Replays the stopping rule, and judges the series at its first stopping point. `all` is every
 /// pair of the scenario, whose time counts against the budget, and which `series` points into.
-void analyze_sequential(const Scenario& scenario, std::span<const Pair> all, const Series& series, ScenarioResult& result);
+void analyze_sequential(const Scenario& scenario, std::span<const Pair> all, const Series& series,
+                        ScenarioResult& result);
 
 }  // namespace benchpair

@@ -7,13 +7,15 @@ namespace benchpair {
 namespace {
 
 /// Smaller values count as zero, so that every ratio is finite.
-bool is_zero(double value) { return value < 1e-30; }
+bool is_zero(double value) {
+  return value < 1e-30;
+}
 
-double bounded_exp(double exponent) { return std::exp(std::clamp(exponent, -300.0, 300.0)); }
+double bounded_exp(double exponent) {
+  return std::exp(std::clamp(exponent, -300.0, 300.0));
+}
 
 }  // namespace
-
-
 
 std::optional<std::size_t> find_metric(const Scenario& scenario, std::string_view name) {
   for (std::size_t i = 0; i < scenario.metrics.size(); ++i) {
@@ -30,7 +32,8 @@ std::optional<double> value_of(const Sample& sample, std::size_t metric) {
 
 stats::Values Column::log_ratios() const {
   stats::Values ratios(values.base.size());
-  for (std::size_t i = 0; i < ratios.size(); ++i) ratios[i] = std::log(values.head[i] / values.base[i]);
+  for (std::size_t i = 0; i < ratios.size(); ++i)
+    ratios[i] = std::log(values.head[i] / values.base[i]);
   return ratios;
 }
 
@@ -59,10 +62,15 @@ Endpoint describe(const Scenario& scenario, std::size_t metric, const Column& co
   return describe(scenario, metric, column, gate_for(scenario.decision, scenario.metrics[metric]));
 }
 
-Endpoint describe(const Scenario& scenario, std::size_t metric, const Column& column, const Gate* gate) {
+Endpoint describe(const Scenario& scenario, std::size_t metric, const Column& column,
+                  const Gate* gate) {
   const Metric& source = scenario.metrics[metric];
-  Endpoint endpoint{.name = source.name, .metric = metric, .unit = source.unit, .better = source.better,
-                    .group = source.group, .size = source.size};
+  Endpoint endpoint{.name = source.name,
+                    .metric = metric,
+                    .unit = source.unit,
+                    .better = source.better,
+                    .group = source.group,
+                    .size = source.size};
   if (gate != nullptr) {
     const double factor = 1 + gate->threshold.value_or(scenario.decision.threshold);
     endpoint.gated = true;
@@ -76,7 +84,8 @@ Endpoint describe(const Scenario& scenario, std::size_t metric, const Column& co
   return endpoint;
 }
 
-void settle_without_ratio(Endpoint& endpoint, const Column& column, std::size_t pairs, ScenarioResult& result) {
+void settle_without_ratio(Endpoint& endpoint, const Column& column, std::size_t pairs,
+                          ScenarioResult& result) {
   const auto& [base, head] = column.values;
   if (base.size() < pairs || head.size() < pairs) {
     endpoint.reason = "not every process reported it";
@@ -87,7 +96,8 @@ void settle_without_ratio(Endpoint& endpoint, const Column& column, std::size_t 
   const bool head_is_zero = std::ranges::all_of(head, is_zero);
   Verdict verdict = Verdict::kInconclusive;
   if (endpoint.unit == "ms") {
-    endpoint.reason = "a time of zero has no ratio: the work is too short for its clock, so give it more to do";
+    endpoint.reason =
+        "a time of zero has no ratio: the work is too short for its clock, so give it more to do";
     if (endpoint.gated) result.sampled_as_declared = false;
   } else if (base_is_zero && head_is_zero) {
     endpoint.reason = "zero on both sides";
@@ -95,7 +105,8 @@ void settle_without_ratio(Endpoint& endpoint, const Column& column, std::size_t 
   } else if ((base_is_zero && std::ranges::none_of(head, is_zero)) ||
              (head_is_zero && std::ranges::none_of(base, is_zero))) {
     endpoint.reason = base_is_zero ? "rose from zero, so it has no ratio" : "fell to zero";
-    verdict = base_is_zero == (endpoint.better == Direction::kLower) ? Verdict::kRegression : Verdict::kPass;
+    verdict = base_is_zero == (endpoint.better == Direction::kLower) ? Verdict::kRegression
+                                                                     : Verdict::kPass;
   } else {
     endpoint.reason = "zero in some samples, so it has no ratio";
   }
@@ -103,7 +114,9 @@ void settle_without_ratio(Endpoint& endpoint, const Column& column, std::size_t 
 }
 
 void set_estimate(Endpoint& endpoint, double estimate, std::optional<stats::Interval> interval) {
-  const auto shown = [&](double value) { return endpoint.kind == Kind::kSlope ? value : bounded_exp(value); };
+  const auto shown = [&](double value) {
+    return endpoint.kind == Kind::kSlope ? value : bounded_exp(value);
+  };
   endpoint.estimate = shown(estimate);
   if (!interval) return;
   endpoint.interval = {shown(interval->low), shown(interval->high)};
@@ -134,7 +147,8 @@ Verdict overall(std::span<const Endpoint> endpoints) {
 
 std::string percent(double fraction) {
   const double value = 100 * fraction;
-  return std::abs(value) >= 100 ? fmt::format("{:.0f}%", value) : fmt::format("{:.3g}%", std::round(value * 100) / 100);
+  return std::abs(value) >= 100 ? fmt::format("{:.0f}%", value)
+                                : fmt::format("{:.3g}%", std::round(value * 100) / 100);
 }
 
 }  // namespace benchpair

@@ -10,9 +10,8 @@ namespace benchpair {
 
 using Series = std::vector<const Pair*>;
 
-
-
-[[nodiscard]] std::optional<std::size_t> find_metric(const Scenario& scenario, std::string_view name);
+[[nodiscard]] std::optional<std::size_t> find_metric(const Scenario& scenario,
+                                                     std::string_view name);
 /// The median of the sample's readings, if it has any.
 [[nodiscard]] std::optional<double> value_of(const Sample& sample, std::size_t metric);
 
@@ -32,12 +31,15 @@ struct Column {
 /// An endpoint with its name, gate and each side's summary, and no estimate yet.
 [[nodiscard]] Endpoint describe(const Scenario& scenario, std::size_t metric, const Column& column);
 /// As `describe`, under another metric's gate.
-[[nodiscard]] Endpoint describe(const Scenario& scenario, std::size_t metric, const Column& column, const Gate* gate);
+[[nodiscard]] Endpoint describe(const Scenario& scenario, std::size_t metric, const Column& column,
+                                const Gate* gate);
 
 /// Explains, and where it can decides, an endpoint with zeros or gaps among its `pairs`.
-void settle_without_ratio(Endpoint& endpoint, const Column& column, std::size_t pairs, ScenarioResult& result);
+void settle_without_ratio(Endpoint& endpoint, const Column& column, std::size_t pairs,
+                          ScenarioResult& result);
 
-/// Sets the estimate and interval from the scale on which they were computed: logs, but for a slope.
+/// Sets the estimate and interval from the scale on which they were computed: logs, but for a
+/// slope.
 void set_estimate(Endpoint& endpoint, double estimate, std::optional<stats::Interval> interval);
 [[nodiscard]] double log_limit(const Endpoint& endpoint);
 

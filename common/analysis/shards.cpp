@@ -18,12 +18,16 @@ std::string job_of(const std::string& name) {
 }
 
 void require_fit(const Run& first, const Run& run) {
-  const auto revisions = [](const Provenance& from) { return std::tie(from.base.tree, from.head.tree, from.base_sha, from.head_sha, from.merge_sha); };
+  const auto revisions = [](const Provenance& from) {
+    return std::tie(from.base.tree, from.head.tree, from.base_sha, from.head_sha, from.merge_sha);
+  };
   const Shard one = first.artifact.shard.value_or(Shard{});
   const Shard two = run.artifact.shard.value_or(Shard{});
-  const bool same_revisions = revisions(first.artifact.provenance) == revisions(run.artifact.provenance);
+  const bool same_revisions =
+      revisions(first.artifact.provenance) == revisions(run.artifact.provenance);
   if (same_revisions && one.plan == two.plan && one.count == two.count) return;
-  throw InputError("{} and {} are shards of different {}", quote(first.name), quote(run.name), same_revisions ? "suites" : "revisions");
+  throw InputError("{} and {} are shards of different {}", quote(first.name), quote(run.name),
+                   same_revisions ? "suites" : "revisions");
 }
 
 void absorb(Artifact& whole, Artifact& part) {
@@ -33,7 +37,8 @@ void absorb(Artifact& whole, Artifact& part) {
   std::string& cpus = whole.provenance.machine.cpu;
   if (!contains(cpus, part.provenance.machine.cpu)) cpus += ", " + part.provenance.machine.cpu;
   for (auto& warning : part.warnings) {
-    if (std::ranges::count(whole.warnings, warning) == 0) whole.warnings.push_back(std::move(warning));
+    if (std::ranges::count(whole.warnings, warning) == 0)
+      whole.warnings.push_back(std::move(warning));
   }
 }
 
@@ -44,9 +49,12 @@ Run join(const std::string& job, std::vector<Run>& shards) {
     require_fit(shards.front(), run);
     const int index = run.artifact.shard.value_or(Shard{}).index;
     const auto [place, is_new] = by_index.emplace(index, &run);
-    if (!is_new) throw InputError("{} and {} are both shard {} of {}", quote(place->second->name), quote(run.name), index, count);
+    if (!is_new)
+      throw InputError("{} and {} are both shard {} of {}", quote(place->second->name),
+                       quote(run.name), index, count);
   }
-  Run whole{.name = job.empty() ? "shards" : job + "s", .artifact = {.provenance = shards.front().artifact.provenance}};
+  Run whole{.name = job.empty() ? "shards" : job + "s",
+            .artifact = {.provenance = shards.front().artifact.provenance}};
   std::size_t longest = 0;
   for (int index = 1; index <= count; ++index) {
     if (!by_index.contains(index)) {
@@ -60,7 +68,8 @@ Run join(const std::string& job, std::vector<Run>& shards) {
   for (std::size_t round = 0; round < longest; ++round) {
     for (const auto& [index, run] : by_index) {
       if (round >= run->artifact.scenarios.size()) continue;
-      Scenario& scenario = whole.artifact.scenarios.emplace_back(std::move(run->artifact.scenarios[round]));
+      Scenario& scenario =
+          whole.artifact.scenarios.emplace_back(std::move(run->artifact.scenarios[round]));
       scenario.seed = scenario.seed.value_or(run->artifact.seed);
     }
   }
@@ -73,14 +82,16 @@ Run join(const std::string& job, std::vector<Run>& shards) {
 std::vector<Run> join_shards(std::vector<Run> runs) {
   std::vector<Run> joined;
   std::map<std::string, std::vector<Run>> jobs;
-  for (auto& run : runs) (run.artifact.shard ? jobs[job_of(run.name)] : joined).push_back(std::move(run));
+  for (auto& run : runs)
+    (run.artifact.shard ? jobs[job_of(run.name)] : joined).push_back(std::move(run));
   for (auto& [job, shards] : jobs) joined.push_back(join(job, shards));
   return joined;
 }
 
 Analysis analyze(const Run& run, double effort) {
   Analysis analysis = analyze(run.artifact, effort);
-  for (const int index : run.missing_shards) analysis.lack({fmt::format("shard {} is missing, so the suite cannot pass", index)});
+  for (const int index : run.missing_shards)
+    analysis.lack({fmt::format("shard {} is missing, so the suite cannot pass", index)});
   return analysis;
 }
 

@@ -14,7 +14,8 @@ struct Run {
 };
 
 /// Joins the shards among `runs`. Those whose names differ by more than the number after "shard-"
-/// belong to different matrix jobs. Throws InputError for shards that repeat or do not fit together.
+/// belong to different matrix jobs. Throws InputError for shards that repeat or do not fit
+/// together.
 [[nodiscard]] std::vector<Run> join_shards(std::vector<Run> runs);
 
 /// As `analyze` of its artifact, but a run that lacks a shard never passes.

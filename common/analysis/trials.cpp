@@ -16,7 +16,8 @@ struct Trials {
   [[nodiscard]] double sd() const { return std::sqrt(stats::variance(medians)); }
   [[nodiscard]] double cv() const { return sd() / stats::mean(medians); }
   [[nodiscard]] bool enough(const Decision& decision) const {
-    return std::ssize(medians) >= decision.stable_trials && std::cmp_greater_equal(fewest_pairs, decision.stable_runs);
+    return std::ssize(medians) >= decision.stable_trials &&
+           std::cmp_greater_equal(fewest_pairs, decision.stable_runs);
   }
   [[nodiscard]] bool stable(const Decision& decision) const {
     return enough(decision) && cv() <= decision.stable_cv;
@@ -41,18 +42,21 @@ std::string instability(const Trials& trials, const Decision& decision) {
     return fmt::format("a stable row needs {} trials of {} pairs; raise --trials or --runs",
                        decision.stable_trials, decision.stable_runs);
   }
-  return fmt::format("its trials vary by more than {}; try a quieter machine or more --runs", percent(decision.stable_cv));
+  return fmt::format("its trials vary by more than {}; try a quieter machine or more --runs",
+                     percent(decision.stable_cv));
 }
 
 }  // namespace
 
-void analyze_trials(const Scenario& scenario, const Series& series, std::uint64_t seed, int resamples, ScenarioResult& result) {
+void analyze_trials(const Scenario& scenario, const Series& series, std::uint64_t seed,
+                    int resamples, ScenarioResult& result) {
   const Decision& decision = scenario.decision;
   result.pairs = series.size();
   result.resamples = resamples;
   if (std::ssize(series) < std::int64_t{decision.trials} * decision.runs) {
-    result.fall_short({fmt::format("only {} of {} trials of {} were measured", count_of(series.size(), "pair"),
-                                   decision.trials, decision.runs)});
+    result.fall_short(
+        {fmt::format("only {} of {} trials of {} were measured", count_of(series.size(), "pair"),
+                     decision.trials, decision.runs)});
   }
   for (std::size_t metric = 0; metric < scenario.metrics.size() && !series.empty(); ++metric) {
     const Column column = column_of(series, metric);

@@ -5,7 +5,8 @@
 namespace benchpair {
 
 /// Describes each metric by the mean of its trials' median ratios. It gates nothing.
-void analyze_trials(const Scenario& scenario, const Series& series, std::uint64_t seed, int resamples, ScenarioResult& result);
+void analyze_trials(const Scenario& scenario, const Series& series, std::uint64_t seed,
+                    int resamples, ScenarioResult& result);
 
 /// Whether the rows that the scenario's gates select are all stable.
 [[nodiscard]] bool trials_are_stable(const Scenario& scenario, const Series& series);

@@ -32,14 +32,21 @@ void judge(Endpoint& endpoint, const Column& column, double confidence) {
   const std::size_t fewest = std::min(base.size(), head.size());
   if (fewest < kFewestSamples) {
     set_estimate(endpoint, estimate, std::nullopt);
-    if (endpoint.gated) endpoint.reason = fmt::format("a side has {}, and an interval needs {}", fewest == 1 ? "one sample or only a summary" : count_of(fewest, "sample"), kFewestSamples);
+    if (endpoint.gated)
+      endpoint.reason =
+          fmt::format("a side has {}, and an interval needs {}",
+                      fewest == 1 ? "one sample or only a summary" : count_of(fewest, "sample"),
+                      kFewestSamples);
     return;
   }
-  const double half_width = stats::t_critical(confidence, static_cast<double>(fewest - 1)) * std::hypot(log_median_error(base), log_median_error(head));
+  const double half_width = stats::t_critical(confidence, static_cast<double>(fewest - 1)) *
+                            std::hypot(log_median_error(base), log_median_error(head));
   set_estimate(endpoint, estimate, {{estimate - half_width, estimate + half_width}});
   if (!endpoint.gated) return;
   endpoint.verdict = verdict_of_bounds(endpoint);
-  if (endpoint.verdict == Verdict::kInconclusive) endpoint.reason = "the interval spans the threshold; save more samples, or measure pairs with bench-run";
+  if (endpoint.verdict == Verdict::kInconclusive)
+    endpoint.reason =
+        "the interval spans the threshold; save more samples, or measure pairs with bench-run";
 }
 
 }  // namespace
@@ -47,8 +54,11 @@ void judge(Endpoint& endpoint, const Column& column, double confidence) {
 void analyze_unpaired(const Scenario& scenario, ScenarioResult& result) {
   if (scenario.pairs.empty()) return;
   const Decision& decision = scenario.decision;
-  const auto gated = std::ranges::count_if(scenario.metrics, [&](const Metric& metric) { return gate_for(decision, metric) != nullptr; });
-  const double family_confidence = 1 - (1 - decision.confidence) / static_cast<double>(std::max<std::ptrdiff_t>(gated, 1));
+  const auto gated = std::ranges::count_if(scenario.metrics, [&](const Metric& metric) {
+    return gate_for(decision, metric) != nullptr;
+  });
+  const double family_confidence =
+      1 - (1 - decision.confidence) / static_cast<double>(std::max<std::ptrdiff_t>(gated, 1));
   for (std::size_t metric = 0; metric < scenario.metrics.size(); ++metric) {
     const Column column = readings_of(scenario.pairs.front(), metric);
     Endpoint& endpoint = result.endpoints.emplace_back(describe(scenario, metric, column));
@@ -59,7 +69,9 @@ void analyze_unpaired(const Scenario& scenario, ScenarioResult& result) {
     }
   }
   result.verdict = overall(result.endpoints);
-  result.notes.push_back({"the samples are unpaired: anything that changed on the machine between the two runs looks like a change in the code"});
+  result.notes.push_back(
+      {"the samples are unpaired: anything that changed on the machine between the two runs looks "
+       "like a change in the code"});
 }
 
 }  // namespace benchpair

@@ -9,7 +9,8 @@ namespace benchpair {
 namespace {
 
 template <typename Named>
-void require_distinct(const std::vector<Named>& items, std::string_view source, std::string_view kind) {
+void require_distinct(const std::vector<Named>& items, std::string_view source,
+                      std::string_view kind) {
   std::set<std::string_view> seen;
   for (const auto& item : items) {
     if (!seen.insert(item.name).second) {
@@ -22,7 +23,8 @@ void require_distinct(const std::vector<Named>& items, std::string_view source, 
 
 std::size_t count_cells(const Artifact& artifact) {
   std::size_t cells = 0;
-  for (const auto& scenario : artifact.scenarios) cells += scenario.pairs.size() * scenario.metrics.size();
+  for (const auto& scenario : artifact.scenarios)
+    cells += scenario.pairs.size() * scenario.metrics.size();
   return cells;
 }
 

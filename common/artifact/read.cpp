@@ -11,11 +11,21 @@ using json::Node;
 
 // The schema has checked types and ranges. An absent member leaves the model's default.
 
-void assign(const Node& node, std::string& target) { target = node.text(); }
-void assign(const Node& node, double& target) { target = node.number(); }
-void assign(const Node& node, bool& target) { target = node.boolean(); }
-void assign(const Node& node, int& target) { target = static_cast<int>(node.whole()); }
-void assign(const Node& node, std::uint64_t& target) { target = node.whole(); }
+void assign(const Node& node, std::string& target) {
+  target = node.text();
+}
+void assign(const Node& node, double& target) {
+  target = node.number();
+}
+void assign(const Node& node, bool& target) {
+  target = node.boolean();
+}
+void assign(const Node& node, int& target) {
+  target = static_cast<int>(node.whole());
+}
+void assign(const Node& node, std::uint64_t& target) {
+  target = node.whole();
+}
 template <typename Enum>
 requires std::is_enum_v<Enum>
 void assign(const Node& node, Enum& target) {
@@ -137,7 +147,8 @@ void assign(const Node& node, Scenario& scenario) {
     for (const Side side : kSides) {
       const auto& sample = scenario.pairs[i].samples[side];
       if (sample && sample->values.size() > scenario.metrics.size()) {
-        node["pairs"].at(i)[name_of(side)]["values"].fail("more values than the scenario has metrics");
+        node["pairs"].at(i)[name_of(side)]["values"].fail(
+            "more values than the scenario has metrics");
       }
     }
   }
@@ -164,8 +175,9 @@ Artifact read_artifact(const json::Document& document) {
   const Node root = document.root();
   const Node version = root["schemaVersion"];
   if (version.whole() > kSchemaVersion) {
-    version.fail(fmt::format("version {} is newer than this benchpair, which reads version {}; upgrade it",
-                             version.whole(), kSchemaVersion));
+    version.fail(
+        fmt::format("version {} is newer than this benchpair, which reads version {}; upgrade it",
+                    version.whole(), kSchemaVersion));
   }
   document.validate(schemas::artifact());
 

@@ -76,8 +76,6 @@ void write_sides(Writer& out, std::string_view name, const PerSide<std::string>&
   });
 }
 
-
-
 void write_scenario(Writer& out, const Scenario& scenario) {
   out.field("name", scenario.name);
   write_sides(out, "commands", scenario.commands);
@@ -96,7 +94,8 @@ void write_scenario(Writer& out, const Scenario& scenario) {
       write_sides(out, "checksums", corpus->checksums);
     });
   }
-  out.key("metrics").objects(scenario.metrics, [&](const Metric& metric) { write_metric(out, metric); });
+  out.key("metrics").objects(scenario.metrics,
+                             [&](const Metric& metric) { write_metric(out, metric); });
   out.key("pairs").objects(scenario.pairs, [&](const Pair& pair) { write_pair(out, pair); });
 }
 
@@ -118,7 +117,9 @@ std::string write_artifact(const Artifact& artifact) {
       });
     }
     out.key("provenance").object([&] { write_provenance(out, artifact.provenance); });
-    out.key("scenarios").objects(artifact.scenarios, [&](const Scenario& scenario) { write_scenario(out, scenario); });
+    out.key("scenarios").objects(artifact.scenarios, [&](const Scenario& scenario) {
+      write_scenario(out, scenario);
+    });
   });
   return out.line();
 }

@@ -17,7 +17,9 @@ namespace {
 cxxopts::Options options_of(const Command& command) {
   constexpr std::size_t kHelpWidth = 100;
   cxxopts::Options options(command.name, command.summary + "\n");
-  options.custom_help(join(command.usages, "\n  " + command.name + " ")).set_width(kHelpWidth).allow_unrecognised_options();
+  options.custom_help(join(command.usages, "\n  " + command.name + " "))
+      .set_width(kHelpWidth)
+      .allow_unrecognised_options();
   auto add = options.add_options();
   for (const auto& flag : command.flags) {
     if (flag.value.empty()) {
@@ -40,7 +42,8 @@ Arguments::Arguments(const Command& command, const Strings& words) {
   auto options = options_of(command);
   try {
     const auto parsed = options.parse(static_cast<int>(argv.size()), argv.data());
-    for (const auto& argument : parsed.arguments()) values_[argument.key()].push_back(argument.value());
+    for (const auto& argument : parsed.arguments())
+      values_[argument.key()].push_back(argument.value());
     operands_ = parsed.unmatched();
   } catch (const cxxopts::exceptions::exception& error) {
     throw InputError("{}; see {} --help", error.what(), command.name);
@@ -53,7 +56,8 @@ Arguments::Arguments(const Command& command, const Strings& words) {
   for (const auto& operand : operands_) {
     if (operand.size() < 2 || !operand.starts_with('-')) continue;
     const std::string hint = suggestion(operand.substr(0, operand.find('=')), known);
-    throw InputError("unknown flag {}{}", quote(operand), hint.empty() ? "; see " + command.name + " --help" : hint);
+    throw InputError("unknown flag {}{}", quote(operand),
+                     hint.empty() ? "; see " + command.name + " --help" : hint);
   }
   if (separator != words.end()) operands_.insert(operands_.end(), separator + 1, words.end());
 }
@@ -67,7 +71,9 @@ std::string Arguments::required(const std::string& flag) const {
   return text(flag);
 }
 
-Strings Arguments::all(const std::string& flag) const { return has(flag) ? values_.at(flag) : Strings{}; }
+Strings Arguments::all(const std::string& flag) const {
+  return has(flag) ? values_.at(flag) : Strings{};
+}
 
 std::optional<std::uint64_t> Arguments::whole(const std::string& flag) const {
   if (!has(flag)) return std::nullopt;
@@ -80,7 +86,8 @@ std::string Arguments::choice(const std::string& flag, std::string_view choices)
   const Strings known = split(choices, "|");
   std::string chosen = text(flag, known.front());
   if (std::ranges::count(known, chosen) == 0) {
-    throw InputError("--{}: expected {}, found {}{}", flag, choices, quote(chosen), suggestion(chosen, known));
+    throw InputError("--{}: expected {}, found {}{}", flag, choices, quote(chosen),
+                     suggestion(chosen, known));
   }
   return chosen;
 }
@@ -97,11 +104,16 @@ std::vector<Flag> joined(const std::vector<std::vector<Flag>>& groups) {
   return flags;
 }
 
-std::string_view version() { return BENCHPAIR_VERSION; }
+std::string_view version() {
+  return BENCHPAIR_VERSION;
+}
 
-std::string help(const Command& command) { return options_of(command).help(); }
+std::string help(const Command& command) {
+  return options_of(command).help();
+}
 
-int dispatch(const Command& command, const Strings& words, const std::function<int(const Arguments&)>& body) {
+int dispatch(const Command& command, const Strings& words,
+             const std::function<int(const Arguments&)>& body) {
   const Arguments arguments(command, words);
   if (arguments.has("help")) {
     write_result({}, help(command));
@@ -113,7 +125,8 @@ int dispatch(const Command& command, const Strings& words, const std::function<i
   return kExitPass;
 }
 
-int run_main(const std::string& program, int argc, char** argv, const std::function<int(const Strings&)>& body) noexcept {
+int run_main(const std::string& program, int argc, char** argv,
+             const std::function<int(const Strings&)>& body) noexcept {
   try {
     std::signal(SIGPIPE, SIG_IGN);
     log::start(program);

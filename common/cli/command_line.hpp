@@ -59,9 +59,11 @@ struct Subcommand {
 [[nodiscard]] std::string help(const Command& command);
 
 /// Answers --help and --version, or else runs `body`.
-int dispatch(const Command& command, const Strings& words, const std::function<int(const Arguments&)>& body);
+int dispatch(const Command& command, const Strings& words,
+             const std::function<int(const Arguments&)>& body);
 
 /// Starts logging, and turns an exception into a message and an exit code.
-int run_main(const std::string& program, int argc, char** argv, const std::function<int(const Strings&)>& body) noexcept;
+int run_main(const std::string& program, int argc, char** argv,
+             const std::function<int(const Strings&)>& body) noexcept;
 
 }  // namespace benchpair::cli

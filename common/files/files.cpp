@@ -41,7 +41,8 @@ class Draft {
     target_ = fs::weakly_canonical(path, error);
     if (error) fail_to_write(path, error.value());
     draft_ = target_.parent_path() / fmt::format(".benchpair-{}.tmp", getpid());
-    file_ = Descriptor(open(draft_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, kFileMode));
+    file_ = Descriptor(
+        open(draft_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, kFileMode));
     if (!file_) fail_to_write(path);
   }
   Draft(const Draft&) = delete;
@@ -136,7 +137,8 @@ void remove_tree(const fs::path& path) noexcept {
   fs::remove_all(path, error);
   if (!error) return;
   fs::permissions(path, fs::perms::owner_all, fs::perm_options::add, error);
-  for (fs::recursive_directory_iterator entry(path, error), end; entry != end; entry.increment(error)) {
+  for (fs::recursive_directory_iterator entry(path, error), end; entry != end;
+       entry.increment(error)) {
     if (entry->symlink_status(error).type() == fs::file_type::directory) {
       fs::permissions(entry->path(), fs::perms::owner_all, fs::perm_options::add, error);
     }

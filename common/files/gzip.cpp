@@ -17,7 +17,9 @@ std::string read_maybe_gzipped(const fs::path& path) {
   std::array<char, 1U << 16U> buffer;
   for (int count = 0; (count = gzread(file.get(), buffer.data(), buffer.size())) > 0;) {
     bytes.append(buffer.data(), static_cast<std::size_t>(count));
-    if (bytes.size() > kLargestFile) throw InputError("{}: too large; the limit is {} MiB", path.string(), kLargestFile / kMebibyte);
+    if (bytes.size() > kLargestFile)
+      throw InputError("{}: too large; the limit is {} MiB", path.string(),
+                       kLargestFile / kMebibyte);
   }
   int code = Z_OK;
   const char* problem = gzerror(file.get(), &code);

@@ -7,10 +7,12 @@
 namespace benchpair::formats {
 namespace {
 
-void add_samples(Results& results, const std::string& name, const Quantity& quantity, const json::Node& iterations, const json::Node& totals) {
+void add_samples(Results& results, const std::string& name, const Quantity& quantity,
+                 const json::Node& iterations, const json::Node& totals) {
   if (iterations.size() != totals.size()) totals.fail("expected as many times as iteration counts");
   for (std::size_t i = 0; i < totals.size(); ++i) {
-    if (read_reading(iterations.at(i)) == 0) iterations.at(i).fail("expected at least one iteration");
+    if (read_reading(iterations.at(i)) == 0)
+      iterations.at(i).fail("expected at least one iteration");
     results.add(name, quantity, read_reading(totals.at(i)) / iterations.at(i).number());
   }
 }
@@ -37,17 +39,22 @@ Results read_criterion_folder(const fs::path& path) {
   } else {
     for (const auto& entry : fs::recursive_directory_iterator(path)) {
       // `base` is a copy of an earlier `new`.
-      if (entry.path().filename() == "sample.json" && entry.path().parent_path().filename() == "new") samples.push_back(entry.path());
+      if (entry.path().filename() == "sample.json" &&
+          entry.path().parent_path().filename() == "new")
+        samples.push_back(entry.path());
     }
   }
-  if (samples.empty()) throw InputError("{}: a folder must be Criterion's, but this holds no new/sample.json", path.string());
+  if (samples.empty())
+    throw InputError("{}: a folder must be Criterion's, but this holds no new/sample.json",
+                     path.string());
   std::ranges::sort(samples);
   Results results("Criterion");
   for (const auto& file : samples) {
     const json::Document document(read_file(file), file.string());
     const json::Node root = document.root();
     add_samples(results, name_in(file.parent_path() / "benchmark.json"), {"time", "ms", 1e-6},
-                root.is_array() ? root.at(0) : root["iters"], root.is_array() ? root.at(1) : root["times"]);
+                root.is_array() ? root.at(0) : root["iters"],
+                root.is_array() ? root.at(1) : root["times"]);
   }
   return results;
 }
@@ -60,7 +67,8 @@ Results read_criterion_messages(std::string_view text, const std::string& source
     const json::Document document(lines[i], fmt::format("{}, message {}", source, i + 1));
     const json::Node message = document.root();
     if (message["reason"].text_or_empty() != "benchmark-complete") continue;
-    add_samples(results, message["id"].text(), time_in(message["unit"]), message["iteration_count"], message["measured_values"]);
+    add_samples(results, message["id"].text(), time_in(message["unit"]), message["iteration_count"],
+                message["measured_values"]);
   }
   return results;
 }

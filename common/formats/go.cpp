@@ -19,7 +19,8 @@ class GoReader {
       results.begin_process();
     } else if (fields[0] == "Unit" && fields.size() > 2) {
       if (std::ranges::count(fields, "better=higher") > 0) higher_is_better_.insert(fields[1]);
-    } else if (const auto mark = std::ranges::find(fields, "---"); fields.end() - mark > 2 && mark[2].starts_with("Benchmark")) {
+    } else if (const auto mark = std::ranges::find(fields, "---");
+               fields.end() - mark > 2 && mark[2].starts_with("Benchmark")) {
       if (mark[1] == "FAIL:") results.fail(package_ + mark[2], "");
       if (mark[1] == "SKIP:") results.skip(package_ + mark[2]);
     } else if (fields[0] == "FAIL" && !line.starts_with(' ')) {
@@ -38,7 +39,8 @@ class GoReader {
  private:
   static bool is_name(std::string_view word) {
     constexpr std::string_view kPrefix = "Benchmark";
-    return word.starts_with(kPrefix) && (word.size() == kPrefix.size() || word[kPrefix.size()] < 'a' || word[kPrefix.size()] > 'z');
+    return word.starts_with(kPrefix) && (word.size() == kPrefix.size() ||
+                                         word[kPrefix.size()] < 'a' || word[kPrefix.size()] > 'z');
   }
 
   bool read_values(const Strings& fields) {
@@ -47,9 +49,13 @@ class GoReader {
     for (std::size_t i = 1; i < fields.size(); i += 2) {
       const std::string& unit = fields[i + 1];
       Quantity quantity{unit, unit == "B/op" ? "B" : unit};
-      if (unit.ends_with("/s") || higher_is_better_.contains(unit)) quantity.better = Direction::kHigher;
-      const auto factor = unit.ends_with("/op") ? milliseconds_in(unit.substr(0, unit.find('/'))) : std::nullopt;
-      if (factor) quantity = {unit == "ns/op" || !std::exchange(has_time, true) ? "time" : unit, "ms", *factor};
+      if (unit.ends_with("/s") || higher_is_better_.contains(unit))
+        quantity.better = Direction::kHigher;
+      const auto factor =
+          unit.ends_with("/op") ? milliseconds_in(unit.substr(0, unit.find('/'))) : std::nullopt;
+      if (factor)
+        quantity = {unit == "ns/op" || !std::exchange(has_time, true) ? "time" : unit, "ms",
+                    *factor};
       if (const auto value = parse_number(fields[i])) results.add(pending_, quantity, *value);
     }
     pending_.clear();
@@ -72,9 +78,15 @@ Results read_go(std::string_view text, const std::string& source) {
     const bool whole = reader.read_line(lines[i]);
     // A unit that was cut, such as "ns/o", reads as a new one.
     const auto& series = reader.results.series();
-    const auto is_cut_from = [&](const std::string& unit) { return unit != series.back().metric.quantity && unit.starts_with(series.back().metric.quantity); };
-    if (is_cut && (!whole || (series.size() > known && std::ranges::any_of(Strings{"ns/op", "B/op", "allocs/op", "MB/s"}, is_cut_from)))) {
-      throw InputError("{}:{}: the file ends in the middle of a result; it is truncated", source, i + 1);
+    const auto is_cut_from = [&](const std::string& unit) {
+      return unit != series.back().metric.quantity &&
+             unit.starts_with(series.back().metric.quantity);
+    };
+    if (is_cut && (!whole || (series.size() > known &&
+                              std::ranges::any_of(Strings{"ns/op", "B/op", "allocs/op", "MB/s"},
+                                                  is_cut_from)))) {
+      throw InputError("{}:{}: the file ends in the middle of a result; it is truncated", source,
+                       i + 1);
     }
   }
   return std::move(reader.results);

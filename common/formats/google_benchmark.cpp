@@ -9,21 +9,29 @@ namespace {
 /// The benchmark that the row is about, and its aggregate; none for a repetition.
 std::pair<std::string, std::string> identify(const json::Node& row) {
   const std::string name = row["name"].text();
-  if (row.has("aggregate_name")) return {row["run_name"].text_or_empty(), row["aggregate_name"].text()};
+  if (row.has("aggregate_name"))
+    return {row["run_name"].text_or_empty(), row["aggregate_name"].text()};
   for (const std::string aggregate : {"mean", "median", "stddev", "cv", "BigO", "RMS"}) {
     // Old files mark an aggregate by its name alone.
-    if (!row.has("run_type") && name.ends_with('_' + aggregate)) return {name.substr(0, name.rfind('_')), aggregate};
+    if (!row.has("run_type") && name.ends_with('_' + aggregate))
+      return {name.substr(0, name.rfind('_')), aggregate};
   }
   return {name, ""};
 }
 
 void add_row(Results& results, const std::string& name, const json::Node& row) {
-  static const Strings no_counters = split("family_index per_family_instance_index repetitions repetition_index threads iterations real_time cpu_time");
+  static const Strings no_counters = split(
+      "family_index per_family_instance_index repetitions repetition_index threads iterations "
+      "real_time cpu_time");
   results.add(name, time_in(row["time_unit"]), read_reading(row["real_time"]));
-  if (row.has("cpu_time")) results.add(name, time_in(row["time_unit"], "cpu"), read_reading(row["cpu_time"]));
+  if (row.has("cpu_time"))
+    results.add(name, time_in(row["time_unit"], "cpu"), read_reading(row["cpu_time"]));
   for (const auto& [key, value] : row.members()) {
     if (!value.is_number() || std::ranges::count(no_counters, key) > 0) continue;
-    results.add(name, {.name = key, .better = key.ends_with("_per_second") ? Direction::kHigher : Direction::kLower}, value.number());
+    results.add(name,
+                {.name = key,
+                 .better = key.ends_with("_per_second") ? Direction::kHigher : Direction::kLower},
+                value.number());
   }
 }
 
@@ -32,7 +40,9 @@ void add_row(Results& results, const std::string& name, const json::Node& row) {
 Results read_google_benchmark(const json::Node& root) {
   Results results("Google Benchmark");
   const auto rows = root["benchmarks"].items();
-  const auto is_set = [](const json::Node& row, const char* flag) { return row.has(flag) && row[flag].boolean(); };
+  const auto is_set = [](const json::Node& row, const char* flag) {
+    return row.has(flag) && row[flag].boolean();
+  };
   // A file of aggregates alone still shows the change.
   for (const std::string wanted : {"", "median", "mean"}) {
     for (const auto& row : rows) {

@@ -11,7 +11,9 @@ Scenario read_benchmark(const json::Node& benchmark) {
   const auto trials = benchmark["trials"].items();
   if (trials.empty()) benchmark["trials"].fail("expected at least one trial");
   Decision& decision = scenario.decision;
-  decision = {.protocol = Protocol::kTrials, .gates = {{"wallMs"}}, .trials = static_cast<int>(trials.size()),
+  decision = {.protocol = Protocol::kTrials,
+              .gates = {{"wallMs"}},
+              .trials = static_cast<int>(trials.size()),
               .runs = static_cast<int>(trials.front().size())};
   for (int trial = 0; trial < decision.trials; ++trial) {
     // The order is not stored: the base went first when trial + pair was even.
@@ -33,14 +35,16 @@ Scenario read_benchmark(const json::Node& benchmark) {
 }  // namespace
 
 Artifact read_import_in_the_middle(const json::Node& root) {
-  if (root["formatVersion"].whole() != 2) root["formatVersion"].fail("only version 2 of this format is known");
+  if (root["formatVersion"].whole() != 2)
+    root["formatVersion"].fail("only version 2 of this format is known");
   Artifact artifact;
   Provenance& provenance = artifact.provenance;
   provenance.base_sha = root["baseSha"].text_or_empty();
   provenance.head_sha = root["headSha"].text_or_empty();
   provenance.merge_sha = root["mergeSha"].text_or_empty();
   provenance.base.interpreter = provenance.head.interpreter = root["nodeVersion"].text_or_empty();
-  for (const auto& benchmark : root["benchmarks"].items()) artifact.scenarios.push_back(read_benchmark(benchmark));
+  for (const auto& benchmark : root["benchmarks"].items())
+    artifact.scenarios.push_back(read_benchmark(benchmark));
   return artifact;
 }
 

@@ -11,7 +11,8 @@ std::string identity_of(const json::Node& result) {
   }
   std::string identity = result["benchmark"].text() + " " + result["mode"].text();
   for (const auto& [name, value] : parameters) identity += fmt::format(" {}={}", name, value);
-  if (result.has("threads") && result["threads"].number() != 1) identity += " threads=" + result["threads"].dump();
+  if (result.has("threads") && result["threads"].number() != 1)
+    identity += " threads=" + result["threads"].dump();
   return identity;
 }
 
@@ -35,17 +36,22 @@ double mean_of_histogram(const json::Node& bins) {
   return count > 0 ? sum / count : -1;
 }
 
-void read_metric(Results& results, const std::string& benchmark, const std::string& name, const json::Node& metric) {
+void read_metric(Results& results, const std::string& benchmark, const std::string& name,
+                 const json::Node& metric) {
   const Quantity quantity = quantity_of(name, metric["scoreUnit"].text());
-  const auto forks = metric[metric.has("rawDataHistogram") ? "rawDataHistogram" : "rawData"].items_or_none();
+  const auto forks =
+      metric[metric.has("rawDataHistogram") ? "rawDataHistogram" : "rawData"].items_or_none();
   for (const auto& fork : forks) {
     results.begin_process();
     // A number that is not finite is written as text.
     for (const auto& iteration : fork.items()) {
-      if (!iteration.is_string()) results.add(benchmark, quantity, iteration.is_array() ? mean_of_histogram(iteration) : iteration.number());
+      if (!iteration.is_string())
+        results.add(benchmark, quantity,
+                    iteration.is_array() ? mean_of_histogram(iteration) : iteration.number());
     }
   }
-  if (forks.empty() && metric["score"].is_number()) results.add(benchmark, quantity, metric["score"].number());
+  if (forks.empty() && metric["score"].is_number())
+    results.add(benchmark, quantity, metric["score"].number());
 }
 
 }  // namespace

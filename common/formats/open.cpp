@@ -13,7 +13,9 @@ namespace benchpair::formats {
 namespace {
 
 Scenario unpaired(std::string name) {
-  return {.name = std::move(name), .decision = {.protocol = Protocol::kUnpaired, .gates = {{"time"}}}, .pairs = {{.samples = {Sample{}, Sample{}}}}};
+  return {.name = std::move(name),
+          .decision = {.protocol = Protocol::kUnpaired, .gates = {{"time"}}},
+          .pairs = {{.samples = {Sample{}, Sample{}}}}};
 }
 
 void add_metric(Scenario& scenario, Metric metric, const Observed& base, const Observed& head) {
@@ -29,7 +31,11 @@ Artifact of_two_commands(const json::Node& root) {
   for (const auto& observed : results.series()) {
     if (observed.metric.quantity == "time") times.push_back(&observed);
   }
-  if (times.size() != 2) root["results"].fail(fmt::format("a lone hyperfine file needs two commands, and this has {}; compare two files with --base and --head", times.size()));
+  if (times.size() != 2)
+    root["results"].fail(
+        fmt::format("a lone hyperfine file needs two commands, and this has {}; compare two files "
+                    "with --base and --head",
+                    times.size()));
   Scenario scenario = unpaired("hyperfine");
   scenario.failure = results.failure();
   Metric metric = times[0]->metric;
@@ -44,14 +50,20 @@ Artifact read_any(const json::Document& document) {
   if (root.has("formatVersion")) return read_import_in_the_middle(root);
   if (root.has("schema")) return read_postcss_calc(root);
   if (root.has("results")) return of_two_commands(root);
-  root.fail("not an artifact: the member 'schemaVersion' is missing; results that another tool saved go in --base and --head");
+  root.fail(
+      "not an artifact: the member 'schemaVersion' is missing; results that another tool saved go "
+      "in --base and --head");
 }
 
 Results read_json_results(const json::Node& root, const fs::path& path) {
-  if (root.has("iters") || (root.is_array() && root.size() == 2 && root.at(0).is_array())) return read_criterion_folder(path);
+  if (root.has("iters") || (root.is_array() && root.size() == 2 && root.at(0).is_array()))
+    return read_criterion_folder(path);
   if (root.is_array()) return read_jmh(root);
   if (root.has("results")) return read_hyperfine(root);
-  if (!root.has("benchmarks")) root.fail("not the results of hyperfine, Go, Google Benchmark, pytest-benchmark, Criterion, JMH or pyperf");
+  if (!root.has("benchmarks"))
+    root.fail(
+        "not the results of hyperfine, Go, Google Benchmark, pytest-benchmark, Criterion, JMH or "
+        "pyperf");
   if (root["benchmarks"].size() == 0) root["benchmarks"].fail("the list is empty");
   const json::Node first = root["benchmarks"].at(0);
   if (first.has("runs")) return read_pyperf(root);
@@ -71,10 +83,14 @@ Results open_results(const fs::path& path) {
   if (fs::is_directory(path)) return read_criterion_folder(path);
   const std::string bytes = read_maybe_gzipped(path);
   const std::string_view text = trim(without_bom(bytes));
-  if (text.starts_with(R"({"reason":)") || contains(text, "\n{\"reason\":")) return read_criterion_messages(text, path);
+  if (text.starts_with(R"({"reason":)") || contains(text, "\n{\"reason\":"))
+    return read_criterion_messages(text, path);
   // A log line such as "[INFO] ..." may come before Go's results.
-  const bool is_json = (text.starts_with('{') || text.starts_with('[')) && !contains(text, "\nBenchmark");
-  if (is_json) return read_json_results(json::Document(bytes, path, json::Document::NonFinite::kReadAsNull).root(), path);
+  const bool is_json =
+      (text.starts_with('{') || text.starts_with('[')) && !contains(text, "\nBenchmark");
+  if (is_json)
+    return read_json_results(
+        json::Document(bytes, path, json::Document::NonFinite::kReadAsNull).root(), path);
   return read_go(bytes, path);
 }
 
@@ -90,19 +106,29 @@ Artifact open_saved(const fs::path& base_path, const fs::path& head_path) {
       throw InputError("{}: no benchmark result in any known format", paths[side].string());
     }
   }
-  if (base.format() != head.format()) throw InputError("the formats differ: {} is from {}, and {} from {}", base_path.string(), base.format(), head_path.string(), head.format());
+  if (base.format() != head.format())
+    throw InputError("the formats differ: {} is from {}, and {} from {}", base_path.string(),
+                     base.format(), head_path.string(), head.format());
 
   bool from_one_process = false;
   for (const auto& ours : head.series()) {
     const Observed* theirs = base.find(ours.metric.name);
     if (theirs == nullptr || theirs->metric.unit != ours.metric.unit) continue;
     add_metric(scenario, ours.metric, *theirs, ours);
-    for (const Observed* observed : {&ours, theirs}) from_one_process |= observed->processes.size() == 1 && observed->processes.front().size() > 1;
+    for (const Observed* observed : {&ours, theirs})
+      from_one_process |= observed->processes.size() == 1 && observed->processes.front().size() > 1;
   }
-  if (scenario.metrics.empty() && scenario.failure.empty()) throw InputError("{} and {} have no benchmark in common", base_path.string(), head_path.string());
+  if (scenario.metrics.empty() && scenario.failure.empty())
+    throw InputError("{} and {} have no benchmark in common", base_path.string(),
+                     head_path.string());
   // A file of memory or size figures alone is gated on those.
-  if (!scenario.metrics.empty() && std::ranges::count(scenario.metrics, "time", &Metric::quantity) == 0) scenario.decision.gates = {{scenario.metrics.front().quantity}};
-  if (from_one_process) scenario.notes.emplace_back("the samples come from one process, so the intervals understate the noise between processes");
+  if (!scenario.metrics.empty() &&
+      std::ranges::count(scenario.metrics, "time", &Metric::quantity) == 0)
+    scenario.decision.gates = {{scenario.metrics.front().quantity}};
+  if (from_one_process)
+    scenario.notes.emplace_back(
+        "the samples come from one process, so the intervals understate the noise between "
+        "processes");
   list_unmatched(base, head, scenario);
   Artifact artifact{.scenarios = {std::move(scenario)}};
   check_limits(artifact, head_path.string());

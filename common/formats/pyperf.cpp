@@ -18,7 +18,8 @@ Results read_pyperf(const json::Node& root) {
       if (unit == "byte") quantity = {"memory", "B"};
       if (unit == "integer") quantity = {"count"};
       results.begin_process();
-      for (const auto& value : run["values"].items_or_none()) results.add(metadata("name").text(), quantity, read_reading(value));
+      for (const auto& value : run["values"].items_or_none())
+        results.add(metadata("name").text(), quantity, read_reading(value));
     }
   }
   return results;

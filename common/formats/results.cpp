@@ -29,8 +29,9 @@ Readings Observed::observations() const {
 }
 
 std::optional<double> milliseconds_in(std::string_view unit) {
-  static const std::map<std::string_view, double> units{{"ns", 1e-6}, {"us", 1e-3}, {"µs", 1e-3}, {"ms", 1}, {"s", 1e3}, {"sec", 1e3},
-                                                        {"second", 1e3}, {"min", 6e4}, {"hr", 3.6e6}};
+  static const std::map<std::string_view, double> units{
+      {"ns", 1e-6}, {"us", 1e-3},    {"µs", 1e-3}, {"ms", 1},    {"s", 1e3},
+      {"sec", 1e3}, {"second", 1e3}, {"min", 6e4}, {"hr", 3.6e6}};
   const auto found = units.find(unit);
   return found == units.end() ? std::nullopt : std::optional(found->second);
 }
@@ -44,16 +45,25 @@ Quantity time_in(const json::Node& unit, std::string name) {
 void Results::add(const std::string& benchmark, const Quantity& quantity, double value) {
   value *= quantity.factor;
   if (!(value >= 0 && value <= kLargestReading)) return;
-  const std::string name = valid_utf8(quantity.name == "time" ? benchmark : benchmark + ' ' + quantity.name);
+  const std::string name =
+      valid_utf8(quantity.name == "time" ? benchmark : benchmark + ' ' + quantity.name);
   const auto [entry, is_new] = places_.try_emplace(name, Place{series_.size(), process_});
-  if (is_new) series_.push_back({benchmark, {.name = name, .quantity = quantity.name, .unit = quantity.unit, .better = quantity.better}});
+  if (is_new)
+    series_.push_back({benchmark,
+                       {.name = name,
+                        .quantity = quantity.name,
+                        .unit = quantity.unit,
+                        .better = quantity.better}});
   auto& processes = series_[entry->second.index].processes;
-  if (std::exchange(entry->second.process, process_) != process_ || is_new) processes.emplace_back();
+  if (std::exchange(entry->second.process, process_) != process_ || is_new)
+    processes.emplace_back();
   processes.back().push_back(value);
 }
 
 void Results::fail(const std::string& benchmark, const std::string& cause) {
-  if (failure_.empty()) failure_ = fmt::format("{} failed{}{}", quote(benchmark), cause.empty() ? "" : ": ", one_line(cause));
+  if (failure_.empty())
+    failure_ =
+        fmt::format("{} failed{}{}", quote(benchmark), cause.empty() ? "" : ": ", one_line(cause));
 }
 
 const Observed* Results::find(const std::string& metric) const {
@@ -68,7 +78,8 @@ void list_unmatched(const Results& base, const Results& head, Scenario& scenario
   const PerSide<std::set<std::string>> names{benchmarks_of(base), benchmarks_of(head)};
   for (const Side side : kSides) {
     for (const auto& name : names[side]) {
-      if (!names[other(side)].contains(name) && !skipped.contains(name)) scenario.unmatched[side == Side::kHead ? "added" : "removed"].push_back(name);
+      if (!names[other(side)].contains(name) && !skipped.contains(name))
+        scenario.unmatched[side == Side::kHead ? "added" : "removed"].push_back(name);
     }
   }
 }

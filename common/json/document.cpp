@@ -95,10 +95,12 @@ class GuardedBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Gu
     }
   }
   const std::string limit = rule[keyword].dump();
-  const std::string found = place.is_object() || place.is_array() ? "" : ", found " + one_line(place.dump(), 60);
+  const std::string found =
+      place.is_object() || place.is_array() ? "" : ", found " + one_line(place.dump(), 60);
   if (keyword == "minimum") place.fail(fmt::format("expected at least {}{}", limit, found));
   if (keyword == "maximum") place.fail(fmt::format("expected at most {}{}", limit, found));
-  if (keyword == "type" || keyword == "enum") place.fail(fmt::format("expected {}{}", limit, found));
+  if (keyword == "type" || keyword == "enum")
+    place.fail(fmt::format("expected {}{}", limit, found));
   place.fail(fmt::format("breaks the rule {} = {}{}", keyword, limit, found));
 }
 
@@ -111,7 +113,8 @@ Document::Document(std::string_view text, std::string source, NonFinite non_fini
   if (trim(text).empty()) throw InputError("{}: the file is empty", storage_->source);
 
   constexpr unsigned kFlags = rapidjson::kParseValidateEncodingFlag |
-                              rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag;
+                              rapidjson::kParseNumbersAsStringsFlag |
+                              rapidjson::kParseNanAndInfFlag;
   GuardedBuilder builder(storage_->document, non_finite);
   rapidjson::MemoryStream stream(text.data(), text.size());
   rapidjson::ParseResult result;
@@ -128,8 +131,9 @@ Document::Document(std::string_view text, std::string source, NonFinite non_fini
     problem = "the JSON ends too early: the file is truncated";
   } else if (problem.empty()) {
     const auto before = text.substr(0, stream.Tell());
-    problem = fmt::format("invalid JSON on line {}: {}", 1 + std::ranges::count(before, '\n'),
-                          result.IsError() ? rapidjson::GetParseError_En(result.Code()) : "a NUL byte");
+    problem =
+        fmt::format("invalid JSON on line {}: {}", 1 + std::ranges::count(before, '\n'),
+                    result.IsError() ? rapidjson::GetParseError_En(result.Code()) : "a NUL byte");
   }
   throw InputError("{}: {}: {}", storage_->source, builder.path(), problem);
 }

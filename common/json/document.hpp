@@ -73,8 +73,8 @@ class Document {
   ~Document();
 
   /// The document, if the text is one JSON object.
-  [[nodiscard]] static std::optional<Document> try_object(std::string_view text, std::string source,
-                                                          NonFinite non_finite = NonFinite::kRefuse);
+  [[nodiscard]] static std::optional<Document> try_object(
+      std::string_view text, std::string source, NonFinite non_finite = NonFinite::kRefuse);
 
   [[nodiscard]] Node root() const;
   /// Throws InputError at the first place that breaks the JSON Schema (draft 4).

@@ -11,7 +11,9 @@ namespace {
 
 using rapidjson::Value;
 
-const Value& value_of(const void* value) { return *static_cast<const Value*>(value); }
+const Value& value_of(const void* value) {
+  return *static_cast<const Value*>(value);
+}
 
 /// Paths are searched for when an error needs one, so that nodes stay cheap.
 std::optional<std::string> path_to(const Value& from, const void* target) {
@@ -32,12 +34,24 @@ std::optional<std::string> path_to(const Value& from, const void* target) {
 
 }  // namespace
 
-bool Node::is_null() const { return !missing_.empty() || value_of(value_).IsNull(); }
-bool Node::is_number() const { return !is_null() && value_of(value_).IsNumber(); }
-bool Node::is_string() const { return !is_null() && value_of(value_).IsString(); }
-bool Node::is_array() const { return !is_null() && value_of(value_).IsArray(); }
-bool Node::is_object() const { return !is_null() && value_of(value_).IsObject(); }
-bool Node::has(std::string_view key) const { return is_object() && !(*this)[key].is_null(); }
+bool Node::is_null() const {
+  return !missing_.empty() || value_of(value_).IsNull();
+}
+bool Node::is_number() const {
+  return !is_null() && value_of(value_).IsNumber();
+}
+bool Node::is_string() const {
+  return !is_null() && value_of(value_).IsString();
+}
+bool Node::is_array() const {
+  return !is_null() && value_of(value_).IsArray();
+}
+bool Node::is_object() const {
+  return !is_null() && value_of(value_).IsObject();
+}
+bool Node::has(std::string_view key) const {
+  return is_object() && !(*this)[key].is_null();
+}
 
 Node Node::operator[](std::string_view key) const {
   if (is_null()) return *this;
@@ -65,7 +79,9 @@ std::vector<Node> Node::items() const {
   return items;
 }
 
-std::vector<Node> Node::items_or_none() const { return is_null() ? std::vector<Node>{} : items(); }
+std::vector<Node> Node::items_or_none() const {
+  return is_null() ? std::vector<Node>{} : items();
+}
 
 std::vector<std::pair<std::string, Node>> Node::members() const {
   std::vector<std::pair<std::string, Node>> members;
@@ -97,7 +113,9 @@ std::string Node::text() const {
   return std::string(view_of(value_of(value_)));
 }
 
-std::string Node::text_or_empty() const { return is_null() ? "" : text(); }
+std::string Node::text_or_empty() const {
+  return is_null() ? "" : text();
+}
 
 std::vector<std::string> Node::texts() const {
   std::vector<std::string> texts;

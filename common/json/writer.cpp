@@ -35,9 +35,15 @@ Writer& Writer::key(std::string_view name) {
   return *this;
 }
 
-void Writer::null() { output_->writer.Null(); }
-void Writer::value(bool flag) { output_->writer.Bool(flag); }
-void Writer::whole(std::uint64_t number) { output_->writer.Uint64(number); }
+void Writer::null() {
+  output_->writer.Null();
+}
+void Writer::value(bool flag) {
+  output_->writer.Bool(flag);
+}
+void Writer::whole(std::uint64_t number) {
+  output_->writer.Uint64(number);
+}
 
 void Writer::value(std::string_view text) {
   const std::string valid = valid_utf8(text);

@@ -27,7 +27,9 @@ class Writer {
   void value(double number);
   void value(bool flag);
   template <std::integral Whole>
-  void value(Whole number) { whole(static_cast<std::uint64_t>(number)); }
+  void value(Whole number) {
+    whole(static_cast<std::uint64_t>(number));
+  }
   template <typename T>
   void value(const std::optional<T>& maybe) {
     if (maybe) {
@@ -49,7 +51,9 @@ class Writer {
   }
 
   template <typename T>
-  void field(std::string_view name, const T& content) { key(name).value(content); }
+  void field(std::string_view name, const T& content) {
+    key(name).value(content);
+  }
   /// Leaves out an empty string or list.
   template <typename T>
   void field_if_any(std::string_view name, const T& content) {

@@ -16,8 +16,9 @@ namespace {
 
 /// One of two slots in a page that a forked child shares with us.
 volatile int* next_error_slot() {
-  static auto* const slots = static_cast<volatile int*>(
-      mmap(nullptr, sizeof(int) * kMostLaunches, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  static auto* const slots =
+      static_cast<volatile int*>(mmap(nullptr, sizeof(int) * kMostLaunches, PROT_READ | PROT_WRITE,
+                                      MAP_SHARED | MAP_ANONYMOUS, -1, 0));
   static std::size_t used = 0;
   return slots + used++ % kMostLaunches;
 }
@@ -43,13 +44,15 @@ struct Image {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   for (std::size_t stream = 0; stream < kStreams; ++stream) {
-    if (image.launch->streams[stream] >= 0) dup2(image.launch->streams[stream], static_cast<int>(stream));
+    if (image.launch->streams[stream] >= 0)
+      dup2(image.launch->streams[stream], static_cast<int>(stream));
   }
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
   if (image.stop) ::kill(getpid(), SIGSTOP);
-  if (chdir(image.launch->directory.c_str()) == 0) execve(image.launch->program.c_str(), image.arguments, image.environment);
+  if (chdir(image.launch->directory.c_str()) == 0)
+    execve(image.launch->program.c_str(), image.arguments, image.environment);
   *image.error = errno;
   _exit(127);
 }
@@ -86,7 +89,9 @@ Child::Child(const Launch& launch, Start start) : start_error_(next_error_slot()
 void Child::collect(int options) {
   int status = 0;
   rusage usage{};
-  if (ended_ || TEMP_FAILURE_RETRY(wait4(pid_, &status, options, &usage)) != pid_ || WIFSTOPPED(status)) return;
+  if (ended_ || TEMP_FAILURE_RETRY(wait4(pid_, &status, options, &usage)) != pid_ ||
+      WIFSTOPPED(status))
+    return;
   ended_ = true;
   exit_.ended = Clock::now();
   exit_.ending = WIFEXITED(status) ? Ending::kExited : Ending::kSignalled;

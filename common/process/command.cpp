@@ -13,13 +13,16 @@ const Environment& inherited_environment() {
     for (char** entry = environ; *entry != nullptr; ++entry) {
       const std::string_view text = *entry;
       const auto equals = text.find('=');
-      if (equals != std::string_view::npos) variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+      if (equals != std::string_view::npos)
+        variables.emplace(text.substr(0, equals), text.substr(equals + 1));
     }
-    for (const char* token : {"GITHUB_TOKEN", "GH_TOKEN", "ACTIONS_RUNTIME_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_TOKEN", "CI_JOB_TOKEN"}) {
+    for (const char* token : {"GITHUB_TOKEN", "GH_TOKEN", "ACTIONS_RUNTIME_TOKEN",
+                              "ACTIONS_ID_TOKEN_REQUEST_TOKEN", "CI_JOB_TOKEN"}) {
       variables.erase(token);
     }
     // Inside a git hook, these would point every git that we start at the hook's repository.
-    for (const char* location : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}) variables.erase(location);
+    for (const char* location : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"})
+      variables.erase(location);
     variables.try_emplace("PATH", "/usr/local/bin:/usr/bin:/bin");
     return variables;
   }();
@@ -29,17 +32,21 @@ const Environment& inherited_environment() {
 std::optional<fs::path> find_program(const Command& command) {
   const std::string& name = command.words.at(0);
   if (contains(name, "/")) return fs::absolute(command.directory / name);
-  const Environment& holder = command.environment.contains("PATH") ? command.environment : inherited_environment();
+  const Environment& holder =
+      command.environment.contains("PATH") ? command.environment : inherited_environment();
   for (const auto& folder : split(holder.at("PATH"), ":")) {
     const fs::path candidate = command.directory / folder / name;
-    if (access(candidate.c_str(), X_OK) == 0 && !fs::is_directory(candidate)) return fs::absolute(candidate);
+    if (access(candidate.c_str(), X_OK) == 0 && !fs::is_directory(candidate))
+      return fs::absolute(candidate);
   }
   return std::nullopt;
 }
 
 Launch launch_of(const Command& command) {
   // An empty program fails to start with ENOENT, as a missing one should.
-  Launch launch{.program = find_program(command).value_or(""), .directory = fs::absolute(command.directory), .arguments = command.words};
+  Launch launch{.program = find_program(command).value_or(""),
+                .directory = fs::absolute(command.directory),
+                .arguments = command.words};
   const auto add = [&](const Environment::value_type& variable) {
     launch.environment.push_back(variable.first + '=' + variable.second);
   };
@@ -51,17 +58,24 @@ Launch launch_of(const Command& command) {
 }
 
 std::string Outcome::describe() const {
-  if (flooded) return fmt::format("printed more than {} MiB and was killed", kLargestFile / kMebibyte);
+  if (flooded)
+    return fmt::format("printed more than {} MiB and was killed", kLargestFile / kMebibyte);
   switch (exit.ending) {
-    case Ending::kExited: return fmt::format("exited with code {}", exit.code);
-    case Ending::kSignalled: return fmt::format("crashed with signal {} ({})", exit.code, strsignal(exit.code));
+    case Ending::kExited:
+      return fmt::format("exited with code {}", exit.code);
+    case Ending::kSignalled:
+      return fmt::format("crashed with signal {} ({})", exit.code, strsignal(exit.code));
     case Ending::kTimedOut:
-      return fmt::format("timed out after {:.1f} s and was killed; if it needs longer, raise --timeout",
-                         milliseconds(exit.ended - exit.started) / 1000);
-    case Ending::kCancelled: return "was ended";
-    case Ending::kNotStarted: break;
+      return fmt::format(
+          "timed out after {:.1f} s and was killed; if it needs longer, raise --timeout",
+          milliseconds(exit.ended - exit.started) / 1000);
+    case Ending::kCancelled:
+      return "was ended";
+    case Ending::kNotStarted:
+      break;
   }
-  return fmt::format("could not start: {}", exit.code == ENOENT ? "command not found" : std::strerror(exit.code));
+  return fmt::format("could not start: {}",
+                     exit.code == ENOENT ? "command not found" : std::strerror(exit.code));
 }
 
 std::string Outcome::last_words() const {
@@ -72,7 +86,8 @@ std::string Outcome::last_words() const {
   if (text.empty()) return "";
   const auto lines = split_lines(text.substr(text.size() - std::min(text.size(), kBytes)));
   std::string words = fmt::format("\nthe end of its standard {}:", has_errors ? "error" : "output");
-  for (std::size_t i = lines.size() - std::min(lines.size(), kLines); i < lines.size(); ++i) words += fmt::format("\n| {}", lines[i]);
+  for (std::size_t i = lines.size() - std::min(lines.size(), kLines); i < lines.size(); ++i)
+    words += fmt::format("\n| {}", lines[i]);
   return words;
 }
 

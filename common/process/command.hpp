@@ -43,7 +43,8 @@ struct Outcome {
   [[nodiscard]] bool succeeded() const { return exit.ending == Ending::kExited && exit.code == 0; }
   /// "exited with code 2", "was killed by signal 11 (Segmentation fault)".
   [[nodiscard]] std::string describe() const;
-  /// The last lines of standard error, or else of standard output, to follow a message's first line.
+  /// The last lines of standard error, or else of standard output, to follow a message's first
+  /// line.
   [[nodiscard]] std::string last_words() const;
 };
 

@@ -14,10 +14,13 @@ InstructionCounter::InstructionCounter(pid_t pid) {
   event.exclude_kernel = event.exclude_hv = 1;
   // A counter that had to share the hardware would undercount; a pinned one reads nothing instead.
   event.pinned = 1;
-  counter_ = Descriptor(static_cast<int>(syscall(SYS_perf_event_open, &event, pid, -1, -1, PERF_FLAG_FD_CLOEXEC)));
+  counter_ = Descriptor(
+      static_cast<int>(syscall(SYS_perf_event_open, &event, pid, -1, -1, PERF_FLAG_FD_CLOEXEC)));
 }
 
-bool InstructionCounter::is_available() { return static_cast<bool>(InstructionCounter(getpid()).counter_); }
+bool InstructionCounter::is_available() {
+  return static_cast<bool>(InstructionCounter(getpid()).counter_);
+}
 
 std::uint64_t InstructionCounter::count() const {
   std::uint64_t count = 0;

@@ -31,7 +31,8 @@ Events::Kind Events::wait_for(Child& child, Clock::time_point deadline) {
 
 Clock::duration timeout_of(const Limits& limits) {
   constexpr double kNever = 1e9;
-  const std::chrono::duration<double> seconds(limits.timeout_seconds > 0 ? limits.timeout_seconds : kNever);
+  const std::chrono::duration<double> seconds(limits.timeout_seconds > 0 ? limits.timeout_seconds
+                                                                         : kNever);
   return std::chrono::duration_cast<Clock::duration>(seconds);
 }
 

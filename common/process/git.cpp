@@ -14,7 +14,8 @@ std::string without_newline(std::string text) {
 }  // namespace
 
 bool is_object_name(std::string_view text) {
-  return (text.size() == 40 || text.size() == 64) && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+  return (text.size() == 40 || text.size() == 64) &&
+         text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }
 
 Git Git::with(Environment more) const {
@@ -29,14 +30,17 @@ Git Git::writing_objects_to(const fs::path& folder) const {
 }
 
 Outcome Git::attempt(Strings arguments) const {
-  arguments.insert(arguments.begin(), {"git", "--no-optional-locks", "--no-replace-objects", "-c", "core.hooksPath=/dev/null"});
-  return process::run({.words = std::move(arguments), .directory = folder_, .environment = environment_});
+  arguments.insert(arguments.begin(), {"git", "--no-optional-locks", "--no-replace-objects", "-c",
+                                       "core.hooksPath=/dev/null"});
+  return process::run(
+      {.words = std::move(arguments), .directory = folder_, .environment = environment_});
 }
 
 std::string Git::run(const Strings& arguments) const {
   Outcome outcome = attempt(arguments);
   if (!outcome.succeeded()) {
-    throw RunError("git {} in {} {}{}", join(arguments, " "), folder_.string(), outcome.describe(), outcome.last_words());
+    throw RunError("git {} in {} {}{}", join(arguments, " "), folder_.string(), outcome.describe(),
+                   outcome.last_words());
   }
   return without_newline(std::move(outcome.output));
 }
@@ -67,6 +71,8 @@ std::optional<Commit> Git::commit(const std::string& name) const {
   return commit;
 }
 
-bool Git::is_shallow() const { return query({"rev-parse", "--is-shallow-repository"}) == "true"; }
+bool Git::is_shallow() const {
+  return query({"rev-parse", "--is-shallow-repository"}) == "true";
+}
 
 }  // namespace benchpair::process

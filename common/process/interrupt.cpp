@@ -29,6 +29,8 @@ void throw_if_interrupted() {
   if (interrupted != 0) throw Interrupted();
 }
 
-int interrupt_descriptor() { return wake_up; }
+int interrupt_descriptor() {
+  return wake_up;
+}
 
 }  // namespace benchpair::process

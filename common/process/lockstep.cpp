@@ -48,8 +48,9 @@ bool has_escaped_descendant(const std::array<Child, kMostLaunches>& children) {
 
 Exits run_in_lockstep(wire::Request& request, Events& events) {
   const Job& job = request.job;
-  std::array<Child, kMostLaunches> children{{{job.launches.at(0), Child::Start::kStoppedBeforeExec},
-                                             {job.launches.at(1), Child::Start::kStoppedBeforeExec}}};
+  std::array<Child, kMostLaunches> children{
+      {{job.launches.at(0), Child::Start::kStoppedBeforeExec},
+       {job.launches.at(1), Child::Start::kStoppedBeforeExec}}};
   request.descriptors.clear();
   const PromptWakeUps prompt;
   const double timeout_ms = milliseconds(timeout_of(job.limits));
@@ -57,7 +58,8 @@ Exits run_in_lockstep(wire::Request& request, Events& events) {
   for (int turn = 0; !over[0] || !over[1]; ++turn) {
     // The side that is behind goes next, which evens out a turn that ran long. A lone survivor is
     // still stopped and resumed, so that every millisecond of both sides bears the same cost.
-    const std::size_t next = over[0] || (!over[1] && children[1].exit().turns_ms < children[0].exit().turns_ms) ? 1 : 0;
+    const std::size_t next =
+        over[0] || (!over[1] && children[1].exit().turns_ms < children[0].exit().turns_ms) ? 1 : 0;
     Child& child = children.at(next);
     const auto began = Clock::now();
     child.signal_group(SIGCONT);
@@ -66,7 +68,8 @@ Exits run_in_lockstep(wire::Request& request, Events& events) {
     child.exit().turns_ms += milliseconds(Clock::now() - began);
     over.at(next) = event == Events::Kind::kEnded;
 
-    if (job.limits.watch_for_escapes && (over.at(next) || turn % kTurnsPerEscapeCheck == 0)) child.exit().escaped |= has_escaped_descendant(children);
+    if (job.limits.watch_for_escapes && (over.at(next) || turn % kTurnsPerEscapeCheck == 0))
+      child.exit().escaped |= has_escaped_descendant(children);
     if (child.exit().turns_ms > timeout_ms) child.kill(Ending::kTimedOut);
     if (event == Events::Kind::kCancelled || child.exit().ending == Ending::kTimedOut) break;
   }

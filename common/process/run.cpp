@@ -18,7 +18,8 @@ enum class Flow { kFromChild, kToChild };
 /// Returns our end, and hands the child's to `theirs`.
 Descriptor make_pipe(Flow flow, std::vector<Descriptor>& theirs, int& stream) {
   std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw RunError("cannot make a pipe: {}", std::strerror(errno));
+  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+    throw RunError("cannot make a pipe: {}", std::strerror(errno));
   if (flow == Flow::kToChild) {
     std::swap(ends[0], ends[1]);
   } else {
@@ -40,7 +41,8 @@ bool take(Descriptor& pipe, std::string& bytes) {
 
 }  // namespace
 
-Running::Running(Supervisor& supervisor, std::span<const Command> commands, const Conditions& conditions, bool talks)
+Running::Running(Supervisor& supervisor, std::span<const Command> commands,
+                 const Conditions& conditions, bool talks)
     : supervisor_(supervisor), outcomes_(commands.size()) {
   throw_if_interrupted();
   Job job{.limits = conditions.limits, .cpus = conditions.cpus};
@@ -50,10 +52,14 @@ Running::Running(Supervisor& supervisor, std::span<const Command> commands, cons
     Pipes& pipes = pipes_.emplace_back();
     pipes.ready_text = command.ready_text;
     if (!command.input.empty()) {
-      streams[STDIN_FILENO] = theirs.emplace_back(open(command.input.c_str(), O_RDONLY | O_CLOEXEC)).get();
-      if (!theirs.back()) throw RunError("cannot read {} as standard input: {}", command.input.string(), std::strerror(errno));
+      streams[STDIN_FILENO] =
+          theirs.emplace_back(open(command.input.c_str(), O_RDONLY | O_CLOEXEC)).get();
+      if (!theirs.back())
+        throw RunError("cannot read {} as standard input: {}", command.input.string(),
+                       std::strerror(errno));
     }
-    if (command.keep_output) pipes.output = make_pipe(Flow::kFromChild, theirs, streams[STDOUT_FILENO]);
+    if (command.keep_output)
+      pipes.output = make_pipe(Flow::kFromChild, theirs, streams[STDOUT_FILENO]);
     pipes.errors = make_pipe(Flow::kFromChild, theirs, streams[STDERR_FILENO]);
     if (talks) {
       requests_ = make_pipe(Flow::kToChild, theirs, streams[3]);
@@ -76,10 +82,12 @@ Running::~Running() {
 bool Running::take_output(std::size_t index) {
   Outcome& outcome = outcomes_[index];
   Pipes& pipes = pipes_[index];
-  const std::size_t searched = outcome.output.size() - std::min(outcome.output.size(), pipes.ready_text.size());
+  const std::size_t searched =
+      outcome.output.size() - std::min(outcome.output.size(), pipes.ready_text.size());
   if (!take(pipes.output, outcome.output)) return false;
   if (outcome.ready || outcome.flooded) return false;
-  if (!pipes.ready_text.empty() && outcome.output.find(pipes.ready_text, searched) != std::string::npos) {
+  if (!pipes.ready_text.empty() &&
+      outcome.output.find(pipes.ready_text, searched) != std::string::npos) {
     outcome.ready = Clock::now();
   }
   outcome.flooded = outcome.output.size() > kLargestFile;

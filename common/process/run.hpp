@@ -14,7 +14,8 @@ struct Conditions {
 class Running {
  public:
   /// With `talks`, the command gets a pipe of requests on descriptor 3 and one for replies on 4.
-  Running(Supervisor& supervisor, std::span<const Command> commands, const Conditions& conditions, bool talks = false);
+  Running(Supervisor& supervisor, std::span<const Command> commands, const Conditions& conditions,
+          bool talks = false);
   Running(const Running&) = delete;
   Running& operator=(const Running&) = delete;
   ~Running();
@@ -46,6 +47,7 @@ class Running {
   bool over_ = false;
 };
 
-[[nodiscard]] Outcome run(const Command& command, const Conditions& conditions = {}, Supervisor& supervisor = chores());
+[[nodiscard]] Outcome run(const Command& command, const Conditions& conditions = {},
+                          Supervisor& supervisor = chores());
 
 }  // namespace benchpair::process

@@ -25,7 +25,8 @@ void isolate(int socket) {
   dup2(socket, kSocket);
   fcntl(kSocket, F_SETFD, FD_CLOEXEC);
   const int null = fcntl(open("/dev/null", O_RDWR), F_DUPFD, kSocket + 1);
-  for (int stream = 0; stream < kSocket; ++stream) dup3(null, stream, stream > STDERR_FILENO ? O_CLOEXEC : 0);
+  for (int stream = 0; stream < kSocket; ++stream)
+    dup3(null, stream, stream > STDERR_FILENO ? O_CLOEXEC : 0);
   closefrom(kSocket + 1);
 
   sigset_t all;
@@ -39,7 +40,9 @@ void isolate(int socket) {
 
 Exits run_alone(wire::Request& request, Events& events) {
   const Limits& limits = request.job.limits;
-  Child child(request.job.launches.front(), limits.count_instructions ? Child::Start::kStoppedBeforeExec : Child::Start::kRunning);
+  Child child(request.job.launches.front(), limits.count_instructions
+                                                ? Child::Start::kStoppedBeforeExec
+                                                : Child::Start::kRunning);
   request.descriptors.clear();
   std::optional<InstructionCounter> counter;
   if (limits.count_instructions) {
@@ -63,7 +66,8 @@ void run_jobs() {
     // Children inherit the CPUs, so no migration is timed.
     if (job.cpus != pinned) pin_to(job.cpus.empty() ? allowed_cpus() : job.cpus);
     pinned = job.cpus;
-    const Exits exits = job.launches.size() == 1 ? run_alone(*request, events) : run_in_lockstep(*request, events);
+    const Exits exits =
+        job.launches.size() == 1 ? run_alone(*request, events) : run_in_lockstep(*request, events);
     if (!job.limits.linger || exits[0].ending != Ending::kExited) kill_descendants();
     if (!wire::send_exits(kSocket, exits)) return;
   }

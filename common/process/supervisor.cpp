@@ -38,7 +38,9 @@ void Supervisor::start(const Job& job) {
   if (!wire::send_job(socket_.get(), job)) lost_supervisor();
 }
 
-void Supervisor::cancel() { start({}); }
+void Supervisor::cancel() {
+  start({});
+}
 
 Exits Supervisor::finish() {
   const auto exits = wire::receive_exits(socket_.get());

@@ -45,7 +45,9 @@ bool send_job(int socket, const Job& job) {
   Header header{.limits = job.limits, .launches = job.launches.size(), .cpus = job.cpus.size()};
   std::string bytes(sizeof header, '\0');
   for (const int cpu : job.cpus) bytes.append(reinterpret_cast<const char*>(&cpu), sizeof cpu);
-  const auto add = [&](const std::string& text) { bytes.append(text, 0, text.find('\0')).push_back('\0'); };
+  const auto add = [&](const std::string& text) {
+    bytes.append(text, 0, text.find('\0')).push_back('\0');
+  };
   std::vector<int> descriptors;
   for (std::size_t i = 0; i < job.launches.size(); ++i) {
     const Launch& launch = job.launches[i];
@@ -76,15 +78,21 @@ bool send_job(int socket, const Job& job) {
     std::memcpy(CMSG_DATA(rights), descriptors.data(), size);
   }
   const auto sent = TEMP_FAILURE_RETRY(sendmsg(socket, &message, MSG_NOSIGNAL));
-  return sent >= 0 && write_all(socket, std::string_view(bytes).substr(static_cast<std::size_t>(sent)));
+  return sent >= 0 &&
+         write_all(socket, std::string_view(bytes).substr(static_cast<std::size_t>(sent)));
 }
 
 std::optional<Request> receive_job(int socket) {
   Header header;
   iovec data{&header, sizeof header};
   Control control;
-  msghdr message{.msg_iov = &data, .msg_iovlen = 1, .msg_control = control.bytes.data(), .msg_controllen = control.bytes.size()};
-  if (TEMP_FAILURE_RETRY(recvmsg(socket, &message, MSG_WAITALL | MSG_CMSG_CLOEXEC)) != sizeof header) return std::nullopt;
+  msghdr message{.msg_iov = &data,
+                 .msg_iovlen = 1,
+                 .msg_control = control.bytes.data(),
+                 .msg_controllen = control.bytes.size()};
+  if (TEMP_FAILURE_RETRY(recvmsg(socket, &message, MSG_WAITALL | MSG_CMSG_CLOEXEC)) !=
+      sizeof header)
+    return std::nullopt;
 
   Request request{.job = {.limits = header.limits}};
   if (cmsghdr* rights = CMSG_FIRSTHDR(&message)) {
@@ -113,7 +121,8 @@ std::optional<Request> receive_job(int socket) {
     while (launch.arguments.size() < shape.arguments) launch.arguments.push_back(take());
     while (launch.environment.size() < shape.environment) launch.environment.push_back(take());
     for (std::size_t stream = 0; stream < kStreams; ++stream) {
-      if (shape.has_stream[stream]) launch.streams[stream] = request.descriptors.at(descriptor++).get();
+      if (shape.has_stream[stream])
+        launch.streams[stream] = request.descriptors.at(descriptor++).get();
     }
   }
   return request;

@@ -9,7 +9,8 @@ namespace {
 using benchpair::json::Writer;
 
 template <typename T, typename WriteMembers>
-void object_or_null(Writer& out, std::string_view name, const std::optional<T>& value, WriteMembers write_members) {
+void object_or_null(Writer& out, std::string_view name, const std::optional<T>& value,
+                    WriteMembers write_members) {
   out.key(name);
   if (value) {
     out.object([&] { write_members(*value); });
@@ -18,7 +19,8 @@ void object_or_null(Writer& out, std::string_view name, const std::optional<T>& 
   }
 }
 
-void write_interval(Writer& out, const char* low, const char* high, const std::optional<stats::Interval>& interval) {
+void write_interval(Writer& out, const char* low, const char* high,
+                    const std::optional<stats::Interval>& interval) {
   out.field(low, interval ? std::optional(interval->low) : std::nullopt);
   out.field(high, interval ? std::optional(interval->high) : std::nullopt);
 }
@@ -91,7 +93,8 @@ void write_scenario(Writer& out, const ScenarioResult& scenario) {
     out.field("pairs", sensitivity.pairs);
     write_endpoints(out, sensitivity.endpoints);
   });
-  object_or_null(out, "corpus", scenario.corpus, [&](const CorpusResult& corpus) { write_corpus(out, corpus); });
+  object_or_null(out, "corpus", scenario.corpus,
+                 [&](const CorpusResult& corpus) { write_corpus(out, corpus); });
 }
 
 }  // namespace
@@ -107,7 +110,9 @@ std::string json(const Analysis& analysis) {
     out.field("verdict", name_of(analysis.verdict));
     write_notes(out, "warnings", analysis.warnings);
     out.field("failures", analysis.failures);
-    out.key("scenarios").objects(analysis.scenarios, [&](const ScenarioResult& scenario) { write_scenario(out, scenario); });
+    out.key("scenarios").objects(analysis.scenarios, [&](const ScenarioResult& scenario) {
+      write_scenario(out, scenario);
+    });
   });
   return out.pretty();
 }

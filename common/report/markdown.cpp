@@ -20,7 +20,9 @@ std::string keep_most_important(Lines lines, std::size_t most) {
   if (dropped > 0) std::ranges::stable_sort(lines, std::greater{}, &Line::importance);
   std::string text;
   for (std::size_t i = 0; i + dropped < lines.size(); ++i) text += lines[i].text + '\n';
-  if (dropped > 0) text += fmt::format("\n{} left out for length; the artifact has them all.\n", count_of(dropped, "row"));
+  if (dropped > 0)
+    text += fmt::format("\n{} left out for length; the artifact has them all.\n",
+                        count_of(dropped, "row"));
   return text.empty() ? "" : text + '\n';
 }
 
@@ -36,22 +38,25 @@ std::string inert(const Note& note) {
 Line result_row(const ScenarioResult& scenario, const Endpoint& endpoint) {
   const std::string word = outcome(endpoint);
   return {endpoint.verdict,
-          fmt::format("| {} | {} | {} | {} | {} | {} |", code_cell(title(scenario)), code_cell(label(endpoint)),
-                      typical(endpoint, Side::kBase), typical(endpoint, Side::kHead), change(endpoint),
+          fmt::format("| {} | {} | {} | {} | {} | {} |", code_cell(title(scenario)),
+                      code_cell(label(endpoint)), typical(endpoint, Side::kBase),
+                      typical(endpoint, Side::kHead), change(endpoint),
                       endpoint.verdict == Verdict::kRegression ? "**" + word + "**" : word)};
 }
 
 Line detail_row(const ScenarioResult& scenario, const Endpoint& endpoint) {
   return {endpoint.verdict,
-          fmt::format("| {} | {} | {} | {} | {} | {} |", code_cell(title(scenario)), code_cell(label(endpoint)),
-                      spread(endpoint, Side::kBase), spread(endpoint, Side::kHead), change(endpoint), method(scenario))};
+          fmt::format("| {} | {} | {} | {} | {} | {} |", code_cell(title(scenario)),
+                      code_cell(label(endpoint)), spread(endpoint, Side::kBase),
+                      spread(endpoint, Side::kHead), change(endpoint), method(scenario))};
 }
 
 }  // namespace
 
 std::string markdown_headline(const Analysis& analysis) {
   constexpr std::array kMarks{"ℹ️", "✅", "❔", "❌", "💥"};
-  return fmt::format("## {} Benchmark verdict: {}\n\nIn short, {}.\n\n", kMarks.at(static_cast<std::size_t>(analysis.verdict)),
+  return fmt::format("## {} Benchmark verdict: {}\n\nIn short, {}.\n\n",
+                     kMarks.at(static_cast<std::size_t>(analysis.verdict)),
                      name_of(analysis.verdict), conclusion(analysis));
 }
 
@@ -62,35 +67,48 @@ std::string markdown_notes(const std::vector<Note>& notes, std::size_t most_rows
 }
 
 std::string markdown_details(std::string_view summary, std::string_view content) {
-  return content.empty() ? "" : fmt::format("<details><summary>{}</summary>\n\n{}</details>\n\n", summary, content);
+  return content.empty()
+             ? ""
+             : fmt::format("<details><summary>{}</summary>\n\n{}</details>\n\n", summary, content);
 }
 
 std::string markdown_body(const Analysis& analysis, std::size_t most_rows) {
   Lines results;
   Lines notes;
   Lines details;
-  for (const auto& failure : analysis.failures) notes.push_back({Verdict::kFailure, "- " + inert({"Failed:", failure})});
+  for (const auto& failure : analysis.failures)
+    notes.push_back({Verdict::kFailure, "- " + inert({"Failed:", failure})});
   for (const auto& scenario : analysis.scenarios) {
     const std::string name = code_span(title(scenario));
     const bool gates = std::ranges::any_of(scenario.endpoints, &Endpoint::gated);
     for (const Endpoint* endpoint : rows_of(scenario).leading) {
       if (endpoint->gated || !gates) results.push_back(result_row(scenario, *endpoint));
       if (endpoint->reason.empty()) continue;
-      notes.push_back({endpoint->verdict, fmt::format("- {}, {}: {}", name, code_span(endpoint->name), endpoint->reason)});
+      notes.push_back(
+          {endpoint->verdict,
+           fmt::format("- {}, {}: {}", name, code_span(endpoint->name), endpoint->reason)});
     }
-    for (const auto& note : remarks(scenario)) notes.push_back({scenario.verdict, fmt::format("- {}: {}", name, inert(note))});
-    for (const auto& endpoint : scenario.endpoints) details.push_back(detail_row(scenario, endpoint));
+    for (const auto& note : remarks(scenario))
+      notes.push_back({scenario.verdict, fmt::format("- {}: {}", name, inert(note))});
+    for (const auto& endpoint : scenario.endpoints)
+      details.push_back(detail_row(scenario, endpoint));
   }
-  for (const auto& warning : analysis.warnings) notes.push_back({Verdict::kInconclusive, "- Warning: " + inert(warning)});
+  for (const auto& warning : analysis.warnings)
+    notes.push_back({Verdict::kInconclusive, "- Warning: " + inert(warning)});
 
-  return table("| Scenario | Metric | Base | Head | Change | Verdict |\n|---|---|--:|--:|---|---|\n", std::move(results), most_rows) +
+  return table(
+             "| Scenario | Metric | Base | Head | Change | Verdict |\n|---|---|--:|--:|---|---|\n",
+             std::move(results), most_rows) +
          keep_most_important(std::move(notes), most_rows) +
          markdown_details("All metrics: median / p95, mean ± SD",
-                          table("| Scenario | Metric | Base | Head | Change | Method |\n|---|---|--:|--:|---|---|\n", std::move(details), most_rows));
+                          table("| Scenario | Metric | Base | Head | Change | Method "
+                                "|\n|---|---|--:|--:|---|---|\n",
+                                std::move(details), most_rows));
 }
 
 std::string markdown(const Analysis& analysis) {
-  return markdown_headline(analysis) + markdown_body(analysis, std::numeric_limits<std::size_t>::max());
+  return markdown_headline(analysis) +
+         markdown_body(analysis, std::numeric_limits<std::size_t>::max());
 }
 
 }  // namespace benchpair::report

@@ -35,10 +35,14 @@ std::string digits(double value, const Scale& scale) {
   return fmt::format("{:.{}f}", value * scale.factor, scale.decimals);
 }
 
-/// Rounds first, so that a tiny negative number is not shown as "-0.0".
-std::string percent_with(double fraction, int decimals) {
+/// So that a tiny negative number is not shown as "-0.0".
+double rounded(double value, int decimals) {
   const double step = std::pow(10, decimals);
-  return fmt::format("{:.{}f}%", std::round(100 * fraction * step) / step + 0.0, decimals);
+  return std::round(value * step) / step + 0.0;
+}
+
+std::string percent_with(double fraction, int decimals) {
+  return fmt::format("{:.{}f}%", rounded(100 * fraction, decimals), decimals);
 }
 
 std::string ratio_change(const Endpoint& endpoint, double ratio) {
@@ -52,10 +56,13 @@ std::string ratio_change(const Endpoint& endpoint, double ratio) {
   const double width = interval ? interval->high - interval->low : 0.02;
   int decimals = std::abs(ratio - 1) >= 0.0995 && (width >= 0.02 || width == 0) ? 0 : 1;
   if (endpoint.stable.has_value() || (width < 0.005 && std::abs(ratio - 1) < 0.1)) decimals = 2;
-  const auto shown = [&](double value) { return percent_with(rose ? value - 1 : 1 - value, decimals); };
+  const auto shown = [&](double value) {
+    return percent_with(rose ? value - 1 : 1 - value, decimals);
+  };
   std::string text = fmt::format("{} {}", shown(ratio), word);
   if (interval) {
-    text += fmt::format(" [{}, {}]", shown(rose ? interval->low : interval->high), shown(rose ? interval->high : interval->low));
+    text += fmt::format(" [{}, {}]", shown(rose ? interval->low : interval->high),
+                        shown(rose ? interval->high : interval->low));
   }
   if (endpoint.trial_cv) text += ", CV " + percent_with(*endpoint.trial_cv, 2);
   return text;
@@ -68,16 +75,20 @@ bool changed(const Endpoint& endpoint) {
 }
 
 void add_corpus_remarks(const CorpusResult& corpus, std::vector<Note>& notes) {
-  notes.push_back({fmt::format("speed of the head: {}; equivalence within ×{}: {}", corpus.speed, corpus.equivalence_margin, corpus.equivalence)});
+  notes.push_back({fmt::format("speed of the head: {}; equivalence within ×{}: {}", corpus.speed,
+                               corpus.equivalence_margin, corpus.equivalence)});
   Strings reasons;
   std::uint64_t left_out = 0;
   for (const auto& [reason, count] : corpus.check.left_out) {
     reasons.push_back(fmt::format("{} {}", count, reason));
     left_out += count;
   }
-  notes.push_back({fmt::format("{} of {} distinct inputs were left out{}", left_out, corpus.check.inputs, reasons.empty() ? "" : ":"),
+  notes.push_back({fmt::format("{} of {} distinct inputs were left out{}", left_out,
+                               corpus.check.inputs, reasons.empty() ? "" : ":"),
                    join(reasons, ", ")});
-  notes.push_back({"each distinct input counts once, however often it occurs, and the result speaks for this corpus alone"});
+  notes.push_back(
+      {"each distinct input counts once, however often it occurs, and the result speaks for this "
+       "corpus alone"});
 }
 
 }  // namespace
@@ -98,9 +109,11 @@ std::string typical(const Endpoint& endpoint, Side side) {
 std::string spread(const Endpoint& endpoint, Side side) {
   const auto& summary = endpoint.sides[side];
   if (!summary) return "–";
-  const Scale scale = endpoint.kind == Kind::kRatio ? scale_for(summary->median, endpoint.unit) : Scale{1, "", 2};
-  return fmt::format("{1} / {2}{0}, {3} ± {4}{0}", scale.unit, digits(summary->median, scale), digits(summary->p95, scale),
-                     digits(summary->mean, scale), digits(summary->sd, scale));
+  const Scale scale =
+      endpoint.kind == Kind::kRatio ? scale_for(summary->median, endpoint.unit) : Scale{1, "", 2};
+  return fmt::format("{1} / {2}{0}, {3} ± {4}{0}", scale.unit, digits(summary->median, scale),
+                     digits(summary->p95, scale), digits(summary->mean, scale),
+                     digits(summary->sd, scale));
 }
 
 std::string change(const Endpoint& endpoint) {
@@ -108,9 +121,13 @@ std::string change(const Endpoint& endpoint) {
   const double estimate = *endpoint.estimate;
   if (endpoint.kind == Kind::kRatio) return ratio_change(endpoint, estimate);
   const auto [low, high] = endpoint.interval.value_or(stats::Interval{estimate, estimate});
-  if (endpoint.kind == Kind::kGrowth) return fmt::format("×{:.2f} per doubling [{:.2f}, {:.2f}]", estimate, low, high);
-  const auto slope = [&](Side side) { return endpoint.sides[side].value_or(stats::Summary{}).median; };
-  return fmt::format("n^{:.1f} to n^{:.1f}, {:+.2f} [{:+.2f}, {:+.2f}]", slope(Side::kBase), slope(Side::kHead), estimate, low, high);
+  if (endpoint.kind == Kind::kGrowth)
+    return fmt::format("×{:.2f} per doubling [{:.2f}, {:.2f}]", estimate, low, high);
+  const auto slope = [&](Side side) {
+    return endpoint.sides[side].value_or(stats::Summary{}).median;
+  };
+  return fmt::format("n^{:.1f} to n^{:.1f}, {:+.2f} [{:+.2f}, {:+.2f}]", slope(Side::kBase),
+                     slope(Side::kHead), rounded(estimate, 2), rounded(low, 2), rounded(high, 2));
 }
 
 std::string outcome(const Endpoint& endpoint) {
@@ -122,20 +139,29 @@ std::string method(const ScenarioResult& scenario) {
   if (scenario.added) return "added";
   if (scenario.protocol == Protocol::kUnpaired) return "saved results, unpaired";
   if (scenario.corpus) return "corpus, " + count_of(scenario.corpus->replicates, "replicate");
-  return fmt::format("{}, {}", name_of(scenario.protocol),
-                     count_of(scenario.pairs, scenario.lockstep ? "lockstep pair" : "consecutive pair"));
+  return fmt::format(
+      "{}, {}", name_of(scenario.protocol),
+      count_of(scenario.pairs, scenario.lockstep ? "lockstep pair" : "consecutive pair"));
 }
 
 std::string conclusion(const Analysis& analysis) {
-  const auto count = std::ranges::count(analysis.scenarios, analysis.verdict, &ScenarioResult::verdict);
-  const std::string share = analysis.scenarios.size() == 1 ? "the scenario"
-      : fmt::format("{} of {} scenarios", count, analysis.scenarios.size());
+  const auto count =
+      std::ranges::count(analysis.scenarios, analysis.verdict, &ScenarioResult::verdict);
+  const std::string share =
+      analysis.scenarios.size() == 1
+          ? "the scenario"
+          : fmt::format("{} of {} scenarios", count, analysis.scenarios.size());
   switch (analysis.verdict) {
-    case Verdict::kReportOnly: return "nothing here is gated";
-    case Verdict::kPass: return "no gated metric is worse by more than its threshold";
-    case Verdict::kInconclusive: return count > 0 ? "cannot tell for " + share : "a part of the run is missing";
-    case Verdict::kRegression: return share + " got worse by more than the threshold";
-    case Verdict::kFailure: break;
+    case Verdict::kReportOnly:
+      return "nothing here is gated";
+    case Verdict::kPass:
+      return "no gated metric is worse by more than its threshold";
+    case Verdict::kInconclusive:
+      return count > 0 ? "cannot tell for " + share : "a part of the run is missing";
+    case Verdict::kRegression:
+      return share + " got worse by more than the threshold";
+    case Verdict::kFailure:
+      break;
   }
   return count > 0 ? share + " failed" : "the benchmark could not run";
 }
@@ -147,10 +173,12 @@ std::vector<Note> remarks(const ScenarioResult& scenario) {
   if (!scenario.pairing_reason.empty()) notes.push_back({scenario.pairing_reason});
   notes.insert(notes.end(), scenario.notes.begin(), scenario.notes.end());
   for (const auto& [reason, names] : scenario.unmatched) {
-    notes.push_back({count_of(names.size(), "benchmark") + " not compared:", reason + ": " + join(names, ", ")});
+    notes.push_back({count_of(names.size(), "benchmark") + " not compared:",
+                     reason + ": " + join(names, ", ")});
   }
   if (scenario.geometric_mean) {
-    notes.push_back({"geometric mean of the matched benchmarks: " + ratio_change({.unit = "ms"}, *scenario.geometric_mean)});
+    notes.push_back({"geometric mean of the matched benchmarks: " +
+                     ratio_change({.unit = "ms"}, *scenario.geometric_mean)});
   }
   return notes;
 }
@@ -160,13 +188,14 @@ std::string plain(const Note& note) {
 }
 
 std::string label(const Endpoint& endpoint) {
-  const bool unit_is_shown = endpoint.unit.empty() || endpoint.unit == "ms" || endpoint.unit == "B" ||
-                             contains(endpoint.name, endpoint.unit);
+  const bool unit_is_shown = endpoint.unit.empty() || endpoint.unit == "ms" ||
+                             endpoint.unit == "B" || contains(endpoint.name, endpoint.unit);
   return unit_is_shown ? endpoint.name : fmt::format("{} ({})", endpoint.name, endpoint.unit);
 }
 
 std::string title(const ScenarioResult& scenario) {
-  return scenario.source.empty() ? scenario.name : fmt::format("{}: {}", scenario.source, scenario.name);
+  return scenario.source.empty() ? scenario.name
+                                 : fmt::format("{}: {}", scenario.source, scenario.name);
 }
 
 Rows rows_of(const ScenarioResult& scenario) {
@@ -174,7 +203,8 @@ Rows rows_of(const ScenarioResult& scenario) {
   const bool is_long = scenario.endpoints.size() > kLongList;
   Rows rows;
   for (const auto& endpoint : scenario.endpoints) {
-    const bool leads = !is_long || changed(endpoint) || (!endpoint.gated && endpoint.stable.has_value());
+    const bool leads =
+        !is_long || changed(endpoint) || (!endpoint.gated && endpoint.stable.has_value());
     (leads ? rows.leading : rows.folded).push_back(&endpoint);
   }
   if (is_long) std::ranges::stable_sort(rows.leading, std::greater{}, &Endpoint::verdict);

@@ -1,6 +1,7 @@
 #pragma once
 
-// The wording that all report formats share. Only `plain`, `label` and `title` return untrusted text.
+// The wording that all report formats share. Only `plain`, `label` and `title` return untrusted
+// text.
 
 #include "common/analysis/result.hpp"
 

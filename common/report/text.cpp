@@ -15,14 +15,16 @@ std::string painted(std::string_view words, Verdict verdict, bool colour) {
 }
 
 std::string scenario_text(const ScenarioResult& scenario, bool colour) {
-  std::string text = fmt::format("{}: {} ({})\n", painted(name_of(scenario.verdict), scenario.verdict, colour),
-                                 one_line(title(scenario)), method(scenario));
+  std::string text =
+      fmt::format("{}: {} ({})\n", painted(name_of(scenario.verdict), scenario.verdict, colour),
+                  one_line(title(scenario)), method(scenario));
   const Rows rows = rows_of(scenario);
   std::vector<Strings> cells;
   for (const Endpoint* endpoint : rows.leading) {
-    cells.push_back({fmt::format("  {} {}", endpoint->gated ? '*' : '-', one_line(label(*endpoint))),
-                     typical(*endpoint, Side::kBase), "→", typical(*endpoint, Side::kHead), change(*endpoint),
-                     painted(outcome(*endpoint), endpoint->verdict, colour)});
+    cells.push_back(
+        {fmt::format("  {} {}", endpoint->gated ? '*' : '-', one_line(label(*endpoint))),
+         typical(*endpoint, Side::kBase), "→", typical(*endpoint, Side::kHead), change(*endpoint),
+         painted(outcome(*endpoint), endpoint->verdict, colour)});
   }
   const Strings lines = align(cells);
   for (std::size_t i = 0; i < lines.size(); ++i) {
@@ -30,15 +32,19 @@ std::string scenario_text(const ScenarioResult& scenario, bool colour) {
     text += lines[i] + '\n';
     if (endpoint.stable.has_value()) {
       for (const Side side : kSides) {
-        text += fmt::format("      {} median / p95, mean ± SD: {}\n", name_of(side), spread(endpoint, side));
+        text += fmt::format("      {} median / p95, mean ± SD: {}\n", name_of(side),
+                            spread(endpoint, side));
       }
     }
     if (!endpoint.reason.empty()) text += fmt::format("      why: {}\n", endpoint.reason);
   }
   if (!rows.folded.empty()) {
-    text += fmt::format("  and {} more, unchanged or not gated; bench-analyze --format markdown lists them\n", rows.folded.size());
+    text += fmt::format(
+        "  and {} more, unchanged or not gated; bench-analyze --format markdown lists them\n",
+        rows.folded.size());
   }
-  for (const auto& note : remarks(scenario)) text += fmt::format("  note: {}\n", one_line(plain(note), kLongestNote));
+  for (const auto& note : remarks(scenario))
+    text += fmt::format("  note: {}\n", one_line(plain(note), kLongestNote));
   return text;
 }
 
@@ -48,12 +54,14 @@ Strings align(const std::vector<Strings>& rows) {
   std::vector<std::size_t> widths;
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], display_width(row[i]));
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], display_width(row[i]));
   }
   Strings lines;
   for (const auto& row : rows) {
     std::string line;
-    for (std::size_t i = 0; i < row.size(); ++i) line += row[i] + std::string(widths[i] - display_width(row[i]) + 2, ' ');
+    for (std::size_t i = 0; i < row.size(); ++i)
+      line += row[i] + std::string(widths[i] - display_width(row[i]) + 2, ' ');
     lines.push_back(line.substr(0, line.find_last_not_of(' ') + 1));
   }
   return lines;
@@ -62,9 +70,13 @@ Strings align(const std::vector<Strings>& rows) {
 std::string text(const Analysis& analysis, bool colour) {
   std::string text;
   for (const auto& scenario : analysis.scenarios) text += scenario_text(scenario, colour) + '\n';
-  for (const auto& failure : analysis.failures) text += fmt::format("failed: {}\n", one_line(failure, kLongestNote));
-  for (const auto& warning : analysis.warnings) text += fmt::format("warning: {}\n", one_line(plain(warning), kLongestNote));
-  return text + fmt::format("Verdict: {}; {}.\n", painted(name_of(analysis.verdict), analysis.verdict, colour), conclusion(analysis));
+  for (const auto& failure : analysis.failures)
+    text += fmt::format("failed: {}\n", one_line(failure, kLongestNote));
+  for (const auto& warning : analysis.warnings)
+    text += fmt::format("warning: {}\n", one_line(plain(warning), kLongestNote));
+  return text + fmt::format("Verdict: {}; {}.\n",
+                            painted(name_of(analysis.verdict), analysis.verdict, colour),
+                            conclusion(analysis));
 }
 
 }  // namespace benchpair::report

@@ -14,7 +14,9 @@ double t_critical(double confidence, double degrees_of_freedom) {
   return quantile(complement(student, (1 - confidence) / 2));
 }
 
-double normal_critical(double confidence) { return boost::math::quantile(boost::math::normal(), (1 + confidence) / 2); }
+double normal_critical(double confidence) {
+  return boost::math::quantile(boost::math::normal(), (1 + confidence) / 2);
+}
 
 double fair_binomial_cdf(int count, int tosses) {
   return cdf(boost::math::binomial_distribution<double, InDouble>(tosses, 0.5), count);

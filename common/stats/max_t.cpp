@@ -23,8 +23,9 @@ class Stratum {
     for (const Strata* strata : endpoints) {
       const Values& values = (*strata)[order];
       // In units of the observed standard error, which keeps the moments well conditioned.
-      powers_.col(column++) = (Eigen::Map<const Eigen::ArrayXd>(values.data(), blocks_) - mean(values)) /
-                              stratified_mean(*strata).standard_error;
+      powers_.col(column++) =
+          (Eigen::Map<const Eigen::ArrayXd>(values.data(), blocks_) - mean(values)) /
+          stratified_mean(*strata).standard_error;
     }
     powers_.rightCols(endpoints_) = powers_.leftCols(endpoints_).array().square();
     powers_ /= static_cast<double>(blocks_);
@@ -35,7 +36,8 @@ class Stratum {
   void begin_batch(Index resamples) { counts_.setZero(blocks_, resamples); }
   void draw(Index resample, Random& random) {
     double* counts = counts_.col(resample).data();
-    for (Index i = 0; i < blocks_; ++i) counts[random.below(static_cast<std::size_t>(blocks_))] += 1;
+    for (Index i = 0; i < blocks_; ++i)
+      counts[random.below(static_cast<std::size_t>(blocks_))] += 1;
   }
   void end_batch() { moments_.noalias() = counts_.transpose() * powers_; }
 
@@ -71,7 +73,8 @@ std::size_t raise_maxima(const ResampledGroup& group, Values& maxima) {
   std::array strata{Stratum(varying, 0), Stratum(varying, 1)};
   const auto endpoints = static_cast<Index>(varying.size());
   const auto resamples = static_cast<Index>(maxima.size());
-  const Index batch = std::clamp<Index>(kBatchCells / std::max(strata[0].blocks(), 2 * endpoints), 8, 256);
+  const Index batch =
+      std::clamp<Index>(kBatchCells / std::max(strata[0].blocks(), 2 * endpoints), 8, 256);
   Random random = group.random;
   std::size_t degenerate = 0;
   Eigen::ArrayXd squared_shift;
@@ -90,7 +93,8 @@ std::size_t raise_maxima(const ResampledGroup& group, Values& maxima) {
       squared_shift = (strata[0].shift(endpoint) + strata[1].shift(endpoint)).square();
       spread = strata[0].variance_of_mean(endpoint) + strata[1].variance_of_mean(endpoint);
       if (spread.minCoeff() < kNoSpread) {
-        degenerate += static_cast<std::size_t>((spread < kNoSpread && squared_shift > kNoSpread).count());
+        degenerate +=
+            static_cast<std::size_t>((spread < kNoSpread && squared_shift > kNoSpread).count());
         spread = (spread < kNoSpread).select(4.0, spread);
       }
       largest = largest.max(squared_shift / spread);
@@ -107,7 +111,8 @@ StratifiedMean stratified_mean(const Strata& strata) {
   const double second_variance = variance(second);
   return {.estimate = (mean(first) + mean(second)) / 2,
           .standard_error = std::sqrt(first_variance / static_cast<double>(first.size()) +
-                                      second_variance / static_cast<double>(second.size())) / 2,
+                                      second_variance / static_cast<double>(second.size())) /
+                            2,
           .order_effect = mean(second) - mean(first),
           .sd = std::sqrt((first_variance + second_variance) / 2)};
 }

@@ -29,19 +29,22 @@ std::optional<Interval> inner_range(Values values, IsTooFew is_too_few) {
 
 /// The log of how much likelier `heads` is under a Beta(2, 2) coin than under a fair one.
 double log_evidence(double heads, double tosses) {
-  return std::log(6) + std::lgamma(heads + 2) + std::lgamma(tosses - heads + 2) - std::lgamma(tosses + 4) + tosses * std::numbers::ln2;
+  return std::log(6) + std::lgamma(heads + 2) + std::lgamma(tosses - heads + 2) -
+         std::lgamma(tosses + 4) + tosses * std::numbers::ln2;
 }
 
 }  // namespace
 
 std::optional<Interval> median_interval(Values values, double alpha) {
   const auto count = static_cast<int>(values.size());
-  return inner_range(std::move(values), [&](int below) { return 2 * fair_binomial_cdf(below, count) <= alpha; });
+  return inner_range(std::move(values),
+                     [&](int below) { return 2 * fair_binomial_cdf(below, count) <= alpha; });
 }
 
 std::optional<Interval> median_sequence(Values values, double alpha) {
   const auto count = static_cast<double>(values.size());
-  return inner_range(std::move(values), [&](int below) { return log_evidence(below, count) >= -std::log(alpha); });
+  return inner_range(std::move(values),
+                     [&](int below) { return log_evidence(below, count) >= -std::log(alpha); });
 }
 
 std::size_t fewest_for_sequence(double alpha) {
@@ -53,8 +56,10 @@ std::size_t fewest_for_sequence(double alpha) {
 double median_standard_error(Values values) {
   std::ranges::sort(values);
   const auto count = static_cast<double>(values.size());
-  const auto rank = static_cast<std::size_t>(std::max(1.0, std::round((count + 1) / 2 - std::sqrt(count))));
-  const double coverage = 1 - 2 * fair_binomial_cdf(static_cast<int>(rank) - 1, static_cast<int>(count));
+  const auto rank =
+      static_cast<std::size_t>(std::max(1.0, std::round((count + 1) / 2 - std::sqrt(count))));
+  const double coverage =
+      1 - 2 * fair_binomial_cdf(static_cast<int>(rank) - 1, static_cast<int>(count));
   return (values[values.size() - rank] - values[rank - 1]) / (2 * normal_critical(coverage));
 }
 

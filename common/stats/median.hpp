@@ -11,7 +11,8 @@ namespace benchpair::stats {
 [[nodiscard]] std::optional<Interval> median_interval(Values values, double alpha);
 
 /// An interval for the median that may be looked at after every value: the chance that it ever
-/// misses is `alpha` at most. It inverts the sign test's Beta(2, 2) mixture martingale (Robbins 1970).
+/// misses is `alpha` at most. It inverts the sign test's Beta(2, 2) mixture martingale (Robbins
+/// 1970).
 [[nodiscard]] std::optional<Interval> median_sequence(Values values, double alpha);
 /// The fewest values, an even number, that give `median_sequence` an interval.
 [[nodiscard]] std::size_t fewest_for_sequence(double alpha);

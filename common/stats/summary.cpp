@@ -20,7 +20,9 @@ double variance(std::span<const double> values) {
   return squares / static_cast<double>(values.size() - 1);
 }
 
-double median(Values values) { return quantile(std::move(values), 0.5); }
+double median(Values values) {
+  return quantile(std::move(values), 0.5);
+}
 
 double quantile(Values values, double p) {
   const double position = p * static_cast<double>(values.size() - 1);
@@ -32,7 +34,8 @@ double quantile(Values values, double p) {
 }
 
 Summary summarize(Values values) {
-  Summary summary{.median = median(values), .mean = mean(values), .sd = std::sqrt(variance(values))};
+  Summary summary{
+      .median = median(values), .mean = mean(values), .sd = std::sqrt(variance(values))};
   const auto rank = static_cast<std::ptrdiff_t>((values.size() * 95 + 99) / 100);
   std::nth_element(values.begin(), values.begin() + rank - 1, values.end());
   summary.p95 = *(values.begin() + rank - 1);

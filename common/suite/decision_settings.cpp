@@ -33,19 +33,23 @@ std::vector<Gate> read_gates(const Settings& settings, const ScenarioSpec& spec)
   if (setting == nullptr) return {{default_gate(spec)}};
   std::vector<Gate> gates;
   if (setting->is_table() && !setting->members().contains("metric")) {
-    for (const auto& [metric, value] : setting->members()) gates.push_back(read_gate(value, metric));
+    for (const auto& [metric, value] : setting->members())
+      gates.push_back(read_gate(value, metric));
   } else {
     for (const auto& item : setting->items()) gates.push_back(read_gate(item, ""));
   }
-  if (gates.size() > kMostGates) setting->fail(fmt::format("at most {} gates are allowed", kMostGates));
+  if (gates.size() > kMostGates)
+    setting->fail(fmt::format("at most {} gates are allowed", kMostGates));
 
   Strings measured{"wall"};
   if (spec.measure == Measure::kExit) measured = {"wall", "cpu", "rss", "instructions"};
   if (spec.instructions == Instructions::kValgrind) measured = {"instructions"};
   for (const auto& gate : gates) {
-    if (spec.measure > Measure::kReady || std::ranges::find(measured, gate.metric) != measured.end()) continue;
-    setting->fail(fmt::format("this scenario records {}, and no {}{}", join(measured, ", "), quote(gate.metric),
-                              suggestion(gate.metric, measured)));
+    if (spec.measure > Measure::kReady ||
+        std::ranges::find(measured, gate.metric) != measured.end())
+      continue;
+    setting->fail(fmt::format("this scenario records {}, and no {}{}", join(measured, ", "),
+                              quote(gate.metric), suggestion(gate.metric, measured)));
   }
   return gates;
 }
@@ -53,9 +57,11 @@ std::vector<Gate> read_gates(const Settings& settings, const ScenarioSpec& spec)
 /// Where no protocol is named, a sample size implies its own.
 Protocol read_protocol(const Settings& settings, const ScenarioSpec& spec) {
   const Setting* setting = settings.find("protocol");
-  if (setting != nullptr) return static_cast<Protocol>(setting->index_among({"trials", "blocks", "sequential"}));
+  if (setting != nullptr)
+    return static_cast<Protocol>(setting->index_among({"trials", "blocks", "sequential"}));
   setting = settings.first_of({"blocks", "max-attempts", "trials", "runs", "budget"});
-  if (setting != nullptr && (setting->key() == "trials" || setting->key() == "runs")) return Protocol::kTrials;
+  if (setting != nullptr && (setting->key() == "trials" || setting->key() == "runs"))
+    return Protocol::kTrials;
   if (setting != nullptr && setting->key() != "budget") return Protocol::kBlocks;
   const bool is_grid = !spec.sizes.empty() || spec.measure >= Measure::kWorker;
   return is_grid ? Protocol::kBlocks : Protocol::kSequential;
@@ -63,26 +69,32 @@ Protocol read_protocol(const Settings& settings, const ScenarioSpec& spec) {
 
 Pairing read_pairing(const Settings& settings, const ScenarioSpec& spec, Protocol protocol) {
   const Setting* setting = settings.find("pairing");
-  if (setting == nullptr) return protocol == Protocol::kSequential ? Pairing::kAuto : Pairing::kConsecutive;
+  if (setting == nullptr)
+    return protocol == Protocol::kSequential ? Pairing::kAuto : Pairing::kConsecutive;
   const auto pairing = setting->choice<Pairing>();
-  const bool can_take_turns = spec.measure == Measure::kExit && spec.sizes.empty() && spec.pinned && spec.cpus == 1 &&
-                              spec.instructions == Instructions::kNone;
+  const bool can_take_turns = spec.measure == Measure::kExit && spec.sizes.empty() && spec.pinned &&
+                              spec.cpus == 1 && spec.instructions == Instructions::kNone;
   if (pairing == Pairing::kLockstep && !can_take_turns) {
-    setting->fail("lockstep needs the measure 'exit' on one pinned CPU, without sizes or instruction counts; use auto");
+    setting->fail(
+        "lockstep needs the measure 'exit' on one pinned CPU, without sizes or instruction counts; "
+        "use auto");
   }
   return pairing;
 }
 
 void read_sample_sizes(const Settings& settings, Decision& decision) {
   if (const auto* trials = settings.find("trials")) decision.trials = trials->count(1, 1000);
-  if (const auto* runs = settings.find("runs")) decision.extended_runs = decision.runs = runs->count(1, kMostPairs / decision.trials);
+  if (const auto* runs = settings.find("runs"))
+    decision.extended_runs = decision.runs = runs->count(1, kMostPairs / decision.trials);
   if (const auto* blocks = settings.find("blocks")) {
     decision.blocks = blocks->count(decision.minimum_blocks, kMostPairs);
     decision.blocks += decision.blocks % 2;
   }
   decision.max_attempts = 5 * decision.blocks;
-  if (const auto* attempts = settings.find("max-attempts")) decision.max_attempts = attempts->count(decision.blocks, 5 * kMostPairs);
-  if (const auto* budget = settings.find("budget")) decision.budget_seconds = budget->number(0.001, 1e6);
+  if (const auto* attempts = settings.find("max-attempts"))
+    decision.max_attempts = attempts->count(decision.blocks, 5 * kMostPairs);
+  if (const auto* budget = settings.find("budget"))
+    decision.budget_seconds = budget->number(0.001, 1e6);
 }
 
 }  // namespace
@@ -95,9 +107,12 @@ Decision read_decision(const Settings& settings, const ScenarioSpec& spec) {
     decision.precision = 0.01;
   }
   read_sample_sizes(settings, decision);
-  if (const auto* threshold = settings.find("threshold")) decision.threshold = threshold->fraction();
-  if (const auto* precision = settings.find("precision")) decision.precision = precision->fraction();
-  if (const auto* drift = settings.find("drift-threshold")) decision.drift_threshold = drift->fraction();
+  if (const auto* threshold = settings.find("threshold"))
+    decision.threshold = threshold->fraction();
+  if (const auto* precision = settings.find("precision"))
+    decision.precision = precision->fraction();
+  if (const auto* drift = settings.find("drift-threshold"))
+    decision.drift_threshold = drift->fraction();
   return decision;
 }
 

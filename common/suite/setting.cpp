@@ -10,13 +10,15 @@ toml::table parse_toml(std::string_view text, const std::string& source) {
   try {
     return toml::parse(text, source);
   } catch (const toml::parse_error& error) {
-    throw InputError("{}:{}:{}: {}", source, error.source().begin.line, error.source().begin.column, error.description());
+    throw InputError("{}:{}:{}: {}", source, error.source().begin.line, error.source().begin.column,
+                     error.description());
   }
 }
 
 void Setting::fail(std::string_view problem) const {
   const auto& source = node_->source();
-  if (!source.path) throw InputError("{}{}: {}", key_.ends_with("command") ? "" : "--", key_, problem);
+  if (!source.path)
+    throw InputError("{}{}: {}", key_.ends_with("command") ? "" : "--", key_, problem);
   throw InputError("{}:{}: {}: {}", *source.path, source.begin.line, one_line(key_), problem);
 }
 
@@ -33,7 +35,8 @@ std::string Setting::text() const {
 
 std::string Setting::scalar() const {
   if (const auto* text = node_->as_string()) {
-    if (text->get().find('\0') != std::string::npos) fail("a NUL character cannot be passed to a program");
+    if (text->get().find('\0') != std::string::npos)
+      fail("a NUL character cannot be passed to a program");
     return text->get();
   }
   if (const auto* whole = node_->as_integer()) return std::to_string(whole->get());
@@ -42,21 +45,26 @@ std::string Setting::scalar() const {
   fail("expected one value: text, a number, true or false");
 }
 
-bool Setting::boolean() const { return index_among({"false", "true"}) == 1; }
+bool Setting::boolean() const {
+  return index_among({"false", "true"}) == 1;
+}
 
 std::uint64_t Setting::whole(std::uint64_t least, std::uint64_t most) const {
   const auto value = parse_unsigned(scalar());
-  if (!value || *value < least || *value > most) expected(fmt::format("a whole number from {} to {}", least, most));
+  if (!value || *value < least || *value > most)
+    expected(fmt::format("a whole number from {} to {}", least, most));
   return *value;
 }
 
 int Setting::count(int least, int most) const {
-  return static_cast<int>(whole(static_cast<std::uint64_t>(least), static_cast<std::uint64_t>(most)));
+  return static_cast<int>(
+      whole(static_cast<std::uint64_t>(least), static_cast<std::uint64_t>(most)));
 }
 
 double Setting::number(double least, double most) const {
   const auto value = parse_number(scalar());
-  if (!value || *value < least || *value > most) expected(fmt::format("a number from {} to {}", least, most));
+  if (!value || *value < least || *value > most)
+    expected(fmt::format("a number from {} to {}", least, most));
   return *value;
 }
 
@@ -64,9 +72,11 @@ double Setting::fraction() const {
   constexpr double kMostPercent = 100'000;
   const std::string typed(trim(scalar()));
   const bool is_percent = typed.ends_with('%');
-  const auto value = parse_number(trim(std::string_view(typed).substr(0, typed.size() - (is_percent ? 1 : 0))));
+  const auto value =
+      parse_number(trim(std::string_view(typed).substr(0, typed.size() - (is_percent ? 1 : 0))));
   // A bare 5 could mean 5% or 500%.
-  if (!value || *value < 0 || (is_percent ? *value > kMostPercent : *value >= 1)) expected("a percentage such as \"5%\"");
+  if (!value || *value < 0 || (is_percent ? *value > kMostPercent : *value >= 1))
+    expected("a percentage such as \"5%\"");
   return is_percent ? *value / 100 : *value;
 }
 
@@ -94,12 +104,15 @@ std::map<std::string, Setting> Setting::members(const Strings& known) const {
 std::size_t Setting::index_among(const Strings& names) const {
   const auto found = std::ranges::find(names, scalar());
   if (found == names.end()) {
-    fail(fmt::format("expected {}, found {}{}", join(names, "|"), quote(scalar()), suggestion(scalar(), names)));
+    fail(fmt::format("expected {}, found {}{}", join(names, "|"), quote(scalar()),
+                     suggestion(scalar(), names)));
   }
   return static_cast<std::size_t>(found - names.begin());
 }
 
-const Setting* Settings::find(const std::string& key) const { return first_of({key}); }
+const Setting* Settings::find(const std::string& key) const {
+  return first_of({key});
+}
 
 const Setting* Settings::first_of(const Strings& keys) const {
   for (const Layer* layer : layers_) {

@@ -9,11 +9,23 @@
 namespace benchpair {
 
 /// Those from `kGo` on are benchmark frameworks.
-enum class Measure { kExit, kReady, kReport, kWorker, kGo, kGoogleBenchmark, kPytestBenchmark, kCriterion, kJmh, kPyperf };
+enum class Measure {
+  kExit,
+  kReady,
+  kReport,
+  kWorker,
+  kGo,
+  kGoogleBenchmark,
+  kPytestBenchmark,
+  kCriterion,
+  kJmh,
+  kPyperf
+};
 template <>
 struct Names<Measure> {
-  static constexpr std::array kValues{"exit", "ready", "report", "worker", "go", "google-benchmark",
-                                      "pytest-benchmark", "criterion", "jmh", "pyperf"};
+  static constexpr std::array kValues{
+      "exit",      "ready", "report", "worker", "go", "google-benchmark", "pytest-benchmark",
+      "criterion", "jmh",   "pyperf"};
 };
 
 enum class OutputCheck { kNone, kExact, kSorted };
@@ -73,7 +85,8 @@ using Overrides = std::map<std::string, Strings>;
 
 // Each throws InputError, naming the file and line or the flag.
 
-[[nodiscard]] Suite parse_suite(std::string_view text, const std::string& source, const Overrides& flags = {});
+[[nodiscard]] Suite parse_suite(std::string_view text, const std::string& source,
+                                const Overrides& flags = {});
 [[nodiscard]] Suite read_suite(const fs::path& path, const Overrides& flags = {});
 /// One scenario, of a base and a head command or of one for both.
 [[nodiscard]] Suite suite_of_commands(const Strings& commands, Overrides flags);

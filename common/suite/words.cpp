@@ -12,9 +12,11 @@ namespace {
 constexpr std::string_view kBlanks = " \t\r\n";
 
 void refuse_operator(std::string_view spelling) {
-  constexpr std::array kOperators{"|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1", ">/dev/null", "2>/dev/null"};
+  constexpr std::array kOperators{"|", "||", "&",  "&&",   ";",          "<",
+                                  ">", ">>", "2>", "2>&1", ">/dev/null", "2>/dev/null"};
   if (std::ranges::find(kOperators, spelling) != kOperators.end()) {
-    throw InputError("{} needs a shell: add --shell, or shell = true in the suite", quote(spelling));
+    throw InputError("{} needs a shell: add --shell, or shell = true in the suite",
+                     quote(spelling));
   }
 }
 
@@ -49,7 +51,8 @@ const Variables::value_type* placeholder_at(std::string_view text, const Variabl
   if (!text.starts_with('{')) return nullptr;
   for (const auto& variable : variables) {
     const std::string_view rest = text.substr(1);
-    if (rest.starts_with(variable.first) && rest.substr(variable.first.size()).starts_with('}')) return &variable;
+    if (rest.starts_with(variable.first) && rest.substr(variable.first.size()).starts_with('}'))
+      return &variable;
   }
   return nullptr;
 }
@@ -96,8 +99,10 @@ Strings split_words(std::string_view command) {
 }
 
 std::string shell_word(std::string_view text) {
-  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,@%=";
-  if (!text.empty() && text.find_first_not_of(kPlain) == std::string_view::npos) return std::string(text);
+  constexpr std::string_view kPlain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,@%=";
+  if (!text.empty() && text.find_first_not_of(kPlain) == std::string_view::npos)
+    return std::string(text);
   return "'" + replace_all(text, "'", "'\\''") + "'";
 }
 

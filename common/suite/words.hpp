@@ -20,6 +20,7 @@ using Variables = std::map<std::string, std::string>;
 [[nodiscard]] std::string fill(std::string_view text, const Variables& variables);
 
 /// What to execute. A placeholder's value never becomes syntax, with or without a shell.
-[[nodiscard]] Strings command_words(std::string_view command, const Variables& variables, bool shell);
+[[nodiscard]] Strings command_words(std::string_view command, const Variables& variables,
+                                    bool shell);
 
 }  // namespace benchpair

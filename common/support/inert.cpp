@@ -24,7 +24,9 @@ void for_each_character(std::string_view text, Visit visit) {
 }
 
 bool is_control_or_direction(unsigned code) {
-  const auto within = [code](unsigned first, unsigned last) { return code >= first && code <= last; };
+  const auto within = [code](unsigned first, unsigned last) {
+    return code >= first && code <= last;
+  };
   return code < 0x20 || within(0x7F, 0x9F) || code == 0x061C || within(0x200E, 0x200F) ||
          within(0x2028, 0x202E) || within(0x2066, 0x2069) || within(0xFFFE, 0xFFFF);
 }
@@ -60,7 +62,9 @@ std::string quote(std::string_view text) {
 
 std::string markup_text(std::string_view text, std::size_t limit) {
   std::string escaped = replace_all(one_line(text, limit), "&", "&amp;");
-  for (const auto& [raw, entity] : {std::pair{"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}}) escaped = replace_all(escaped, raw, entity);
+  for (const auto& [raw, entity] :
+       {std::pair{"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}})
+    escaped = replace_all(escaped, raw, entity);
   return escaped;
 }
 

@@ -28,9 +28,15 @@ void start(const std::string& program) {
   spdlog::set_default_logger(std::move(logger));
 }
 
-void info(std::string_view message) { write(spdlog::level::info, "", message); }
-void warning(std::string_view message) { write(spdlog::level::warn, "warning: ", message); }
-void error(std::string_view message) { write(spdlog::level::err, "error: ", message); }
+void info(std::string_view message) {
+  write(spdlog::level::info, "", message);
+}
+void warning(std::string_view message) {
+  write(spdlog::level::warn, "warning: ", message);
+}
+void error(std::string_view message) {
+  write(spdlog::level::err, "error: ", message);
+}
 
 bool is_terminal(int descriptor) {
   return isatty(descriptor) == 1 && environment_value("TERM") != "dumb";

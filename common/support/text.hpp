@@ -33,6 +33,7 @@ using Strings = std::vector<std::string>;
 /// "1 pair", "2 pairs".
 [[nodiscard]] std::string count_of(std::size_t count, std::string_view noun);
 /// "; did you mean 'x'?" for the nearest candidate, or nothing when none is near.
-[[nodiscard]] std::string suggestion(std::string_view typed, std::span<const std::string> candidates);
+[[nodiscard]] std::string suggestion(std::string_view typed,
+                                     std::span<const std::string> candidates);
 
 }  // namespace benchpair

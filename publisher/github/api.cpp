@@ -18,22 +18,27 @@ constexpr int kMostPages = 50;
 /// A comparison carries the patches of up to 300 files.
 constexpr std::size_t kLargestReply = 64 * kMebibyte;
 
-bool is_redirect(const http::Response& response) { return response.status == 301 || response.status == 302 || response.status == 307; }
+bool is_redirect(const http::Response& response) {
+  return response.status == 301 || response.status == 302 || response.status == 307;
+}
 
 /// The seconds to wait, if the reply is a rate limit.
 std::optional<double> rate_limit(const http::Response& response, int tries) {
   if (response.status != 403 && response.status != 429) return std::nullopt;
   if (const auto seconds = parse_number(response.header("retry-after"))) return seconds;
   const auto reset = parse_number(response.header("x-ratelimit-reset"));
-  if (reset && response.header("x-ratelimit-remaining") == "0") return *reset - static_cast<double>(std::time(nullptr)) + 1;
-  if (response.status == 429 || contains(lowercase(response.body), "secondary rate limit")) return 60 * tries;
+  if (reset && response.header("x-ratelimit-remaining") == "0")
+    return *reset - static_cast<double>(std::time(nullptr)) + 1;
+  if (response.status == 429 || contains(lowercase(response.body), "secondary rate limit"))
+    return 60 * tries;
   return std::nullopt;
 }
 
 std::string next_link(const std::string& header) {
   for (const auto& link : split(header, "<")) {
     const auto end = link.find('>');
-    if (end != std::string::npos && contains(link.substr(end), "rel=\"next\"")) return link.substr(0, end);
+    if (end != std::string::npos && contains(link.substr(end), "rel=\"next\""))
+      return link.substr(0, end);
   }
   return "";
 }
@@ -42,42 +47,65 @@ std::string next_link(const std::string& header) {
 
 std::string required_variable(const char* name) {
   std::string value = environment_value(name);
-  if (value.empty()) throw InputError("{} is not set; this mode runs inside a GitHub workflow, and --repo runs anywhere", name);
+  if (value.empty())
+    throw InputError(
+        "{} is not set; this mode runs inside a GitHub workflow, and --repo runs anywhere", name);
   return value;
 }
 
-Api::Api() : repository_(required_variable("GITHUB_REPOSITORY")), token_(trim(environment_value("GITHUB_TOKEN"))) {
+Api::Api()
+    : repository_(required_variable("GITHUB_REPOSITORY")),
+      token_(trim(environment_value("GITHUB_TOKEN"))) {
   std::string address = environment_value("GITHUB_API_URL", "https://api.github.com");
   while (address.ends_with('/')) address.pop_back();
   root_ = http::parse_url(address).value_or(http::Url{});
   root_.text = address;
-  if (!root_.is_https && !root_.is_loopback) throw InputError("GITHUB_API_URL must be an HTTPS address");
-  if (token_.empty()) throw RunError("GITHUB_TOKEN is not set; give the step `env: GITHUB_TOKEN: ${{{{ github.token }}}}`");
+  if (!root_.is_https && !root_.is_loopback)
+    throw InputError("GITHUB_API_URL must be an HTTPS address");
+  if (token_.empty())
+    throw RunError(
+        "GITHUB_TOKEN is not set; give the step `env: GITHUB_TOKEN: ${{{{ github.token }}}}`");
 }
 
-std::string Api::url_of(const std::string& path) const { return root_.text + (path.starts_with('/') ? "" : "/repos/" + repository_ + "/") + path; }
+std::string Api::url_of(const std::string& path) const {
+  return root_.text + (path.starts_with('/') ? "" : "/repos/" + repository_ + "/") + path;
+}
 
 std::string Api::own_url(const std::string& reference, const std::string& base) const {
   const auto url = http::parse_url(reference, base);
-  if (!url || url->origin != root_.origin) throw InputError("refused: the API pointed to another origin, which must not get the token");
+  if (!url || url->origin != root_.origin)
+    throw InputError("refused: the API pointed to another origin, which must not get the token");
   return url->text;
 }
 
-bool Api::is_transient(const http::Response& response) { return response.status >= 500 || (response.status == 0 && !response.too_large); }
+bool Api::is_transient(const http::Response& response) {
+  return response.status >= 500 || (response.status == 0 && !response.too_large);
+}
 
 void Api::wait(double seconds) {
   seconds = std::max(seconds, 0.0);
-  if ((waited_seconds_ += seconds) > kMostSecondsWaiting) throw RunError("GitHub asks for a wait of {:.0f} s, and the limit is {} s in all; run this job again later", seconds, kMostSecondsWaiting);
+  if ((waited_seconds_ += seconds) > kMostSecondsWaiting)
+    throw RunError(
+        "GitHub asks for a wait of {:.0f} s, and the limit is {} s in all; run this job again "
+        "later",
+        seconds, kMostSecondsWaiting);
   std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
 }
 
-http::Response Api::exchange(const std::string& method, const std::string& url, const std::string& body) {
-  http::Request request{method, url, {"Authorization: Bearer " + token_, "Accept: application/vnd.github+json", "X-GitHub-Api-Version: 2022-11-28"}, body, kLargestReply};
+http::Response Api::exchange(const std::string& method, const std::string& url,
+                             const std::string& body) {
+  http::Request request{method,
+                        url,
+                        {"Authorization: Bearer " + token_, "Accept: application/vnd.github+json",
+                         "X-GitHub-Api-Version: 2022-11-28"},
+                        body,
+                        kLargestReply};
   if (method != "GET") request.headers.emplace_back("Content-Type: application/json");
   for (int tries = 1;; ++tries) {
     http::Response response = http::send(request);
     const auto limit = rate_limit(response, tries);
-    if (tries == kMostTries || (!limit && (method == "POST" || !is_transient(response)))) return response;
+    if (tries == kMostTries || (!limit && (method == "POST" || !is_transient(response))))
+      return response;
     if (limit) log::info(fmt::format("rate limited; waiting {:.0f} s", *limit));
     wait(limit.value_or(0.5 * tries));
   }
@@ -92,14 +120,19 @@ http::Response Api::follow(const std::string& method, std::string url, const std
   throw RunError("the API redirected more than {} times", kMostRedirects);
 }
 
-http::Response Api::send(const std::string& method, const std::string& path, const std::string& body) { return follow(method, url_of(path), body); }
+http::Response Api::send(const std::string& method, const std::string& path,
+                         const std::string& body) {
+  return follow(method, url_of(path), body);
+}
 
 json::Document Api::parse(const http::Response& response, const std::string& what) const {
   if (response.status / 100 != 2) {
     const char* hint = response.status == 401 ? "; check GITHUB_TOKEN" : "";
     if (response.status == 403) hint = "; check the workflow's permissions";
-    const std::string status = response.status == 0 ? "no reply" : fmt::format("HTTP {}", response.status);
-    throw RunError("{}: {}: {}{}", one_line(what), status, one_line(replace_all(response.body, token_, "***")), hint);
+    const std::string status =
+        response.status == 0 ? "no reply" : fmt::format("HTTP {}", response.status);
+    throw RunError("{}: {}: {}{}", one_line(what), status,
+                   one_line(replace_all(response.body, token_, "***")), hint);
   }
   try {
     return {response.body, "the reply to " + one_line(what)};
@@ -108,7 +141,9 @@ json::Document Api::parse(const http::Response& response, const std::string& wha
   }
 }
 
-json::Document Api::get(const std::string& path) { return parse(send("GET", path), "GET " + path); }
+json::Document Api::get(const std::string& path) {
+  return parse(send("GET", path), "GET " + path);
+}
 
 std::optional<json::Document> Api::find(const std::string& path) {
   const http::Response response = send("GET", path);
@@ -116,12 +151,14 @@ std::optional<json::Document> Api::find(const std::string& path) {
   return parse(response, "GET " + path);
 }
 
-void Api::list(const std::string& path, const std::string& member, const std::function<void(const json::Node&)>& visit) {
+void Api::list(const std::string& path, const std::string& member,
+               const std::function<void(const json::Node&)>& visit) {
   std::string url = url_of(path) + (contains(path, "?") ? "&" : "?") + "per_page=100";
   for (int page = 0; page < kMostPages; ++page) {
     const http::Response response = follow("GET", url, "");
     const json::Document document = parse(response, "GET " + path);
-    for (const auto& item : (member.empty() ? document.root() : document.root()[member]).items()) visit(item);
+    for (const auto& item : (member.empty() ? document.root() : document.root()[member]).items())
+      visit(item);
     const std::string next = next_link(response.header("link"));
     if (next.empty()) return;
     url = own_url(next, url);
@@ -140,11 +177,16 @@ std::optional<std::string> Api::download(const std::string& path, std::size_t la
       throw RunError("GET {}: expected a redirect to storage", path);
     }
     const auto url = http::parse_url(pointer.header("location"), url_of(path));
-    if (!url || !(url->is_https || (url->is_loopback && root_.is_loopback))) throw InputError("refused: an artifact's storage address is not HTTPS");
+    if (!url || !(url->is_https || (url->is_loopback && root_.is_loopback)))
+      throw InputError("refused: an artifact's storage address is not HTTPS");
     http::Response response = http::send({.url = url->text, .largest_reply = largest});
-    if (response.too_large) throw InputError("refused: an artifact is larger than {} MiB", largest / kMebibyte);
+    if (response.too_large)
+      throw InputError("refused: an artifact is larger than {} MiB", largest / kMebibyte);
     if (response.status == 200) return std::move(response.body);
-    if (tries == kMostTries) throw RunError("cannot download an artifact from storage: {}", response.status == 0 ? response.body : fmt::format("HTTP {}", response.status));
+    if (tries == kMostTries)
+      throw RunError(
+          "cannot download an artifact from storage: {}",
+          response.status == 0 ? response.body : fmt::format("HTTP {}", response.status));
     wait(0.5 * tries);
   }
 }

@@ -19,13 +19,15 @@ class Api {
   /// A path that starts with a slash is from the API's root; any other is from the repository's.
   /// Waits out rate limits and follows redirects. It tries again after a server error, unless the
   /// method is POST, which may have taken effect.
-  [[nodiscard]] http::Response send(const std::string& method, const std::string& path, const std::string& body = "");
+  [[nodiscard]] http::Response send(const std::string& method, const std::string& path,
+                                    const std::string& body = "");
 
   [[nodiscard]] json::Document get(const std::string& path);
   /// Nothing for 404.
   [[nodiscard]] std::optional<json::Document> find(const std::string& path);
   /// Visits the items of all pages. They are the reply's `member`, or else the reply itself.
-  void list(const std::string& path, const std::string& member, const std::function<void(const json::Node&)>& visit);
+  void list(const std::string& path, const std::string& member,
+            const std::function<void(const json::Node&)>& visit);
   /// Fetches from the storage that the path redirects to, without the token. Nothing once expired.
   [[nodiscard]] std::optional<std::string> download(const std::string& path, std::size_t largest);
 
@@ -39,8 +41,10 @@ class Api {
  private:
   [[nodiscard]] std::string url_of(const std::string& path) const;
   [[nodiscard]] std::string own_url(const std::string& reference, const std::string& base) const;
-  [[nodiscard]] http::Response exchange(const std::string& method, const std::string& url, const std::string& body);
-  [[nodiscard]] http::Response follow(const std::string& method, std::string url, const std::string& body);
+  [[nodiscard]] http::Response exchange(const std::string& method, const std::string& url,
+                                        const std::string& body);
+  [[nodiscard]] http::Response follow(const std::string& method, std::string url,
+                                      const std::string& body);
 
   http::Url root_;
   std::string repository_;

@@ -13,6 +13,7 @@ struct Downloads {
 
 /// The newest of each artifact of the run whose name has the prefix. Throws InputError for one
 /// that is invalid or past a limit.
-[[nodiscard]] Downloads download_artifacts(Api& api, std::uint64_t run_id, const std::string& prefix);
+[[nodiscard]] Downloads download_artifacts(Api& api, std::uint64_t run_id,
+                                           const std::string& prefix);
 
 }  // namespace benchpair::github

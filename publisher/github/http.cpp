@@ -46,10 +46,12 @@ Response send(const Request& request) {
   if (parse_url(request.url).value_or(Url{}).is_loopback) curl_easy_setopt(curl, CURLOPT_PROXY, "");
   if (request.method != "GET") curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.c_str());
 
-  if (const CURLcode code = curl_easy_perform(curl); code != CURLE_OK) return {.body = curl_easy_strerror(code), .too_large = transfer.response.too_large};
+  if (const CURLcode code = curl_easy_perform(curl); code != CURLE_OK)
+    return {.body = curl_easy_strerror(code), .too_large = transfer.response.too_large};
   Response& response = transfer.response;
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &response.status);
-  for (curl_header* header = nullptr; (header = curl_easy_nextheader(curl, CURLH_HEADER, -1, header)) != nullptr;) {
+  for (curl_header* header = nullptr;
+       (header = curl_easy_nextheader(curl, CURLH_HEADER, -1, header)) != nullptr;) {
     response.headers[lowercase(header->name)] = header->value;
   }
   return std::move(response);
@@ -58,7 +60,9 @@ Response send(const Request& request) {
 std::optional<Url> parse_url(const std::string& reference, const std::string& base) {
   const auto url = owned<curl_url_cleanup>(curl_url());
   if (!base.empty()) curl_url_set(url.get(), CURLUPART_URL, base.c_str(), 0);
-  if (reference.empty() || curl_url_set(url.get(), CURLUPART_URL, reference.c_str(), 0) != CURLUE_OK) return std::nullopt;
+  if (reference.empty() ||
+      curl_url_set(url.get(), CURLUPART_URL, reference.c_str(), 0) != CURLUE_OK)
+    return std::nullopt;
   const auto part = [&](CURLUPart which, unsigned flags = 0) {
     char* text = nullptr;
     curl_url_get(url.get(), which, &text, flags);
@@ -67,12 +71,14 @@ std::optional<Url> parse_url(const std::string& reference, const std::string& ba
   const std::string scheme = part(CURLUPART_SCHEME);
   const std::string host = lowercase(part(CURLUPART_HOST));
   if (scheme != "http" && scheme != "https") return std::nullopt;
-  return Url{part(CURLUPART_URL), fmt::format("{}://{}:{}", scheme, host, part(CURLUPART_PORT, CURLU_DEFAULT_PORT)), scheme == "https",
-             host == "localhost" || host == "127.0.0.1" || host == "[::1]"};
+  return Url{part(CURLUPART_URL),
+             fmt::format("{}://{}:{}", scheme, host, part(CURLUPART_PORT, CURLU_DEFAULT_PORT)),
+             scheme == "https", host == "localhost" || host == "127.0.0.1" || host == "[::1]"};
 }
 
 std::string percent_encoded(const std::string& text) {
-  return owned<curl_free>(curl_easy_escape(nullptr, text.c_str(), static_cast<int>(text.size()))).get();
+  return owned<curl_free>(curl_easy_escape(nullptr, text.c_str(), static_cast<int>(text.size())))
+      .get();
 }
 
 }  // namespace benchpair::http

@@ -24,7 +24,9 @@ struct Response {
   std::string body;
   bool too_large = false;
 
-  [[nodiscard]] std::string header(const std::string& name) const { return headers.contains(name) ? headers.at(name) : ""; }
+  [[nodiscard]] std::string header(const std::string& name) const {
+    return headers.contains(name) ? headers.at(name) : "";
+  }
 };
 
 /// One exchange, with a time limit. Redirects are not followed.
@@ -39,7 +41,8 @@ struct Url {
 };
 
 /// `reference` may be relative to `base`. Nothing unless it is an HTTP or HTTPS URL.
-[[nodiscard]] std::optional<Url> parse_url(const std::string& reference, const std::string& base = "");
+[[nodiscard]] std::optional<Url> parse_url(const std::string& reference,
+                                           const std::string& base = "");
 [[nodiscard]] std::string percent_encoded(const std::string& text);
 
 }  // namespace benchpair::http

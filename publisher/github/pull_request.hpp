@@ -24,7 +24,8 @@ struct PullRequest {
 [[nodiscard]] std::optional<PullRequest> read_pull_request(Api& api, std::uint64_t number);
 
 /// Sets the status of the pull request's head, in the context "benchpair/BASE BRANCH".
-void set_status(Api& api, const PullRequest& pull, const CommitStatus& status, const std::string& url);
+void set_status(Api& api, const PullRequest& pull, const CommitStatus& status,
+                const std::string& url);
 
 /// The page of a workflow run.
 [[nodiscard]] std::string run_url(std::uint64_t run_id);
@@ -42,7 +43,8 @@ class GitHubCommits : public Commits {
   std::optional<std::string> merged_tree(const std::string& base, const std::string& head) override;
 
  private:
-  [[nodiscard]] std::optional<json::Document> compare(const std::string& from, const std::string& to);
+  [[nodiscard]] std::optional<json::Document> compare(const std::string& from,
+                                                      const std::string& to);
 
   Api& api_;
   PullRequest pull_;

@@ -11,7 +11,9 @@ struct Marker {
   std::string head;
 
   bool operator==(const Marker&) const = default;
-  [[nodiscard]] bool is_newer_than(const Marker& other) const { return std::tie(run, attempt) > std::tie(other.run, other.attempt); }
+  [[nodiscard]] bool is_newer_than(const Marker& other) const {
+    return std::tie(run, attempt) > std::tie(other.run, other.attempt);
+  }
   /// With the blank line after it.
   [[nodiscard]] std::string text() const;
 };
@@ -24,7 +26,8 @@ class Thread {
 
   /// That of our comment, if there is one.
   [[nodiscard]] const std::optional<Marker>& marker() const { return marker_; }
-  /// Creates or replaces our comment, and never makes a second. False if a newer run got there first.
+  /// Creates or replaces our comment, and never makes a second. False if a newer run got there
+  /// first.
   bool write(const Marker& marker, const std::string& body);
 
  private:

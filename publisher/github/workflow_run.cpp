@@ -8,12 +8,16 @@ namespace {
 
 void require_our_workflow(Api& api, const json::Node& run, const std::string& file) {
   const std::uint64_t repository = run["repository"]["id"].whole();
-  if (parse_unsigned(required_variable("GITHUB_REPOSITORY_ID")) != repository) throw InputError("refused: the run belongs to another repository");
-  const auto workflow = api.find("actions/workflows/" + http::percent_encoded(fs::path(file).filename()));
-  if (!workflow) throw InputError("--workflow: the repository has no workflow file {}", quote(file));
+  if (parse_unsigned(required_variable("GITHUB_REPOSITORY_ID")) != repository)
+    throw InputError("refused: the run belongs to another repository");
+  const auto workflow =
+      api.find("actions/workflows/" + http::percent_encoded(fs::path(file).filename()));
+  if (!workflow)
+    throw InputError("--workflow: the repository has no workflow file {}", quote(file));
   const std::string ours = workflow->root()["path"].text();
   const std::string path = run["path"].text();
-  if (run["workflow_id"].whole() != workflow->root()["id"].whole() || (path != ours && !path.starts_with(ours + '@'))) {
+  if (run["workflow_id"].whole() != workflow->root()["id"].whole() ||
+      (path != ours && !path.starts_with(ours + '@'))) {
     throw InputError("refused: the run is of the workflow {}, not of {}", quote(path), quote(ours));
   }
 }
@@ -27,29 +31,42 @@ WorkflowRun read_workflow_run(Api& api, const std::string& workflow_file) {
   if (announced.is_null()) throw InputError("{}: this is not a workflow_run event", event_path);
   const json::Document document = api.get(fmt::format("actions/runs/{}", announced["id"].whole()));
   const json::Node run = document.root();
-  if (!run.has("head_branch") || !run.has("head_repository")) throw Skip("the run's branch or fork is gone");
+  if (!run.has("head_branch") || !run.has("head_repository"))
+    throw Skip("the run's branch or fork is gone");
   require_our_workflow(api, run, workflow_file);
 
   const std::string conclusion = run["conclusion"].text_or_empty();
   if (run["event"].text() != "pull_request") throw Skip("the run is not for a pull request");
-  if (run["run_attempt"].whole() != announced["run_attempt"].whole()) throw Skip("the run has been started again");
-  if (run["status"].text() != "completed" || (conclusion != "success" && conclusion != "failure" && conclusion != "timed_out")) {
+  if (run["run_attempt"].whole() != announced["run_attempt"].whole())
+    throw Skip("the run has been started again");
+  if (run["status"].text() != "completed" ||
+      (conclusion != "success" && conclusion != "failure" && conclusion != "timed_out")) {
     throw Skip("the run was cancelled, or has not finished");
   }
-  if (!process::is_object_name(run["head_sha"].text())) run["head_sha"].fail("expected a commit hash");
+  if (!process::is_object_name(run["head_sha"].text()))
+    run["head_sha"].fail("expected a commit hash");
   const std::string full_name = run["head_repository"]["full_name"].text_or_empty();
   const std::string owner = run["head_repository"]["owner"]["login"].text_or_empty();
-  return {.id = announced["id"].whole(), .number = run["run_number"].whole(), .attempt = run["run_attempt"].whole(),
-          .repository = run["repository"]["id"].whole(), .succeeded = conclusion == "success", .head_sha = run["head_sha"].text(),
-          .head_branch = run["head_branch"].text(), .head_repository = run["head_repository"]["id"].whole(),
+  return {.id = announced["id"].whole(),
+          .number = run["run_number"].whole(),
+          .attempt = run["run_attempt"].whole(),
+          .repository = run["repository"]["id"].whole(),
+          .succeeded = conclusion == "success",
+          .head_sha = run["head_sha"].text(),
+          .head_branch = run["head_branch"].text(),
+          .head_repository = run["head_repository"]["id"].whole(),
           .head_owner = owner.empty() ? full_name.substr(0, full_name.find('/')) : owner};
 }
 
 std::uint64_t claimed_pull_request(const std::vector<Run>& reports, const WorkflowRun& run) {
   for (const auto& report : reports) {
     const Provenance& claim = report.artifact.provenance;
-    const auto refuse = [&](std::string_view what) { throw InputError("refused: the artifact {} names {}", quote(report.name), what); };
-    if (claim.repository_id != run.repository || lowercase(claim.repository) != lowercase(required_variable("GITHUB_REPOSITORY"))) refuse("another repository");
+    const auto refuse = [&](std::string_view what) {
+      throw InputError("refused: the artifact {} names {}", quote(report.name), what);
+    };
+    if (claim.repository_id != run.repository ||
+        lowercase(claim.repository) != lowercase(required_variable("GITHUB_REPOSITORY")))
+      refuse("another repository");
     if (claim.run_id != run.id) refuse("another run");
     if (!claim.run_attempt || claim.run_attempt > run.attempt) refuse("a later attempt, or none");
     if (!claim.pr_number) refuse("no pull request");
@@ -62,8 +79,10 @@ PullRequest current_pull_request(Api& api, std::uint64_t number, const WorkflowR
   const auto pull = read_pull_request(api, number);
   if (!pull) throw InputError("refused: there is no pull request {}", number);
   if (!pull->head_repository) throw Skip("the pull request's fork is gone");
-  if (pull->base_repository != run.repository || pull->head_repository != run.head_repository || pull->head_branch != run.head_branch) {
-    throw InputError("refused: pull request {} is from another repository or branch than the run", number);
+  if (pull->base_repository != run.repository || pull->head_repository != run.head_repository ||
+      pull->head_branch != run.head_branch) {
+    throw InputError("refused: pull request {} is from another repository or branch than the run",
+                     number);
   }
   if (!pull->is_open || pull->is_locked) throw Skip("the pull request is closed or locked");
   if (pull->head_sha != run.head_sha) throw Skip("the pull request has a newer head");
@@ -72,10 +91,13 @@ PullRequest current_pull_request(Api& api, std::uint64_t number, const WorkflowR
 
 std::vector<std::uint64_t> pull_requests_at_head(Api& api, const WorkflowRun& run) {
   std::vector<std::uint64_t> numbers;
-  api.list("pulls?state=open&head=" + http::percent_encoded(run.head_owner + ':' + run.head_branch), "", [&](const json::Node& pull) {
-    const json::Node head = pull["head"];
-    if (head["sha"].text() == run.head_sha && head.has("repo") && head["repo"]["id"].whole() == run.head_repository) numbers.push_back(pull["number"].whole());
-  });
+  api.list("pulls?state=open&head=" + http::percent_encoded(run.head_owner + ':' + run.head_branch),
+           "", [&](const json::Node& pull) {
+             const json::Node head = pull["head"];
+             if (head["sha"].text() == run.head_sha && head.has("repo") &&
+                 head["repo"]["id"].whole() == run.head_repository)
+               numbers.push_back(pull["number"].whole());
+           });
   return numbers;
 }
 

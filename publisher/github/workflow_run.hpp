@@ -29,10 +29,12 @@ struct WorkflowRun {
 [[nodiscard]] WorkflowRun read_workflow_run(Api& api, const std::string& workflow_file);
 
 /// The number of the pull request that the reports claim, once they all name this run.
-[[nodiscard]] std::uint64_t claimed_pull_request(const std::vector<Run>& reports, const WorkflowRun& run);
+[[nodiscard]] std::uint64_t claimed_pull_request(const std::vector<Run>& reports,
+                                                 const WorkflowRun& run);
 
 /// The pull request, once it is known to be the run's own and still to be at the run's head.
-[[nodiscard]] PullRequest current_pull_request(Api& api, std::uint64_t number, const WorkflowRun& run);
+[[nodiscard]] PullRequest current_pull_request(Api& api, std::uint64_t number,
+                                               const WorkflowRun& run);
 
 /// The open pull requests at the run's head, for a run that has no report to name one.
 [[nodiscard]] std::vector<std::uint64_t> pull_requests_at_head(Api& api, const WorkflowRun& run);

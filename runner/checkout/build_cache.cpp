@@ -18,11 +18,16 @@ namespace {
 
 constexpr std::size_t kBuildsKept = 24;
 
-fs::path beside(fs::path root, std::string_view extension) { return root.replace_extension(extension); }
+fs::path beside(fs::path root, std::string_view extension) {
+  return root.replace_extension(extension);
+}
 
 Descriptor try_lock(const fs::path& root) {
-  Descriptor lock(open(beside(root, "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
-  if (!lock) throw RunError("cannot use the build cache {}: {}; set BENCHPAIR_CACHE to another folder", root.parent_path().string(), std::strerror(errno));
+  Descriptor lock(
+      open(beside(root, "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  if (!lock)
+    throw RunError("cannot use the build cache {}: {}; set BENCHPAIR_CACHE to another folder",
+                   root.parent_path().string(), std::strerror(errno));
   if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0) lock.close();
   return lock;
 }
@@ -36,7 +41,8 @@ void evict_oldest(const fs::path& folder) {
   std::vector<std::pair<fs::file_time_type, fs::path>> builds;
   for (const auto& entry : fs::directory_iterator(folder)) {
     std::error_code gone;
-    if (entry.is_directory(gone)) builds.emplace_back(fs::last_write_time(beside(entry.path(), "files"), gone), entry.path());
+    if (entry.is_directory(gone))
+      builds.emplace_back(fs::last_write_time(beside(entry.path(), "files"), gone), entry.path());
   }
   std::ranges::sort(builds, std::greater{});
   for (std::size_t i = kBuildsKept; i < builds.size(); ++i) {
@@ -44,25 +50,32 @@ void evict_oldest(const fs::path& folder) {
   }
 }
 
-std::string entry_of(const fs::path& root, const std::string& file) { return stamp_of(root / file) + ' ' + file; }
+std::string entry_of(const fs::path& root, const std::string& file) {
+  return stamp_of(root / file) + ' ' + file;
+}
 
 }  // namespace
 
 fs::path cache_folder() {
   const fs::path home = environment_value("HOME", fs::temp_directory_path());
   const fs::path caches = environment_value("XDG_CACHE_HOME", home / ".cache");
-  return fs::weakly_canonical(fs::absolute(environment_value("BENCHPAIR_CACHE", caches / "benchpair")));
+  return fs::weakly_canonical(
+      fs::absolute(environment_value("BENCHPAIR_CACHE", caches / "benchpair")));
 }
 
 const std::string& toolchain() {
   static const std::string description = [] {
     std::string text;
-    for (const char* name : {"PATH", "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "RUSTFLAGS", "RUSTUP_TOOLCHAIN",
-                             "GOFLAGS", "JAVA_HOME", "NODE_ENV", "NODE_OPTIONS", "VIRTUAL_ENV"}) {
+    for (const char* name :
+         {"PATH", "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "RUSTFLAGS",
+          "RUSTUP_TOOLCHAIN", "GOFLAGS", "JAVA_HOME", "NODE_ENV", "NODE_OPTIONS", "VIRTUAL_ENV"}) {
       text += fmt::format("{}={}\n", name, environment_value(name));
     }
-    for (const auto& tool : split("cc c++ gcc g++ clang cmake node python3 rustc go javac " + environment_value("CC") + ' ' + environment_value("CXX"))) {
-      text += process::run({.words = {tool, tool == "go" ? "version" : "--version"}}, {{.timeout_seconds = 30}}).output;
+    for (const auto& tool : split("cc c++ gcc g++ clang cmake node python3 rustc go javac " +
+                                  environment_value("CC") + ' ' + environment_value("CXX"))) {
+      text += process::run({.words = {tool, tool == "go" ? "version" : "--version"}},
+                           {{.timeout_seconds = 30}})
+                  .output;
     }
     return text;
   }();
@@ -76,7 +89,8 @@ CachedBuild::CachedBuild(std::string_view inputs) {
   std::error_code reported_by_lock;
   fs::create_directories(folder, reported_by_lock);
   for (int slot = 0; !lock_; ++slot) {
-    if (slot == kSlots) throw RunError("{} runs are using the same build in {}", kSlots, folder.string());
+    if (slot == kSlots)
+      throw RunError("{} runs are using the same build in {}", kSlots, folder.string());
     root_ = folder / fmt::format("{}-{:02}", sha256(inputs).substr(0, kKeyDigits), slot);
     lock_ = try_lock(root_);
   }

@@ -10,7 +10,8 @@ namespace benchpair {
 /// The suite's `share` paths in the user's folder, and the guards that keep them neutral.
 class SharedPaths {
  public:
-  SharedPaths(fs::path folder, Strings paths) : folder_(std::move(folder)), paths_(std::move(paths)) {}
+  SharedPaths(fs::path folder, Strings paths)
+      : folder_(std::move(folder)), paths_(std::move(paths)) {}
 
   /// The first that the user's folder lacks.
   [[nodiscard]] std::optional<std::string> missing() const;

@@ -19,22 +19,26 @@ fs::path fresh_path(const fs::path& scratch, std::string_view kind) {
 }
 
 bool is_left_out(const fs::path& path, const std::vector<fs::path>& left_out) {
-  return std::ranges::any_of(left_out, [&](const fs::path& folder) { return is_within(path, folder); });
+  return std::ranges::any_of(left_out,
+                             [&](const fs::path& folder) { return is_within(path, folder); });
 }
 
 }  // namespace
 
-Source Source::of_folder(const fs::path& folder, const fs::path& scratch, const std::vector<fs::path>& left_out) {
+Source Source::of_folder(const fs::path& folder, const fs::path& scratch,
+                         const std::vector<fs::path>& left_out) {
   if (!fs::is_directory(folder)) throw InputError("{} is not a folder", folder.string());
   Source source;
   source.folder_ = fs::canonical(folder);
   source.scratch_ = scratch;
   source.left_out_ = left_out;
   source.left_out_.push_back(scratch);
-  std::erase_if(source.left_out_, [&](const fs::path& path) { return is_within(source.folder_, path); });
+  std::erase_if(source.left_out_,
+                [&](const fs::path& path) { return is_within(source.folder_, path); });
   const Git here(source.folder_);
   const auto top = here.query({"rev-parse", "--show-toplevel"});
-  if (!top || (source.folder_ != *top && here.query({"check-ignore", "--quiet", source.folder_}))) return source;
+  if (!top || (source.folder_ != *top && here.query({"check-ignore", "--quiet", source.folder_})))
+    return source;
   if (source.folder_ != *top) source.prefix_ = source.folder_.lexically_relative(*top);
   source.snapshot(Git(*top));
   return source;
@@ -42,7 +46,8 @@ Source Source::of_folder(const fs::path& folder, const fs::path& scratch, const 
 
 void Source::snapshot(const Git& repository) {
   const fs::path index = fresh_path(scratch_, "index");
-  const fs::path their_index = repository.run({"rev-parse", "--path-format=absolute", "--git-path", "index"});
+  const fs::path their_index =
+      repository.run({"rev-parse", "--path-format=absolute", "--git-path", "index"});
   if (fs::exists(their_index)) {
     fs::copy_file(their_index, index);
     // Git rereads files that are as new as the index, so the copy must not look newer.
@@ -53,14 +58,17 @@ void Source::snapshot(const Git& repository) {
   if (fs::exists(index)) staging.run({"-c", "core.splitIndex=false", "add", "--update"});
 
   std::string untracked;
-  for (const auto& path : split(staging.run({"ls-files", "-z", "--others", "--exclude-standard"}), kNul)) {
+  for (const auto& path :
+       split(staging.run({"ls-files", "-z", "--others", "--exclude-standard"}), kNul)) {
     // A last slash marks another repository that merely lies inside this one.
-    if (!path.ends_with('/') && !is_left_out(git.folder() / path, left_out_)) (untracked += path) += kNul;
+    if (!path.ends_with('/') && !is_left_out(git.folder() / path, left_out_))
+      (untracked += path) += kNul;
   }
   if (!untracked.empty()) {
     const fs::path list = fresh_path(scratch_, "untracked");
     write_file(list, untracked);
-    staging.run({"-c", "core.splitIndex=false", "add", "--pathspec-file-nul", "--pathspec-from-file=" + list.string()});
+    staging.run({"-c", "core.splitIndex=false", "add", "--pathspec-file-nul",
+                 "--pathspec-from-file=" + list.string()});
   }
   tree_ = staging.run({"-c", "core.splitIndex=false", "write-tree"});
   commit_ = git.resolve("HEAD").value_or("");
@@ -71,17 +79,25 @@ void Source::snapshot(const Git& repository) {
 }
 
 Source Source::at_revision(const std::string& revision) const {
-  if (!git_) throw InputError("the revision {} needs git, but {} is not in a repository; use --base-directory", quote(revision), folder_.string());
+  if (!git_)
+    throw InputError(
+        "the revision {} needs git, but {} is not in a repository; use --base-directory",
+        quote(revision), folder_.string());
   const auto commit = git_->resolve(revision);
   if (!commit && git_->is_shallow()) {
     const bool is_relative = revision.find_first_of("^~") != std::string::npos;
-    const std::string name = one_line(revision.starts_with("origin/") ? revision.substr(revision.find('/') + 1) : revision);
-    std::string fetch = fmt::format("git fetch origin {0}:{1}{2}", name, name == revision ? "" : "refs/remotes/", one_line(revision));
+    const std::string name = one_line(
+        revision.starts_with("origin/") ? revision.substr(revision.find('/') + 1) : revision);
+    std::string fetch = fmt::format("git fetch origin {0}:{1}{2}", name,
+                                    name == revision ? "" : "refs/remotes/", one_line(revision));
     if (process::is_object_name(revision)) fetch = "git fetch --depth=1 origin " + revision;
-    throw RunError("this is a shallow clone, and it lacks {}; run `{}`, or set fetch-depth in actions/checkout (2 holds the parents of a test merge)",
-                   quote(revision), is_relative ? "git fetch --unshallow" : fetch);
+    throw RunError(
+        "this is a shallow clone, and it lacks {}; run `{}`, or set fetch-depth in "
+        "actions/checkout (2 holds the parents of a test merge)",
+        quote(revision), is_relative ? "git fetch --unshallow" : fetch);
   }
-  if (!commit) throw InputError("the repository at {} has no revision {}", top().string(), quote(revision));
+  if (!commit)
+    throw InputError("the repository at {} has no revision {}", top().string(), quote(revision));
   Source source = *this;
   source.commit_ = *commit;
   source.tree_ = git_->run({"rev-parse", *commit + "^{tree}"});
@@ -91,8 +107,10 @@ Source Source::at_revision(const std::string& revision) const {
 
 void Source::narrow_to_folder() {
   if (!git_ || prefix_.empty()) return;
-  const auto tree = git_->query({"rev-parse", "--verify", "--quiet", tree_ + ":" + prefix_.string()});
-  if (!tree) throw InputError("{} holds no file that git tracks or does not ignore", folder_.string());
+  const auto tree =
+      git_->query({"rev-parse", "--verify", "--quiet", tree_ + ":" + prefix_.string()});
+  if (!tree)
+    throw InputError("{} holds no file that git tracks or does not ignore", folder_.string());
   tree_ = *tree;
   prefix_.clear();
   narrowed_ = true;
@@ -105,7 +123,8 @@ void Source::write_to(const fs::path& root) const {
     return;
   }
   const Git staging = git_->with({{"GIT_INDEX_FILE", fresh_path(scratch_, "index")}});
-  staging.run({"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "read-tree", tree_});
+  staging.run(
+      {"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "read-tree", tree_});
   staging.run({"checkout-index", "--all", "--force", "--prefix=" + root.string() + "/"});
   if (fs::exists(root / ".gitmodules")) write_submodules(staging, root);
 }
@@ -117,7 +136,8 @@ void Source::write_submodules(const Git& git, const fs::path& root) const {
     const fs::path theirs = (narrowed_ ? folder_ : top()) / path;
     if (!fs::exists(theirs / ".git")) continue;
     const Source submodule = of_folder(theirs, scratch_, left_out_);
-    (is_working_tree_ ? submodule : submodule.at_revision(split(entry).at(1))).write_to(root / path);
+    (is_working_tree_ ? submodule : submodule.at_revision(split(entry).at(1)))
+        .write_to(root / path);
   }
 }
 

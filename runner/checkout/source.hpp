@@ -10,7 +10,8 @@ class Source {
  public:
   /// The files that git tracks or does not ignore; outside git, all of them. Untracked files under
   /// `left_out` do not count. `scratch` must outlive the result.
-  [[nodiscard]] static Source of_folder(const fs::path& folder, const fs::path& scratch, const std::vector<fs::path>& left_out);
+  [[nodiscard]] static Source of_folder(const fs::path& folder, const fs::path& scratch,
+                                        const std::vector<fs::path>& left_out);
 
   /// The same repository at a revision. Throws InputError, with the cure, when it is unknown.
   [[nodiscard]] Source at_revision(const std::string& revision) const;

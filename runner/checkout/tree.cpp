@@ -16,8 +16,10 @@ namespace {
 bool matches(std::span<const std::string> pattern, std::span<const std::string> path) {
   if (pattern.empty()) return true;
   if (path.empty()) return false;
-  if (pattern.front() == "**") return matches(pattern.subspan(1), path) || matches(pattern, path.subspan(1));
-  return fnmatch(pattern.front().c_str(), path.front().c_str(), 0) == 0 && matches(pattern.subspan(1), path.subspan(1));
+  if (pattern.front() == "**")
+    return matches(pattern.subspan(1), path) || matches(pattern, path.subspan(1));
+  return fnmatch(pattern.front().c_str(), path.front().c_str(), 0) == 0 &&
+         matches(pattern.subspan(1), path.subspan(1));
 }
 
 }  // namespace
@@ -25,9 +27,13 @@ bool matches(std::span<const std::string> pattern, std::span<const std::string> 
 Strings list_files(const fs::path& folder, const std::vector<fs::path>& left_out) {
   Strings files;
   if (!fs::is_directory(folder)) return files;
-  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied), end; entry != end; ++entry) {
+  for (fs::recursive_directory_iterator
+           entry(folder, fs::directory_options::skip_permission_denied),
+       end;
+       entry != end; ++entry) {
     process::throw_if_interrupted();
-    if (entry->path().filename() == ".git" || std::ranges::find(left_out, entry->path()) != left_out.end()) {
+    if (entry->path().filename() == ".git" ||
+        std::ranges::find(left_out, entry->path()) != left_out.end()) {
       entry.disable_recursion_pending();
     } else if (entry->is_symlink() || entry->is_regular_file()) {
       files.push_back(entry->path().lexically_relative(folder));
@@ -43,7 +49,9 @@ Strings matching(const Strings& files, const Strings& patterns) {
   Strings found;
   for (const auto& file : files) {
     const Strings path = split(file, "/");
-    if (std::ranges::any_of(split_patterns, [&](const Strings& pattern) { return matches(pattern, path); })) found.push_back(file);
+    if (std::ranges::any_of(split_patterns,
+                            [&](const Strings& pattern) { return matches(pattern, path); }))
+      found.push_back(file);
   }
   return found;
 }
@@ -71,7 +79,9 @@ std::string hash_files(const fs::path& folder, const Strings& files) {
     const auto status = fs::symlink_status(path);
     if (!fs::is_symlink(status) && !fs::is_regular_file(status)) continue;
     const bool executable = (status.permissions() & fs::perms::owner_exec) != fs::perms::none;
-    const std::string bytes = fs::is_symlink(status) ? fs::read_symlink(path).string() : read_file(path, std::numeric_limits<std::size_t>::max());
+    const std::string bytes = fs::is_symlink(status)
+                                  ? fs::read_symlink(path).string()
+                                  : read_file(path, std::numeric_limits<std::size_t>::max());
     listing += fmt::format("{} {} {}{}", sha256(bytes), executable, file, '\0');
   }
   return listing.empty() ? "" : sha256(listing);

@@ -8,7 +8,8 @@
 namespace benchpair {
 
 /// The sorted relative paths of files and links, without `.git` and what is under `left_out`.
-[[nodiscard]] Strings list_files(const fs::path& folder, const std::vector<fs::path>& left_out = {});
+[[nodiscard]] Strings list_files(const fs::path& folder,
+                                 const std::vector<fs::path>& left_out = {});
 
 /// Those that a pattern matches, or that lie in a folder that it matches. `**` spans folders.
 [[nodiscard]] Strings matching(const Strings& files, const Strings& patterns);

@@ -13,8 +13,10 @@ namespace benchpair {
 namespace {
 
 constexpr std::string_view kLockFiles =
-    "package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb deno.lock Cargo.lock go.sum "
-    "poetry.lock uv.lock pdm.lock Pipfile.lock pylock.toml requirements*.txt Gemfile.lock composer.lock conan.lock";
+    "package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb deno.lock "
+    "Cargo.lock go.sum "
+    "poetry.lock uv.lock pdm.lock Pipfile.lock pylock.toml requirements*.txt Gemfile.lock "
+    "composer.lock conan.lock";
 
 /// Those at the top, in the project's folder, and beside a shared path.
 Strings lock_files(const Strings& files, const fs::path& prefix, const Strings& share) {
@@ -31,20 +33,26 @@ void record_suite(const Suite& suite, SideProvenance& provenance) {
   std::string commands;
   std::string environment;
   for (const auto& spec : suite.scenarios) {
-    commands += fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n", spec.name, spec.commands.base, spec.commands.head, spec.input,
-                            join(spec.prepare, "\n"), join(spec.cleanup, "\n"));
-    for (const auto& [name, value] : spec.environment) environment += fmt::format("{}\n{}={}\n", spec.name, name, value);
+    commands +=
+        fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n", spec.name, spec.commands.base, spec.commands.head,
+                    spec.input, join(spec.prepare, "\n"), join(spec.cleanup, "\n"));
+    for (const auto& [name, value] : spec.environment)
+      environment += fmt::format("{}\n{}={}\n", spec.name, name, value);
   }
   provenance.commands = sha256(commands);
   provenance.environment = sha256(environment);
-  provenance.build = sha256(fmt::format("{}\n\n{}\n\n{}\n\n{}", join(suite.install, "\n"), join(suite.build, "\n"),
-                                        join(suite.setup, "\n"), join(suite.share, "\n")));
+  provenance.build =
+      sha256(fmt::format("{}\n\n{}\n\n{}\n\n{}", join(suite.install, "\n"), join(suite.build, "\n"),
+                         join(suite.setup, "\n"), join(suite.share, "\n")));
 }
 
 }  // namespace
 
 Workspace::Workspace(const Suite& suite, const Sources& sources, fs::path scratch)
-    : suite_(suite), sources_(sources), scratch_(std::move(scratch)), shared_(sources.head.folder(), suite.share),
+    : suite_(suite),
+      sources_(sources),
+      scratch_(std::move(scratch)),
+      shared_(sources.head.folder(), suite.share),
       in_place_(!sources.base && suite.build.empty() && suite.install.empty()) {
   folders_.data = scratch_ / "data";
   fs::create_directories(folders_.data);
@@ -59,7 +67,9 @@ Workspace::Workspace(const Suite& suite, const Sources& sources, fs::path scratc
   }
 }
 
-const Source& Workspace::source(Side side) const { return side == Side::kBase && sources_.base ? *sources_.base : sources_.head; }
+const Source& Workspace::source(Side side) const {
+  return side == Side::kBase && sources_.base ? *sources_.base : sources_.head;
+}
 
 void Workspace::check_out(Side side) {
   const Source& from = source(side);
@@ -72,22 +82,25 @@ void Workspace::check_out(Side side) {
     return;
   }
   const fs::path root = scratch_ / name_of(side);
-  const fs::path& folder = folders_.sides[side] = from.prefix().empty() ? root : root / from.prefix();
+  const fs::path& folder = folders_.sides[side] =
+      from.prefix().empty() ? root : root / from.prefix();
   from.write_to(root);
   const Strings files = list_files(root);
   if (provenance.tree.empty()) provenance.tree = hash_files(root, files);
   provenance.lock_files = hash_files(root, lock_files(files, from.prefix(), suite_.share));
   fixtures_[side] = matching(list_files(folder), suite_.fixtures);
   provenance.fixtures = hash_files(folder, fixtures_[side]);
-
-  }
+}
 
 void Workspace::read_base_suite() {
   const fs::path& folder = folders_.sides.base;
   SideProvenance& provenance = provenance_.base;
   // The base has a suite of its own only where the head's is one of the project's files.
-  const fs::path inside = fs::weakly_canonical(sources_.suite).lexically_relative(sources_.head.folder());
-  if (sources_.suite.empty() || !is_within(folder / inside, scratch_ / "base") || !fs::exists(folders_.sides.head / inside)) return;
+  const fs::path inside =
+      fs::weakly_canonical(sources_.suite).lexically_relative(sources_.head.folder());
+  if (sources_.suite.empty() || !is_within(folder / inside, scratch_ / "base") ||
+      !fs::exists(folders_.sides.head / inside))
+    return;
   const bool exists = fs::is_regular_file(folder / inside);
   const std::string text = exists ? read_file(folder / inside) : "";
   if (sha256(text) == provenance.suite) return;
@@ -112,7 +125,8 @@ void Workspace::lay_fixtures() {
     copy_files(from, fixtures_.head, folders_.sides.head);
     provenance_.head.fixtures = hash_files(from, fixtures_.head);
   }
-  if (!suite_.fixtures.empty() && fixtures_.head.empty()) warnings_.emplace_back("`fixtures` matches no file of the head");
+  if (!suite_.fixtures.empty() && fixtures_.head.empty())
+    warnings_.emplace_back("`fixtures` matches no file of the head");
   for (const auto& file : fixtures_.base) fs::remove(folders_.sides.base / file);
   copy_files(folders_.sides.head, fixtures_.head, folders_.sides.base);
 }
@@ -134,15 +148,22 @@ Folders Workspace::without_base_source() const {
 bool Workspace::needs_own_install() {
   const bool locks_differ = provenance_.base.lock_files != provenance_.head.lock_files;
   if (!suite_.install.empty()) {
-    if (locks_differ) warnings_.emplace_back("dependencies differ: the lock files do, so each side has its own installation");
+    if (locks_differ)
+      warnings_.emplace_back(
+          "dependencies differ: the lock files do, so each side has its own installation");
     return locks_differ || suite_.share.empty() || shared_.missing();
   }
   if (locks_differ && !suite_.share.empty()) {
-    throw RunError("the lock files differ, but both sides would use the one shared {}, so a change of dependencies would not be measured. "
-                   "Add `install` to the suite, such as install = \"npm ci\"", join(suite_.share, ", "));
+    throw RunError(
+        "the lock files differ, but both sides would use the one shared {}, so a change of "
+        "dependencies would not be measured. "
+        "Add `install` to the suite, such as install = \"npm ci\"",
+        join(suite_.share, ", "));
   }
   if (const auto path = shared_.missing()) {
-    throw RunError("the shared path {} does not exist in {}; install it first, or add `install` to the suite", quote(*path), sources_.head.folder().string());
+    throw RunError(
+        "the shared path {} does not exist in {}; install it first, or add `install` to the suite",
+        quote(*path), sources_.head.folder().string());
   }
   return false;
 }
@@ -150,7 +171,8 @@ bool Workspace::needs_own_install() {
 void Workspace::build() {
   if (!in_place_) {
     const bool own_install = needs_own_install();
-    if (compares_revisions() && suite_.check_sides && !own_install) shared_.refuse_ways_into({source(Side::kBase).top(), sources_.head.top()});
+    if (compares_revisions() && suite_.check_sides && !own_install)
+      shared_.refuse_ways_into({source(Side::kBase).top(), sources_.head.top()});
     build_side(Side::kHead, own_install);
     if (compares_revisions()) {
       build_side(Side::kBase, own_install);
@@ -167,17 +189,25 @@ void Workspace::build_side(Side side, bool own_install) {
     return;
   }
   const auto stamps = shared_.stamps();
-  const std::string steps = join(suite_.build, "\n") + "\n\n" + (own_install ? join(suite_.install, "\n") : "");
+  const std::string steps =
+      join(suite_.build, "\n") + "\n\n" + (own_install ? join(suite_.install, "\n") : "");
   const fs::path& prefix = source(side).prefix();
-  std::string inputs = join(Strings{provenance_[side].tree, prefix, provenance_.head.fixtures, join(suite_.fixtures, " "), steps, toolchain()}, "\n");
+  std::string inputs = join(Strings{provenance_[side].tree, prefix, provenance_.head.fixtures,
+                                    join(suite_.fixtures, " "), steps, toolchain()},
+                            "\n");
   if (contains(steps, "{head}")) inputs += provenance_.head.tree;
   // `{data}` is new in every run, and a submodule's uncommitted changes are not in the tree.
-  if (contains(steps, "{data}") || (source(side).dirty() && fs::exists(source(side).top() / ".gitmodules"))) inputs += scratch_;
-  for (const auto& [name, value] : suite_.environment) inputs += fmt::format("{}={}\n", name, value);
-  for (const auto& [file, stamp] : stamps) inputs += fmt::format("{}/{} {}\n", sources_.head.folder().string(), file, stamp);
+  if (contains(steps, "{data}") ||
+      (source(side).dirty() && fs::exists(source(side).top() / ".gitmodules")))
+    inputs += scratch_;
+  for (const auto& [name, value] : suite_.environment)
+    inputs += fmt::format("{}={}\n", name, value);
+  for (const auto& [file, stamp] : stamps)
+    inputs += fmt::format("{}/{} {}\n", sources_.head.folder().string(), file, stamp);
 
   CachedBuild& cached = builds_.emplace_back(inputs);
-  const fs::path& folder = folders_.sides[side] = prefix.empty() ? cached.root() : cached.root() / prefix;
+  const fs::path& folder = folders_.sides[side] =
+      prefix.empty() ? cached.root() : cached.root() / prefix;
   if (cached.is_built()) {
     log::info(fmt::format("the {}'s build is cached", name_of(side)));
     return;
@@ -193,8 +223,11 @@ void Workspace::build_side(Side side, bool own_install) {
   if (after != stamps && compares_revisions() && suite_.check_sides) {
     std::map<std::string, std::string> changed;
     std::ranges::set_symmetric_difference(stamps, after, std::inserter(changed, changed.end()));
-    throw RunError("the {}'s build changed the shared {}, so both sides would run what was built last. Build into the side's own folder, "
-                   "or replace `share` with `install`; check-sides = false turns this check off", name_of(side), changed.begin()->first);
+    throw RunError(
+        "the {}'s build changed the shared {}, so both sides would run what was built last. Build "
+        "into the side's own folder, "
+        "or replace `share` with `install`; check-sides = false turns this check off",
+        name_of(side), changed.begin()->first);
   }
   if (after == stamps) cached.mark_built();
 }
@@ -202,13 +235,17 @@ void Workspace::build_side(Side side, bool own_install) {
 void Workspace::run_steps(std::string_view what, const Strings& commands, Side side) const {
   const Variables variables = folders_.variables(side);
   for (const auto& step : commands) {
-    const std::string title = what == "setup" ? "setup" : fmt::format("the {}'s {}", name_of(side), what);
+    const std::string title =
+        what == "setup" ? "setup" : fmt::format("the {}'s {}", name_of(side), what);
     log::info(fmt::format("{}: {}", title, step));
-    process::Command command{.words = command_words(step, variables, suite_.shell), .directory = folders_.sides[side]};
-    for (const auto& [name, value] : suite_.environment) command.environment[name] = fill(value, variables);
+    process::Command command{.words = command_words(step, variables, suite_.shell),
+                             .directory = folders_.sides[side]};
+    for (const auto& [name, value] : suite_.environment)
+      command.environment[name] = fill(value, variables);
     command.environment["PWD"] = command.directory;
     const auto outcome = process::run(command, {{.linger = true}});
-    if (!outcome.succeeded()) throw RunError("{} {} {}{}", title, quote(step), outcome.describe(), outcome.last_words());
+    if (!outcome.succeeded())
+      throw RunError("{} {} {}{}", title, quote(step), outcome.describe(), outcome.last_words());
   }
 }
 

@@ -16,7 +16,9 @@ struct Folders {
   fs::path data;
 
   /// `{dir}`, `{head}` and `{data}`.
-  [[nodiscard]] Variables variables(Side side) const { return {{"dir", sides[side]}, {"head", sides.head}, {"data", data}}; }
+  [[nodiscard]] Variables variables(Side side) const {
+    return {{"dir", sides[side]}, {"head", sides.head}, {"data", data}};
+  }
 };
 
 struct Sources {
@@ -71,7 +73,5 @@ class Workspace {
   Strings warnings_;
   std::list<CachedBuild> builds_;
 };
-
-
 
 }  // namespace benchpair

@@ -16,29 +16,38 @@ namespace benchpair {
 namespace {
 
 Scenario declare(const ScenarioSpec& spec) {
-  return {.name = spec.name, .commands = {fill(spec.commands.base, spec.parameters), fill(spec.commands.head, spec.parameters)},
-          .measure = std::string(name_of(spec.measure)), .decision = spec.decision};
+  return {.name = spec.name,
+          .commands = {fill(spec.commands.base, spec.parameters),
+                       fill(spec.commands.head, spec.parameters)},
+          .measure = std::string(name_of(spec.measure)),
+          .decision = spec.decision};
 }
 
 /// Makes one scenario's samplers, and first finds out what its base is good for.
 class Preflight {
  public:
-  Preflight(const ScenarioSpec& spec, const Workspace& workspace, const MakeSampler& make_sampler, std::uint64_t seed)
+  Preflight(const ScenarioSpec& spec, const Workspace& workspace, const MakeSampler& make_sampler,
+            std::uint64_t seed)
       : spec_(spec), workspace_(workspace), make_sampler_(make_sampler), seed_(seed) {}
 
   [[nodiscard]] std::unique_ptr<Sampler> sampler_in(const Folders& folders) const {
     return make_sampler_(Launcher(spec_, folders, measuring_supervisor(), seed_));
   }
 
-  [[nodiscard]] bool is_added() const { return workspace_.base_lacks(spec_.name) && !probe(workspace_.folders()); }
+  [[nodiscard]] bool is_added() const {
+    return workspace_.base_lacks(spec_.name) && !probe(workspace_.folders());
+  }
 
   void require_base_source() const {
     const auto bare = probe(workspace_.without_base_source());
     if (!bare) return;
     // Where other exit codes count as success, "file not found" may well be one of them.
     if (spec_.exit_codes != std::vector{0} && bare != probe(workspace_.folders())) return;
-    throw RunError("the base's command also succeeds in a folder without the base's files, so it does not run the base's code, and both sides would be the same. "
-                   "Reach the code by a relative path or {{dir}}, and keep it out of `fixtures` and `share`; check-sides = false (--no-check-sides) turns this check off");
+    throw RunError(
+        "the base's command also succeeds in a folder without the base's files, so it does not run "
+        "the base's code, and both sides would be the same. "
+        "Reach the code by a relative path or {{dir}}, and keep it out of `fixtures` and `share`; "
+        "check-sides = false (--no-check-sides) turns this check off");
   }
 
  private:
@@ -56,7 +65,8 @@ class Preflight {
   std::uint64_t seed_;
 };
 
-void measure(const Suite& suite, const Sources& sources, const MakeSampler& make_sampler, Artifact& artifact) {
+void measure(const Suite& suite, const Sources& sources, const MakeSampler& make_sampler,
+             Artifact& artifact) {
   const TemporaryFolder scratch;
   Workspace workspace(suite, sources, scratch.path());
   Provenance& provenance = artifact.provenance;
@@ -75,7 +85,8 @@ void measure(const Suite& suite, const Sources& sources, const MakeSampler& make
     const auto make = [&, seed] {
       const Preflight preflight(spec, workspace, make_sampler, seed);
       record.added = preflight.is_added();
-      if (workspace.compares_revisions() && suite.check_sides && !record.added) preflight.require_base_source();
+      if (workspace.compares_revisions() && suite.check_sides && !record.added)
+        preflight.require_base_source();
       return preflight.sampler_in(workspace.folders());
     };
     tasks.push_back({&record, seed, spec.budget_stretches, make});
@@ -90,7 +101,9 @@ process::Supervisor& measuring_supervisor() {
   return supervisor;
 }
 
-std::uint64_t fresh_seed() { return std::random_device()(); }
+std::uint64_t fresh_seed() {
+  return std::random_device()();
+}
 
 std::unique_ptr<Sampler> sampler_for_measure(Launcher launcher) {
   const Measure measure = launcher.spec().measure;
@@ -124,7 +137,8 @@ Artifact compare(const Suite& suite, const Sources& sources, const MakeSampler& 
     log::error(message);
     artifact.failure = message.substr(0, message.find('\n'));
   }
-  for (auto& warning : warnings_about(artifact.provenance)) artifact.warnings.push_back(std::move(warning));
+  for (auto& warning : warnings_about(artifact.provenance))
+    artifact.warnings.push_back(std::move(warning));
   return artifact;
 }
 

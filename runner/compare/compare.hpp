@@ -14,7 +14,8 @@ using MakeSampler = std::function<std::unique_ptr<Sampler>(Launcher)>;
 
 /// Checks out, builds, guards and measures. A failure or an interrupt is logged and recorded in the
 /// artifact, which holds every sample up to then.
-[[nodiscard]] Artifact compare(const Suite& suite, const Sources& sources, const MakeSampler& make_sampler = sampler_for_measure);
+[[nodiscard]] Artifact compare(const Suite& suite, const Sources& sources,
+                               const MakeSampler& make_sampler = sampler_for_measure);
 
 /// For measured commands. Call it first thing, while this process is still small.
 process::Supervisor& measuring_supervisor();

@@ -11,8 +11,8 @@
 #include "common/cli/command_line.hpp"
 #include "common/json/document.hpp"
 #include "common/support/environment.hpp"
-#include "common/support/log.hpp"
 #include "common/support/inert.hpp"
+#include "common/support/log.hpp"
 #include "runner/measures/launcher.hpp"
 
 namespace benchpair {
@@ -21,13 +21,15 @@ namespace {
 std::optional<std::uint64_t> number_from(const char* variable) {
   const std::string text = environment_value(variable);
   const auto number = parse_unsigned(text);
-  if (!number && !text.empty()) throw InputError("{}: expected a whole number, found {}", variable, quote(text));
+  if (!number && !text.empty())
+    throw InputError("{}: expected a whole number, found {}", variable, quote(text));
   return number;
 }
 
 std::string sha_from(const char* variable, const std::string& fallback) {
   std::string sha = lowercase(environment_value(variable, fallback));
-  if (!sha.empty() && !process::is_object_name(sha)) throw InputError("{}: expected a full commit hash, found {}", variable, quote(sha));
+  if (!sha.empty() && !process::is_object_name(sha))
+    throw InputError("{}: expected a full commit hash, found {}", variable, quote(sha));
   return sha;
 }
 
@@ -44,14 +46,16 @@ Event read_event() {
   const json::Document document(read_file(path), path);
   const json::Node pull = document.root()["pull_request"];
   if (!pull.has("number")) return {};
-  return {pull["number"].whole(), pull["base"]["sha"].text_or_empty(), pull["head"]["sha"].text_or_empty()};
+  return {pull["number"].whole(), pull["base"]["sha"].text_or_empty(),
+          pull["head"]["sha"].text_or_empty()};
 }
 
 /// The two parents, if the head is a merge that is not itself the pull request's head.
 Strings merge_parents(const Source& head, const Event& event) {
   const auto& git = head.git();
   const auto commit = git ? git->commit(head.commit()) : std::nullopt;
-  const bool is_merge = commit && commit->parents.size() == 2 && head.commit() != sha_from("HEAD_SHA", event.head);
+  const bool is_merge =
+      commit && commit->parents.size() == 2 && head.commit() != sha_from("HEAD_SHA", event.head);
   return is_merge ? commit->parents : Strings{};
 }
 
@@ -66,8 +70,10 @@ std::string line_of(const fs::path& file, std::string_view start = "") {
 Machine describe_machine() {
   utsname system{};
   uname(&system);
-  Machine machine{.cpu = line_of("/proc/cpuinfo", "model name"), .kernel = fmt::format("{} {}", system.sysname, system.release),
-                  .governor = line_of(fmt::format("/sys/devices/system/cpu/cpu{}/cpufreq/scaling_governor", sched_getcpu()))};
+  Machine machine{.cpu = line_of("/proc/cpuinfo", "model name"),
+                  .kernel = fmt::format("{} {}", system.sysname, system.release),
+                  .governor = line_of(fmt::format(
+                      "/sys/devices/system/cpu/cpu{}/cpufreq/scaling_governor", sched_getcpu()))};
   if (machine.cpu.empty()) machine.cpu = system.machine;
   if (double load = 0; getloadavg(&load, 1) == 1) machine.load = load;
   return machine;
@@ -76,7 +82,8 @@ Machine describe_machine() {
 bool is_interpreter(const std::string& program) {
   const std::string name = fs::path(program).filename();
   const std::string stem = name.substr(0, name.find_last_not_of("0123456789.") + 1);
-  return std::ranges::count(split("node deno bun python pypy pytest ruby perl php java julia Rscript"), stem) > 0;
+  return std::ranges::count(
+             split("node deno bun python pypy pytest ruby perl php java julia Rscript"), stem) > 0;
 }
 
 }  // namespace
@@ -85,7 +92,9 @@ Provenance describe_run(const Sources& sources) {
   const Event event = read_event();
   const Strings parents = merge_parents(sources.head, event);
   const std::string measured_base = sources.base ? sources.base->commit() : "";
-  const bool is_test_merge = !parents.empty() && (event.number || parents[0] == measured_base || sha_from("MERGE_SHA", "") == sources.head.commit());
+  const bool is_test_merge =
+      !parents.empty() && (event.number || parents[0] == measured_base ||
+                           sha_from("MERGE_SHA", "") == sources.head.commit());
   Provenance provenance{
       .tool_version = std::string(cli::version()),
       .created_at = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
@@ -103,16 +112,23 @@ Provenance describe_run(const Sources& sources) {
       .machine = describe_machine()};
   if (!provenance.pr_number) provenance.pr_number = event.number;
   // What was checked out counts for more than what was announced.
-  if (!measured_base.empty() && (provenance.base_sha.empty() || measured_base != sources.head.commit())) provenance.base_sha = measured_base;
+  if (!measured_base.empty() &&
+      (provenance.base_sha.empty() || measured_base != sources.head.commit()))
+    provenance.base_sha = measured_base;
   return provenance;
 }
 
 std::string true_baseline(const Source& head, const std::string& asked) {
   const Event event = read_event();
   const Strings parents = merge_parents(head, event);
-  const bool is_test_merge = !parents.empty() && (event.number || sha_from("MERGE_SHA", "") == head.commit());
-  if (!is_test_merge || asked == parents[0] || (asked != event.base && asked != environment_value("BASE_SHA"))) return asked;
-  log::info(fmt::format("the event names {} as the base, but the test merge's first parent is {}; measuring that", asked, parents[0]));
+  const bool is_test_merge =
+      !parents.empty() && (event.number || sha_from("MERGE_SHA", "") == head.commit());
+  if (!is_test_merge || asked == parents[0] ||
+      (asked != event.base && asked != environment_value("BASE_SHA")))
+    return asked;
+  log::info(fmt::format(
+      "the event names {} as the base, but the test merge's first parent is {}; measuring that",
+      asked, parents[0]));
   return parents[0];
 }
 
@@ -120,14 +136,22 @@ Strings warnings_about(const Provenance& provenance) {
   Strings warnings;
   const Machine& machine = provenance.machine;
   if (!machine.governor.empty() && machine.governor != "performance") {
-    warnings.push_back(fmt::format("the CPU governor is '{}', so the clock speed may move; 'performance' holds it", machine.governor));
+    warnings.push_back(
+        fmt::format("the CPU governor is '{}', so the clock speed may move; 'performance' holds it",
+                    machine.governor));
   }
   if (const unsigned cpus = std::thread::hardware_concurrency(); machine.load > 0.8 * cpus) {
-    warnings.push_back(fmt::format("the load was {:.1f} on {} at the start; other work adds noise", machine.load.value_or(0), count_of(cpus, "CPU")));
+    warnings.push_back(fmt::format("the load was {:.1f} on {} at the start; other work adds noise",
+                                   machine.load.value_or(0), count_of(cpus, "CPU")));
   }
-  if (provenance.dirty) warnings.emplace_back("the tree is dirty: uncommitted changes were measured, so bench-publish will refuse this artifact");
-  if (provenance.base.interpreter != provenance.head.interpreter && !provenance.base.interpreter.empty() && !provenance.head.interpreter.empty()) {
-    warnings.push_back(fmt::format("the interpreters differ: {} on the base, {} on the head", provenance.base.interpreter, provenance.head.interpreter));
+  if (provenance.dirty)
+    warnings.emplace_back(
+        "the tree is dirty: uncommitted changes were measured, so bench-publish will refuse this "
+        "artifact");
+  if (provenance.base.interpreter != provenance.head.interpreter &&
+      !provenance.base.interpreter.empty() && !provenance.head.interpreter.empty()) {
+    warnings.push_back(fmt::format("the interpreters differ: {} on the base, {} on the head",
+                                   provenance.base.interpreter, provenance.head.interpreter));
   }
   return warnings;
 }
@@ -137,13 +161,19 @@ std::string interpreters_of(const Suite& suite, const Folders& folders, Side sid
   std::set<std::string> versions;
   for (const auto& spec : suite.scenarios) {
     process::Command command = Launcher(spec, folders, process::chores(), 0).command(side);
-    const std::string program = spec.shell ? split(command.words.back()).front() : command.words.front();
+    const std::string program =
+        spec.shell ? split(command.words.back()).front() : command.words.front();
     command.words = {program, "--version"};
     command.input.clear();
-    if (!is_interpreter(program) || !asked.insert(process::find_program(command).value_or("")).second) continue;
+    if (!is_interpreter(program) ||
+        !asked.insert(process::find_program(command).value_or("")).second)
+      continue;
     const auto outcome = process::run(command, {{.timeout_seconds = 30}});
     const Strings lines = split(outcome.output + outcome.errors, "\r\n");
-    if (outcome.succeeded() && !lines.empty()) versions.insert((lines[0].starts_with('v') ? fs::path(program).filename().string() + ' ' : "") + one_line(lines[0]));
+    if (outcome.succeeded() && !lines.empty())
+      versions.insert(
+          (lines[0].starts_with('v') ? fs::path(program).filename().string() + ' ' : "") +
+          one_line(lines[0]));
   }
   return join(Strings(versions.begin(), versions.end()), ", ");
 }

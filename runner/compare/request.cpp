@@ -13,8 +13,10 @@ namespace benchpair {
 namespace {
 
 Overrides overrides_of(const cli::Arguments& arguments, Overrides overrides) {
-  for (const auto& key : split("seed timeout cpu cpus shell report-only measure ready protocol pairing trials runs blocks max-attempts "
-                               "threshold precision budget drift-threshold instructions check-output")) {
+  for (const auto& key :
+       split("seed timeout cpu cpus shell report-only measure ready protocol pairing trials runs "
+             "blocks max-attempts "
+             "threshold precision budget drift-threshold instructions check-output")) {
     if (arguments.has(key)) overrides[key] = {arguments.text(key)};
   }
   for (const auto& key : split("build install setup share fixtures prepare cleanup gate")) {
@@ -30,7 +32,9 @@ fs::path find_suite(const cli::Arguments& arguments, const fs::path& head) {
   for (const fs::path& path : {fs::path("bench.toml"), head / "bench.toml"}) {
     if (fs::exists(path)) return path;
   }
-  throw InputError("nothing to measure: give a command, or write a bench.toml with `bench-run init`; see bench-run --help");
+  throw InputError(
+      "nothing to measure: give a command, or write a bench.toml with `bench-run init`; see "
+      "bench-run --help");
 }
 
 }  // namespace
@@ -60,31 +64,43 @@ std::vector<cli::Flag> suite_flags() {
 
 Request::Request(const cli::Arguments& arguments, const fs::path& output, Overrides defaults) {
   const Strings& commands = arguments.operands();
-  if (commands.size() > 2) throw InputError("expected one or two commands, found {}; put each in quotes, as in bench-run 'gzip -1 file' 'gzip -9 file'", commands.size());
-  if (!commands.empty()) arguments.forbid({"suite", "scenario"}, "cannot be combined with a command");
-  if (arguments.has("baseline")) arguments.forbid({"base-directory"}, "cannot be combined with --baseline");
+  if (commands.size() > 2)
+    throw InputError(
+        "expected one or two commands, found {}; put each in quotes, as in bench-run 'gzip -1 "
+        "file' 'gzip -9 file'",
+        commands.size());
+  if (!commands.empty())
+    arguments.forbid({"suite", "scenario"}, "cannot be combined with a command");
+  if (arguments.has("baseline"))
+    arguments.forbid({"base-directory"}, "cannot be combined with --baseline");
   const fs::path head = arguments.text("head-directory", arguments.text("package-directory", "."));
   const Overrides overrides = overrides_of(arguments, std::move(defaults));
   if (commands.empty()) sources_.suite = find_suite(arguments, head);
-  suite_ = commands.empty() ? read_suite(sources_.suite, overrides) : suite_of_commands(commands, overrides);
+  suite_ = commands.empty() ? read_suite(sources_.suite, overrides)
+                            : suite_of_commands(commands, overrides);
   select_scenarios(suite_, arguments.all("scenario"));
   find_sources(arguments, head, output);
 }
 
-void Request::find_sources(const cli::Arguments& arguments, const fs::path& head, const fs::path& output) {
+void Request::find_sources(const cli::Arguments& arguments, const fs::path& head,
+                           const fs::path& output) {
   const auto snapshot = [&](const fs::path& folder, const fs::path& other_side) {
     // What this very run writes is no change to the code.
     std::vector<fs::path> left_out;
-    for (const fs::path& path : {output, other_side, fs::path("reports/benchmarks"), cache_folder(), fs::path("/dev/stdout"), fs::path("/dev/stderr")}) {
+    for (const fs::path& path : {output, other_side, fs::path("reports/benchmarks"), cache_folder(),
+                                 fs::path("/dev/stdout"), fs::path("/dev/stderr")}) {
       std::error_code no_such_path;
       if (!path.empty()) left_out.push_back(fs::weakly_canonical(fs::absolute(path), no_such_path));
     }
-    for (const auto& path : suite_.share) left_out.push_back(fs::weakly_canonical(fs::absolute(folder)) / path);
+    for (const auto& path : suite_.share)
+      left_out.push_back(fs::weakly_canonical(fs::absolute(folder)) / path);
     std::erase(left_out, fs::path());
     return Source::of_folder(folder, scratch_.path(), left_out);
   };
   sources_.head = snapshot(head, arguments.text("base-directory"));
-  if (arguments.has("baseline")) sources_.base = sources_.head.at_revision(true_baseline(sources_.head, arguments.required("baseline")));
+  if (arguments.has("baseline"))
+    sources_.base =
+        sources_.head.at_revision(true_baseline(sources_.head, arguments.required("baseline")));
   if (!arguments.has("base-directory")) return;
   Source& base = sources_.base.emplace(snapshot(arguments.required("base-directory"), head));
   if (base.prefix() == sources_.head.prefix()) return;
@@ -100,7 +116,9 @@ fs::path reports_folder() {
 }
 
 fs::path artifact_path(const cli::Arguments& arguments) {
-  if (!arguments.has("output")) return reports_folder() / fmt::format("{:%Y%m%dT%H%M%SZ}-{}.json", fmt::gmtime(std::time(nullptr)), getpid());
+  if (!arguments.has("output"))
+    return reports_folder() /
+           fmt::format("{:%Y%m%dT%H%M%SZ}-{}.json", fmt::gmtime(std::time(nullptr)), getpid());
   require_writable(arguments.required("output"));
   return arguments.text("output");
 }

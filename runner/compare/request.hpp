@@ -20,7 +20,9 @@ class Request {
   [[nodiscard]] Suite& suite() { return suite_; }
   [[nodiscard]] const Sources& sources() const { return sources_; }
   /// Whether base and head are anything but the same command in the same folder.
-  [[nodiscard]] bool has_two_sides(const ScenarioSpec& spec) const { return sources_.base || spec.commands.base != spec.commands.head; }
+  [[nodiscard]] bool has_two_sides(const ScenarioSpec& spec) const {
+    return sources_.base || spec.commands.base != spec.commands.head;
+  }
 
  private:
   void find_sources(const cli::Arguments& arguments, const fs::path& head, const fs::path& output);

@@ -13,15 +13,19 @@ struct Number {
   std::size_t decimals = 0;
 };
 
-bool is_digit(std::string_view text, std::size_t at) { return at < text.size() && text[at] >= '0' && text[at] <= '9'; }
+bool is_digit(std::string_view text, std::size_t at) {
+  return at < text.size() && text[at] >= '0' && text[at] <= '9';
+}
 
 /// Takes an unsigned number off the front, if one is there.
 std::optional<Number> take_number(std::string_view& text) {
   if (!is_digit(text, text.starts_with('.') ? 1 : 0)) return std::nullopt;
   Number number;
-  const auto length = static_cast<std::size_t>(std::from_chars(text.data(), text.data() + text.size(), number.value).ptr - text.data());
+  const auto length = static_cast<std::size_t>(
+      std::from_chars(text.data(), text.data() + text.size(), number.value).ptr - text.data());
   const auto point = text.substr(0, length).find('.');
-  while (point != std::string_view::npos && is_digit(text, point + 1 + number.decimals)) ++number.decimals;
+  while (point != std::string_view::npos && is_digit(text, point + 1 + number.decimals))
+    ++number.decimals;
   text.remove_prefix(length);
   return number;
 }

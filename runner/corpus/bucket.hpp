@@ -7,7 +7,8 @@ namespace benchpair {
 enum class Bucket { kOnlyOneAccepts, kCrash, kTimeout, kWhitespace, kRounding, kOther };
 template <>
 struct Names<Bucket> {
-  static constexpr std::array kValues{"only one accepts", "crash", "timeout", "whitespace only", "numeric rounding", "other"};
+  static constexpr std::array kValues{"only one accepts", "crash", "timeout", "whitespace only",
+                                      "numeric rounding", "other"};
 };
 
 /// How the answers differ; nothing when they agree. Two rejections agree, and a fault never does.

@@ -16,7 +16,8 @@ void keep_distinct(Inputs& inputs) {
   for (const std::string_view input : inputs) {
     if (trim(input).empty()) continue;
     std::size_t slot = std::hash<std::string_view>()(input) & (slots.size() - 1);
-    while (slots[slot] != kFree && inputs[slots[slot]] != input) slot = (slot + 1) & (slots.size() - 1);
+    while (slots[slot] != kFree && inputs[slots[slot]] != input)
+      slot = (slot + 1) & (slots.size() - 1);
     if (slots[slot] != kFree) continue;
     slots[slot] = kept;
     inputs[kept++] = input;
@@ -30,13 +31,17 @@ Corpus::Corpus(const fs::path& path) {
   if (fs::is_directory(path)) {
     std::size_t bytes = 0;
     for (const auto& file : list_files(path)) {
-      const std::string& text = files_.emplace_back(replace_all(without_bom(read_file(path / file)), "\r\n", "\n"));
-      if ((bytes += text.size()) > kLargestFile) throw InputError("{}: too large; the limit is {} MiB", path.string(), kLargestFile / kMebibyte);
+      const std::string& text =
+          files_.emplace_back(replace_all(without_bom(read_file(path / file)), "\r\n", "\n"));
+      if ((bytes += text.size()) > kLargestFile)
+        throw InputError("{}: too large; the limit is {} MiB", path.string(),
+                         kLargestFile / kMebibyte);
       inputs_.push_back(std::string_view(text).substr(0, text.find_last_not_of('\n') + 1));
     }
   } else {
     const std::string& text = files_.emplace_back(read_file(path));
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) throw InputError("{}: this is UTF-16; save it as UTF-8", path.string());
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+      throw InputError("{}: this is UTF-16; save it as UTF-8", path.string());
     inputs_ = split_lines(without_bom(text));
   }
   keep_distinct(inputs_);

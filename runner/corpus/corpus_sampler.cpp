@@ -9,7 +9,8 @@ namespace {
 
 std::string checksum_of(const Answers& answers) {
   std::string text;
-  for (const auto& answer : answers) text += fmt::format("{} {}\n{}", name_of(answer.status), answer.text.size(), answer.text);
+  for (const auto& answer : answers)
+    text += fmt::format("{} {}\n{}", name_of(answer.status), answer.text.size(), answer.text);
   return sha256(text);
 }
 
@@ -21,7 +22,8 @@ std::string CorpusSampler::probe_base() {
   return checksum_of(pass.answers);
 }
 
-void CorpusSampler::add_group(Scenario& record, std::string name, const Contest& contest, const std::vector<std::size_t>& indexes) {
+void CorpusSampler::add_group(Scenario& record, std::string name, const Contest& contest,
+                              const std::vector<std::size_t>& indexes) {
   Group& group = groups_.emplace_back();
   for (const std::size_t index : indexes) group.inputs.push_back(corpus_.inputs()[index]);
   for (const Side side : kSides) {
@@ -39,25 +41,33 @@ void CorpusSampler::start(Scenario& record) {
   std::vector<std::size_t> kept;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     if (const auto bucket = contest.buckets.find(i); bucket != contest.buckets.end()) {
-      ++check.left_out[std::string(bucket->second == Bucket::kOther ? "other difference" : name_of(bucket->second))];
+      ++check.left_out[std::string(bucket->second == Bucket::kOther ? "other difference"
+                                                                    : name_of(bucket->second))];
     } else if (contest.answers.base[i].status == Status::kRejected) {
       ++check.left_out["both reject"];
     } else {
       kept.push_back(i);
     }
   }
-  if (kept.empty()) throw RunError("no input is accepted by both sides with the same result; `bench-run corpus diverge` shows how they differ");
+  if (kept.empty())
+    throw RunError(
+        "no input is accepted by both sides with the same result; `bench-run corpus diverge` shows "
+        "how they differ");
   add_group(record, "total", contest, kept);
   check.checksums = groups_.front().checksums;
-  if (rivals_[Side::kBase].is_filter()) record.notes.emplace_back("a line filter's times include its start-up; a worker's do not");
+  if (rivals_[Side::kBase].is_filter())
+    record.notes.emplace_back("a line filter's times include its start-up; a worker's do not");
 
   // About a quarter each, but inputs of one length stay together.
   const auto length = [&](std::size_t index) { return inputs[index].size(); };
   std::ranges::stable_sort(kept, {}, length);
   const std::ptrdiff_t quarter = (std::ssize(kept) + 3) / 4;
   for (auto first = kept.begin(); first != kept.end();) {
-    const auto end = std::ranges::upper_bound(kept, length(first[std::min(quarter, kept.end() - first) - 1]), {}, length);
-    if (end - first < std::ssize(kept)) add_group(record, fmt::format("length {} to {}", length(*first), length(end[-1])), contest, {first, end});
+    const auto end = std::ranges::upper_bound(
+        kept, length(first[std::min(quarter, kept.end() - first) - 1]), {}, length);
+    if (end - first < std::ssize(kept))
+      add_group(record, fmt::format("length {} to {}", length(*first), length(end[-1])), contest,
+                {first, end});
     first = end;
   }
 }
@@ -77,12 +87,17 @@ void CorpusSampler::sample(Scenario& record, Pair& pair) {
       implementation.restart();
       std::ignore = implementation.pass(groups_.front().inputs);
     }
-    Sample& sample = pair.samples[side].emplace(Sample{.checksum = groups_.front().checksums[side]});
+    Sample& sample =
+        pair.samples[side].emplace(Sample{.checksum = groups_.front().checksums[side]});
     for (std::size_t i = 0; i < groups; ++i) {
       const Pass pass = implementation.pass(groups_[i].inputs);
-      if (pass.fault) throw SideFailure(side, "failed on inputs that it took in the untimed pass: " + pass.fault->text);
+      if (pass.fault)
+        throw SideFailure(side,
+                          "failed on inputs that it took in the untimed pass: " + pass.fault->text);
       sample.values.push_back({pass.milliseconds});
-      if (const std::string checksum = checksum_of(pass.answers); checksum != groups_[i].checksums[side]) sample.checksum = checksum;
+      if (const std::string checksum = checksum_of(pass.answers);
+          checksum != groups_[i].checksums[side])
+        sample.checksum = checksum;
     }
   }
 }

@@ -22,7 +22,8 @@ class CorpusSampler : public Sampler {
     PerSide<std::string> checksums;
   };
 
-  void add_group(Scenario& record, std::string name, const Contest& contest, const std::vector<std::size_t>& indexes);
+  void add_group(Scenario& record, std::string name, const Contest& contest,
+                 const std::vector<std::size_t>& indexes);
 
   Rivals rivals_;
   const Corpus& corpus_;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kInputsPerRound = 500;
 /// More would let one common bug starve the deeper rounds.
-constexpr std::size_t kShrunkPerKind = 4;
+constexpr std::size_t kShrunkPerSymptom = 4;
 constexpr std::size_t kCandidatesPerStep = 100;
 
 struct Candidate {
@@ -23,27 +23,35 @@ struct Candidate {
 using Candidates = std::vector<Candidate>;
 
 /// What must stay the same while a find shrinks.
-using Kind = std::tuple<Bucket, Status, Status>;
+using Symptom = std::tuple<Bucket, Status, Status>;
 
-std::optional<Kind> kind_of(const Contest& contest, std::size_t index) {
+std::optional<Symptom> symptom_of(const Contest& contest, std::size_t index) {
   if (!contest.buckets.contains(index)) return std::nullopt;
-  return Kind{contest.buckets.at(index), contest.answers.base[index].status, contest.answers.head[index].status};
+  return Symptom{contest.buckets.at(index), contest.answers.base[index].status,
+              contest.answers.head[index].status};
 }
 
 /// Distinct, not blank, and the shortest first.
 Candidates tidied(Candidates candidates) {
   std::set<std::string> seen;
-  std::erase_if(candidates, [&](const Candidate& candidate) { return trim(candidate.text).empty() || !seen.insert(candidate.text).second; });
-  std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) { return candidate.text.size(); });
+  std::erase_if(candidates, [&](const Candidate& candidate) {
+    return trim(candidate.text).empty() || !seen.insert(candidate.text).second;
+  });
+  std::ranges::stable_sort(candidates, {},
+                           [](const Candidate& candidate) { return candidate.text.size(); });
   return candidates;
 }
 
 Candidates without_pieces(const std::string& text) {
   Candidates shorter;
-  const auto starts_character = [&](std::size_t at) { return at >= text.size() || (static_cast<unsigned char>(text[at]) & 0xC0U) != 0x80; };
-  for (std::size_t length = text.size() / 2; length > 0; length = length > 4 ? length / 2 : length - 1) {
-    for (std::size_t at = 0; at < text.size(); at += length > 4 ? length : 1) {
-      if (starts_character(at) && starts_character(at + length)) shorter.push_back({std::string(text).erase(at, length)});
+  const auto starts_character = [&](std::size_t at) {
+    return at >= text.size() || (static_cast<unsigned char>(text[at]) & 0xC0U) != 0x80;
+  };
+  for (std::size_t length = text.size() / 2; length > 0;
+       length = length > 4 ? length / 2 : length - 1) {
+    for (std::size_t at = 0; at<text.size(); at += length> 4 ? length : 1) {
+      if (starts_character(at) && starts_character(at + length))
+        shorter.push_back({std::string(text).erase(at, length)});
     }
   }
   return shorter;
@@ -52,13 +60,18 @@ Candidates without_pieces(const std::string& text) {
 class Fuzzer {
  public:
   Fuzzer(Rivals& rivals, const cli::Arguments& arguments, std::uint64_t seed)
-      : rivals_(rivals), seed_(seed), generator_(arguments.text("generator")), output_(arguments.required("output")) {
-    if (arguments.has("grammar") == arguments.has("generator")) throw InputError("fuzz needs either --grammar or --generator");
+      : rivals_(rivals),
+        seed_(seed),
+        generator_(arguments.text("generator")),
+        output_(arguments.required("output")) {
+    if (arguments.has("grammar") == arguments.has("generator"))
+      throw InputError("fuzz needs either --grammar or --generator");
     if (arguments.has("grammar")) grammar_.emplace(arguments.text("grammar"));
     require_writable(output_);
     const std::string earlier = fs::is_regular_file(output_) ? read_file(output_) : "";
     for (const auto line : split_lines(without_bom(earlier))) {
-      if (const auto document = json::Document::try_object(line, output_)) known_.insert(document->root()["input"].text_or_empty());
+      if (const auto document = json::Document::try_object(line, output_))
+        known_.insert(document->root()["input"].text_or_empty());
     }
     append_file(output_, earlier.empty() || earlier.ends_with('\n') ? "" : "\n");
   }
@@ -67,16 +80,18 @@ class Fuzzer {
     const Candidates candidates = generate(round, depth);
     const Contest contest = judge(candidates);
     tried_ += candidates.size();
-    std::map<std::optional<Kind>, std::size_t> shrunk;
+    std::map<std::optional<Symptom>, std::size_t> shrunk;
     for (const auto& [index, bucket] : contest.buckets) {
-      if (in_time() && shrunk[kind_of(contest, index)]++ < kShrunkPerKind) record(candidates[index], contest, index, round, depth);
+      if (in_time() && shrunk[symptom_of(contest, index)]++ < kShrunkPerSymptom)
+        record(candidates[index], contest, index, round, depth);
     }
   }
 
   void set_budget(double seconds) { budget_seconds_ = seconds; }
   [[nodiscard]] bool in_time() const { return process::seconds_since(started_) < budget_seconds_; }
   [[nodiscard]] std::string summary() const {
-    return fmt::format("Tried {} with --seed {}; added {} to {}.\n", count_of(tried_, "input"), seed_, count_of(found_, "new find"), output_.string());
+    return fmt::format("Tried {} with --seed {}; added {} to {}.\n", count_of(tried_, "input"),
+                       seed_, count_of(found_, "new find"), output_.string());
   }
 
  private:
@@ -89,9 +104,12 @@ class Fuzzer {
     }
     if (!grammar_) {
       const ScenarioSpec& spec = rivals_.launcher().spec();
-      const Variables values{{"seed", std::to_string(random.below(INT32_MAX))}, {"depth", std::to_string(depth)}};
-      const auto outcome = process::run({.words = command_words(generator_, values, spec.shell)}, {{.timeout_seconds = spec.timeout_seconds}});
-      if (!outcome.succeeded()) throw RunError("the generator {}{}", outcome.describe(), outcome.last_words());
+      const Variables values{{"seed", std::to_string(random.below(INT32_MAX))},
+                             {"depth", std::to_string(depth)}};
+      const auto outcome = process::run({.words = command_words(generator_, values, spec.shell)},
+                                        {{.timeout_seconds = spec.timeout_seconds}});
+      if (!outcome.succeeded())
+        throw RunError("the generator {}{}", outcome.describe(), outcome.last_words());
       for (const auto line : split_lines(outcome.output)) candidates.push_back({std::string(line)});
     }
     return tidied(std::move(candidates));
@@ -108,20 +126,25 @@ class Fuzzer {
     Candidates smaller;
     for (auto& derivation : grammar_->simplifications(*find.derivation)) {
       std::string text = grammar_->text(derivation);
-      if (std::pair(text.size(), text) < std::pair(find.text.size(), find.text)) smaller.push_back({std::move(text), std::move(derivation)});
+      if (std::pair(text.size(), text) < std::pair(find.text.size(), find.text))
+        smaller.push_back({std::move(text), std::move(derivation)});
     }
     return tidied(std::move(smaller));
   }
 
   /// Shrinks a find, and appends it unless it is known.
-  void record(const Candidate& original, Contest contest, std::size_t index, std::uint64_t round, int depth) {
-    const auto kind = kind_of(contest, index);
+  void record(const Candidate& original, Contest contest, std::size_t index, std::uint64_t round,
+              int depth) {
+    const auto symptom = symptom_of(contest, index);
     Candidate find = original;
     Candidates smaller = smaller_than(find);
-    for (std::size_t first = 0; first < smaller.size() && in_time() && !known_.contains(find.text);) {
-      const auto batch = std::span(smaller).subspan(first, std::min(kCandidatesPerStep, smaller.size() - first));
+    for (std::size_t first = 0;
+         first < smaller.size() && in_time() && !known_.contains(find.text);) {
+      const auto batch =
+          std::span(smaller).subspan(first, std::min(kCandidatesPerStep, smaller.size() - first));
       Contest tried = judge(batch);
-      const auto same = std::ranges::find_if(tried.buckets, [&](const auto& entry) { return kind_of(tried, entry.first) == kind; });
+      const auto same = std::ranges::find_if(
+          tried.buckets, [&](const auto& entry) { return symptom_of(tried, entry.first) == symptom; });
       first += batch.size();
       if (same == tried.buckets.end()) continue;
       index = same->first;
@@ -141,7 +164,8 @@ class Fuzzer {
     });
     append_file(output_, out.line());
     ++found_;
-    write_result({}, fmt::format("found at depth {}, {}: {}\n", depth, name_of(contest.buckets.at(index)), quote(find.text)));
+    write_result({}, fmt::format("found at depth {}, {}: {}\n", depth,
+                                 name_of(contest.buckets.at(index)), quote(find.text)));
   }
 
   Rivals& rivals_;
@@ -161,12 +185,15 @@ class Fuzzer {
 void fuzz(Rivals& rivals, const cli::Arguments& arguments, std::uint64_t seed) {
   constexpr std::uint64_t kDeepest = 100;
   const std::uint64_t depths = arguments.whole("max-depth").value_or(8);
-  if (depths < 1 || depths > kDeepest) throw InputError("--max-depth: expected 1 to {}, found {}", kDeepest, depths);
+  if (depths < 1 || depths > kDeepest)
+    throw InputError("--max-depth: expected 1 to {}, found {}", kDeepest, depths);
   const std::uint64_t rounds = arguments.whole("rounds").value_or(UINT64_MAX);
   Fuzzer fuzzer(rivals, arguments, seed);
-  fuzzer.set_budget(arguments.has("budget") ? rivals.launcher().spec().decision.budget_seconds : 1e12);
+  fuzzer.set_budget(arguments.has("budget") ? rivals.launcher().spec().decision.budget_seconds
+                                            : 1e12);
   try {
-    for (std::uint64_t round = 0; round < rounds && fuzzer.in_time(); ++round) fuzzer.run_round(round, static_cast<int>(1 + round % depths));
+    for (std::uint64_t round = 0; round < rounds && fuzzer.in_time(); ++round)
+      fuzzer.run_round(round, static_cast<int>(1 + round % depths));
   } catch (const process::Interrupted&) {
     // Ctrl-C is how a run without a budget ends, and every find is on disk already.
   }

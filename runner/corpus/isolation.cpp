@@ -8,7 +8,8 @@ namespace {
 
 class Isolation {
  public:
-  Isolation(Implementation& implementation, bool with_care) : implementation_(implementation), with_care_(with_care && implementation.is_filter()) {}
+  Isolation(Implementation& implementation, bool with_care)
+      : implementation_(implementation), with_care_(with_care && implementation.is_filter()) {}
 
   Answers run(InputSpan inputs) {
     answer(inputs, false);
@@ -19,21 +20,26 @@ class Isolation {
   Pass attempt(InputSpan inputs) {
     constexpr int kMostPasses = 20'000;
     if (++passes_ > kMostPasses) {
-      throw SideFailure(implementation_.side(), fmt::format("crashes, hangs, or loses, adds or reorders lines too often: {} runs did not isolate the inputs that cause it", kMostPasses));
+      throw SideFailure(implementation_.side(),
+                        fmt::format("crashes, hangs, or loses, adds or reorders lines too often: "
+                                    "{} runs did not isolate the inputs that cause it",
+                                    kMostPasses));
     }
     implementation_.restart();
     Pass pass = implementation_.pass(inputs);
     if (pass.fault && passes_ == 1) require_sound_without_input(*pass.fault);
     if (!with_care_ || pass.fault || inputs.size() == 1) return pass;
     const Answers reversed = implementation_.pass(Inputs(inputs.rbegin(), inputs.rend())).answers;
-    if (!std::equal(reversed.rbegin(), reversed.rend(), pass.answers.begin(), pass.answers.end())) pass.fault = {Status::kMisaligned};
+    if (!std::equal(reversed.rbegin(), reversed.rend(), pass.answers.begin(), pass.answers.end()))
+      pass.fault = {Status::kMisaligned};
     return pass;
   }
 
   /// One that fails with nothing to read would otherwise blame every input in turn.
   void require_sound_without_input(const Answer& first_fault) {
     const auto fault = implementation_.pass({}).fault;
-    if (fault && fault->status == first_fault.status && (fault->status == Status::kMisaligned || fault->text == first_fault.text)) {
+    if (fault && fault->status == first_fault.status &&
+        (fault->status == Status::kMisaligned || fault->text == first_fault.text)) {
       throw SideFailure(implementation_.side(), "fails even on no input at all: it " + fault->text);
     }
   }
@@ -45,7 +51,8 @@ class Isolation {
     if (!is_suspect || inputs.size() == 1) {
       Pass pass = attempt(inputs);
       if (!pass.fault) {
-        answers_.insert(answers_.end(), std::make_move_iterator(pass.answers.begin()), std::make_move_iterator(pass.answers.end()));
+        answers_.insert(answers_.end(), std::make_move_iterator(pass.answers.begin()),
+                        std::make_move_iterator(pass.answers.end()));
         return true;
       }
       if (inputs.size() == 1) {
@@ -62,7 +69,8 @@ class Isolation {
   /// Each halving of a hang costs a timeout, so first try the input after the last line given.
   bool answer_around_hang(InputSpan inputs, const Pass& pass) {
     const std::size_t next = pass.lines_given;
-    if (!pass.fault || pass.fault->status != Status::kTimeout || next == 0 || next >= inputs.size()) return false;
+    if (!pass.fault || pass.fault->status != Status::kTimeout || next == 0 || next >= inputs.size())
+      return false;
     const auto fault = attempt(inputs.subspan(next, 1)).fault;
     if (!fault) return false;
     answer(inputs.first(next), false);
@@ -79,8 +87,12 @@ class Isolation {
 
 }  // namespace
 
-Answers answer_all(Implementation& implementation, InputSpan inputs) { return Isolation(implementation, false).run(inputs); }
+Answers answer_all(Implementation& implementation, InputSpan inputs) {
+  return Isolation(implementation, false).run(inputs);
+}
 
-Answers answer_with_care(Implementation& implementation, InputSpan inputs) { return Isolation(implementation, true).run(inputs); }
+Answers answer_with_care(Implementation& implementation, InputSpan inputs) {
+  return Isolation(implementation, true).run(inputs);
+}
 
 }  // namespace benchpair

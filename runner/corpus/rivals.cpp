@@ -10,15 +10,18 @@ namespace {
 void sort_into_buckets(Contest& contest) {
   contest.buckets.clear();
   for (std::size_t i = 0; i < contest.answers.base.size(); ++i) {
-    if (const auto bucket = bucket_of(contest.answers.base[i], contest.answers.head[i])) contest.buckets.emplace_hint(contest.buckets.end(), i, *bucket);
+    if (const auto bucket = bucket_of(contest.answers.base[i], contest.answers.head[i]))
+      contest.buckets.emplace_hint(contest.buckets.end(), i, *bucket);
   }
 }
 
 }  // namespace
 
 Rivals::Rivals(Launcher launcher, const cli::Arguments& arguments)
-    : launcher_(std::move(launcher)), base_(launcher_, Side::kBase, arguments.text("reject", kDefaultRejection)),
-      head_(launcher_, Side::kHead, arguments.text("reject", kDefaultRejection)), canonicalizer_(arguments.text("canonicalize")) {}
+    : launcher_(std::move(launcher)),
+      base_(launcher_, Side::kBase, arguments.text("reject", kDefaultRejection)),
+      head_(launcher_, Side::kHead, arguments.text("reject", kDefaultRejection)),
+      canonicalizer_(arguments.text("canonicalize")) {}
 
 Contest Rivals::contest(InputSpan inputs) {
   Contest contest{.answers = {answer_all(base_, inputs), answer_all(head_, inputs)}};
@@ -46,7 +49,11 @@ void Rivals::confirm(InputSpan inputs, Contest& contest) {
       moved |= answers[indexes[i]] != again[i];
       answers[indexes[i]] = std::move(again[i]);
     }
-    if (moved) log::warning(fmt::format("the {}'s answers depend on the other lines: it loses, adds or reorders lines, or keeps state", name_of(side)));
+    if (moved)
+      log::warning(
+          fmt::format("the {}'s answers depend on the other lines: it loses, adds or reorders "
+                      "lines, or keeps state",
+                      name_of(side)));
   }
   sort_into_buckets(contest);
 }
@@ -55,21 +62,32 @@ void Rivals::drop_equivalent(Contest& contest) {
   std::vector<std::size_t> indexes;
   Strings outputs;
   for (const auto& [index, bucket] : contest.buckets) {
-    if (contest.answers.base[index].status != Status::kAccepted || contest.answers.head[index].status != Status::kAccepted) continue;
+    if (contest.answers.base[index].status != Status::kAccepted ||
+        contest.answers.head[index].status != Status::kAccepted)
+      continue;
     indexes.push_back(index);
-    for (const Side side : kSides) outputs.push_back(replace_all(contest.answers[side][index].text, "\n", "\\n"));
+    for (const Side side : kSides)
+      outputs.push_back(replace_all(contest.answers[side][index].text, "\n", "\\n"));
   }
-  const Answers canonical = Helper(canonicalizer_, launcher_.spec(), Measure::kExit, "").answer(Inputs(outputs.begin(), outputs.end()));
+  const Answers canonical = Helper(canonicalizer_, launcher_.spec(), Measure::kExit, "")
+                                .answer(Inputs(outputs.begin(), outputs.end()));
   for (std::size_t i = 0; i < indexes.size(); ++i) {
     if (!bucket_of(canonical[2 * i], canonical[2 * i + 1])) contest.buckets.erase(indexes[i]);
   }
 }
 
-Helper::Helper(const std::string& command, const ScenarioSpec& like, Measure measure, const std::string& rejection)
-    : spec_{.commands = {command, command}, .measure = measure, .shell = like.shell, .timeout_seconds = like.timeout_seconds, .pinned = false},
-      launcher_(spec_, {.sides = {fs::current_path(), fs::current_path()}}, process::chores(), 0), implementation_(launcher_, Side::kHead, rejection) {}
+Helper::Helper(const std::string& command, const ScenarioSpec& like, Measure measure,
+               const std::string& rejection)
+    : spec_{.commands = {command, command},
+            .measure = measure,
+            .shell = like.shell,
+            .timeout_seconds = like.timeout_seconds,
+            .pinned = false},
+      launcher_(spec_, {.sides = {fs::current_path(), fs::current_path()}}, process::chores(), 0),
+      implementation_(launcher_, Side::kHead, rejection) {}
 
-void write_disagreement(json::Writer& out, std::string_view input, const Contest& contest, std::size_t index) {
+void write_disagreement(json::Writer& out, std::string_view input, const Contest& contest,
+                        std::size_t index) {
   out.field("input", input);
   out.field("bucket", name_of(contest.buckets.at(index)));
   for (const Side side : kSides) {

@@ -20,7 +20,9 @@ class Rivals {
   Rivals(Launcher launcher, const cli::Arguments& arguments);
 
   [[nodiscard]] Contest contest(InputSpan inputs);
-  [[nodiscard]] Implementation& operator[](Side side) { return side == Side::kBase ? base_ : head_; }
+  [[nodiscard]] Implementation& operator[](Side side) {
+    return side == Side::kBase ? base_ : head_;
+  }
   [[nodiscard]] Launcher& launcher() { return launcher_; }
 
  private:
@@ -36,7 +38,8 @@ class Rivals {
 /// A helper command as one side of a scenario, run in the current folder.
 class Helper {
  public:
-  Helper(const std::string& command, const ScenarioSpec& like, Measure measure, const std::string& rejection);
+  Helper(const std::string& command, const ScenarioSpec& like, Measure measure,
+         const std::string& rejection);
   [[nodiscard]] Answers answer(InputSpan inputs) { return answer_all(implementation_, inputs); }
 
  private:
@@ -48,6 +51,7 @@ class Helper {
 inline constexpr const char* kDefaultRejection = "ERROR";
 
 /// Writes `input`, `bucket`, `base` and `head`.
-void write_disagreement(json::Writer& out, std::string_view input, const Contest& contest, std::size_t index);
+void write_disagreement(json::Writer& out, std::string_view input, const Contest& contest,
+                        std::size_t index);
 
 }  // namespace benchpair

@@ -18,7 +18,8 @@ struct Rule {
 };
 
 std::string class_name(std::string name) {
-  if (name.empty() || name.starts_with('.') || shell_word(name) != name || contains(name, "/")) throw InputError("{} cannot name a class's file", quote(name));
+  if (name.empty() || name.starts_with('.') || shell_word(name) != name || contains(name, "/"))
+    throw InputError("{} cannot name a class's file", quote(name));
   return name;
 }
 
@@ -26,10 +27,13 @@ Rule read_rule(const std::string& text) {
   const auto first = text.find(':');
   const auto second = text.find(':', first + 1);
   const Strings tests = split("matches succeeds fails accepts rejects");
-  if (second == std::string::npos || std::ranges::count(tests, text.substr(first + 1, second - first - 1)) == 0) {
-    throw InputError("--rule: expected CLASS:TEST:ARGUMENT with a TEST of {}, found {}", join(tests, "|"), quote(text));
+  if (second == std::string::npos ||
+      std::ranges::count(tests, text.substr(first + 1, second - first - 1)) == 0) {
+    throw InputError("--rule: expected CLASS:TEST:ARGUMENT with a TEST of {}, found {}",
+                     join(tests, "|"), quote(text));
   }
-  return {class_name(text.substr(0, first)), text.substr(first + 1, second - first - 1), text.substr(second + 1)};
+  return {class_name(text.substr(0, first)), text.substr(first + 1, second - first - 1),
+          text.substr(second + 1)};
 }
 
 std::vector<bool> match(const std::string& pattern, const Inputs& inputs) {
@@ -40,19 +44,24 @@ std::vector<bool> match(const std::string& pattern, const Inputs& inputs) {
     throw InputError("--rule: the pattern {}: {}", quote(pattern), problem.data());
   }
   std::vector<bool> matches;
-  for (const auto input : inputs) matches.push_back(regexec(&compiled, std::string(input).c_str(), 0, nullptr, 0) == 0);
+  for (const auto input : inputs)
+    matches.push_back(regexec(&compiled, std::string(input).c_str(), 0, nullptr, 0) == 0);
   regfree(&compiled);
   return matches;
 }
 
-std::vector<bool> succeed(const std::string& text, const Inputs& inputs, const ScenarioSpec& settings) {
+std::vector<bool> succeed(const std::string& text, const Inputs& inputs,
+                          const ScenarioSpec& settings) {
   const TemporaryFolder folder;
-  const process::Command command{.words = command_words(text, {}, settings.shell), .input = folder.path() / "input", .keep_output = false};
+  const process::Command command{.words = command_words(text, {}, settings.shell),
+                                 .input = folder.path() / "input",
+                                 .keep_output = false};
   std::vector<bool> successes;
   for (const auto input : inputs) {
     write_file(command.input, std::string(input) + '\n');
     const auto outcome = process::run(command, {{.timeout_seconds = settings.timeout_seconds}});
-    if (outcome.exit.ending == process::Ending::kNotStarted) throw RunError("--rule: {} {}", quote(text), outcome.describe());
+    if (outcome.exit.ending == process::Ending::kNotStarted)
+      throw RunError("--rule: {} {}", quote(text), outcome.describe());
     successes.push_back(outcome.succeeded());
   }
   return successes;
@@ -60,13 +69,18 @@ std::vector<bool> succeed(const std::string& text, const Inputs& inputs, const S
 
 std::vector<bool> apply(const Rule& rule, const Inputs& inputs, const cli::Arguments& arguments) {
   if (rule.test == "matches") return match(rule.argument, inputs);
-  Overrides flags{{"timeout", {arguments.text("timeout", "10")}}, {"shell", {arguments.text("shell", "false")}}, {"measure", {arguments.choice("measure", "exit|worker")}}};
-  const ScenarioSpec settings = suite_of_commands({rule.argument}, std::move(flags)).scenarios.front();
+  Overrides flags{{"timeout", {arguments.text("timeout", "10")}},
+                  {"shell", {arguments.text("shell", "false")}},
+                  {"measure", {arguments.choice("measure", "exit|worker")}}};
+  const ScenarioSpec settings =
+      suite_of_commands({rule.argument}, std::move(flags)).scenarios.front();
   std::vector<bool> taken;
   if (rule.test == "succeeds" || rule.test == "fails") {
     taken = succeed(rule.argument, inputs, settings);
   } else {
-    for (const auto& answer : Helper(rule.argument, settings, settings.measure, arguments.text("reject", kDefaultRejection)).answer(inputs)) {
+    for (const auto& answer : Helper(rule.argument, settings, settings.measure,
+                                     arguments.text("reject", kDefaultRejection))
+                                  .answer(inputs)) {
       taken.push_back(answer.status == Status::kAccepted);
     }
   }
@@ -75,9 +89,11 @@ std::vector<bool> apply(const Rule& rule, const Inputs& inputs, const cli::Argum
 }
 
 /// In the corpus's own form, so that every tool can read it.
-fs::path write_class(const fs::path& folder, const std::string& name, const Inputs& inputs, bool as_folder) {
+fs::path write_class(const fs::path& folder, const std::string& name, const Inputs& inputs,
+                     bool as_folder) {
   if (as_folder) {
-    for (std::size_t i = 0; i < inputs.size(); ++i) write_file(folder / name / fmt::format("{:07}", i + 1), std::string(inputs[i]) + '\n');
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+      write_file(folder / name / fmt::format("{:07}", i + 1), std::string(inputs[i]) + '\n');
     return folder / name;
   }
   std::string text;
@@ -89,7 +105,9 @@ fs::path write_class(const fs::path& folder, const std::string& name, const Inpu
 }  // namespace
 
 int split_corpus(const cli::Arguments& arguments) {
-  if (!arguments.operands().empty()) throw InputError("split takes its commands in --rule, and no {}", quote(arguments.operands().front()));
+  if (!arguments.operands().empty())
+    throw InputError("split takes its commands in --rule, and no {}",
+                     quote(arguments.operands().front()));
   std::vector<Rule> rules;
   for (const auto& text : arguments.all("rule")) rules.push_back(read_rule(text));
   if (rules.empty()) throw InputError("--rule is required; see --help");
@@ -105,7 +123,8 @@ int split_corpus(const cli::Arguments& arguments) {
     const std::vector<bool> taken = apply(rule, left, arguments);
     Inputs& members = classes[rule.name];
     Inputs still_left;
-    for (std::size_t i = 0; i < left.size(); ++i) (taken[i] ? members : still_left).push_back(left[i]);
+    for (std::size_t i = 0; i < left.size(); ++i)
+      (taken[i] ? members : still_left).push_back(left[i]);
     left = std::move(still_left);
   }
   classes[rest].insert(classes[rest].end(), left.begin(), left.end());
@@ -113,11 +132,16 @@ int split_corpus(const cli::Arguments& arguments) {
   const bool as_folder = fs::is_directory(source);
   for (const auto& [name, inputs] : classes) {
     const fs::path target = folder / (as_folder ? name : name + ".txt");
-    if (fs::exists(target) && (as_folder || fs::equivalent(target, source))) throw InputError("{} is in the way; choose another --output", target.string());
+    if (fs::exists(target) && (as_folder || fs::equivalent(target, source)))
+      throw InputError("{} is in the way; choose another --output", target.string());
   }
   std::vector<Strings> rows;
-  for (const auto& [name, inputs] : classes) rows.push_back({"  " + name, std::to_string(inputs.size()), one_line(write_class(folder, name, inputs, as_folder).string())});
-  write_result({}, fmt::format("Split {}:\n{}\n", count_of(corpus.inputs().size(), "distinct input"), join(report::align(rows), "\n")));
+  for (const auto& [name, inputs] : classes)
+    rows.push_back({"  " + name, std::to_string(inputs.size()),
+                    one_line(write_class(folder, name, inputs, as_folder).string())});
+  write_result({},
+               fmt::format("Split {}:\n{}\n", count_of(corpus.inputs().size(), "distinct input"),
+                           join(report::align(rows), "\n")));
   return kExitPass;
 }
 

@@ -14,8 +14,11 @@ namespace {
 class Project {
  public:
   explicit Project(fs::path folder) : folder_(std::move(folder)) {
-    const auto listed = process::Git(folder_).query({"ls-files", "-z", "--cached", "--others", "--exclude-standard"});
-    files_ = listed ? split(*listed, {"\0", 1}) : list_files(folder_, {folder_ / "node_modules", folder_ / ".venv", folder_ / "target", folder_ / "build"});
+    const auto listed = process::Git(folder_).query(
+        {"ls-files", "-z", "--cached", "--others", "--exclude-standard"});
+    files_ = listed ? split(*listed, {"\0", 1})
+                    : list_files(folder_, {folder_ / "node_modules", folder_ / ".venv",
+                                           folder_ / "target", folder_ / "build"});
   }
 
   [[nodiscard]] bool has(const char* file) const { return fs::exists(folder_ / file); }
@@ -45,9 +48,11 @@ void propose_npm(const Project& project, Proposal& proposal) {
   proposal.kinds.emplace_back("npm");
   proposal.install.emplace_back(project.has("package-lock.json") ? "npm ci" : "npm install");
   if (manifest.root()["scripts"].has("build")) proposal.build.emplace_back("npm run build");
-  const std::string main = manifest.root().has("main") ? manifest.root()["main"].text() : "index.js";
+  const std::string main =
+      manifest.root().has("main") ? manifest.root()["main"].text() : "index.js";
   proposal.scenarios.push_back({"load", "node " + shell_word(main)});
-  proposal.steps += "      - uses: actions/setup-node@v4\n        with:\n          node-version: lts/*\n";
+  proposal.steps +=
+      "      - uses: actions/setup-node@v4\n        with:\n          node-version: lts/*\n";
 }
 
 void propose_python(const Project& project, Proposal& proposal) {
@@ -59,13 +64,16 @@ void propose_python(const Project& project, Proposal& proposal) {
   if (tests.empty()) tests = project.find("**/*test*.py", "benchmark.pedantic(");
   if (!tests.empty()) {
     packages.emplace_back("pytest pytest-benchmark");
-    proposal.scenarios.push_back({"pytest", ".venv/bin/python -m pytest " + as_words(tests), "pytest-benchmark"});
+    proposal.scenarios.push_back(
+        {"pytest", ".venv/bin/python -m pytest " + as_words(tests), "pytest-benchmark"});
   }
   const Strings scripts = project.find("**/*.py", "pyperf.Runner(");
   if (!scripts.empty()) packages.emplace_back("pyperf");
-  for (const auto& script : scripts) proposal.scenarios.push_back({script, ".venv/bin/python " + shell_word(script), "pyperf"});
+  for (const auto& script : scripts)
+    proposal.scenarios.push_back({script, ".venv/bin/python " + shell_word(script), "pyperf"});
   proposal.scenarios.push_back({"main", ".venv/bin/python main.py"});
-  proposal.install.insert(proposal.install.end(), {"python3 -m venv .venv", ".venv/bin/pip install " + join(packages, " ")});
+  proposal.install.insert(proposal.install.end(), {"python3 -m venv .venv",
+                                                   ".venv/bin/pip install " + join(packages, " ")});
 }
 
 void propose_go(const Project& project, Proposal& proposal) {
@@ -77,13 +85,16 @@ void propose_go(const Project& project, Proposal& proposal) {
     proposal.build.emplace_back("go build -buildvcs=false ./...");
     proposal.scenarios.push_back({"go", "go test ./...", "go"});
   }
-  proposal.steps += "      - uses: actions/setup-go@v5\n        with:\n          go-version-file: go.mod\n";
+  proposal.steps +=
+      "      - uses: actions/setup-go@v5\n        with:\n          go-version-file: go.mod\n";
 }
 
 /// The word after `opening` in the text, such as a package's or a target's name.
 std::string name_after(std::string_view text, std::string_view opening) {
   const auto found = text.find(opening);
-  const Strings words = split(text.substr(std::min(found, text.size())).substr(found == std::string_view::npos ? 0 : opening.size()), " \t\r\n=\"()");
+  const Strings words = split(text.substr(std::min(found, text.size()))
+                                  .substr(found == std::string_view::npos ? 0 : opening.size()),
+                              " \t\r\n=\"()");
   return words.empty() ? "program" : words.front();
 }
 
@@ -92,26 +103,37 @@ void propose_cargo(const Project& project, Proposal& proposal) {
   // The flag wins over a CARGO_TARGET_DIR, which both sides would share.
   if (project.find("**/Cargo.toml", "criterion").empty()) {
     proposal.build.emplace_back("cargo build --release --target-dir {dir}/target");
-    proposal.scenarios.push_back({"main", shell_word("target/release/" + name_after(project.text("Cargo.toml"), "\nname"))});
+    proposal.scenarios.push_back(
+        {"main", shell_word("target/release/" + name_after(project.text("Cargo.toml"), "\nname"))});
   } else {
     proposal.build.emplace_back("cargo bench --no-run --target-dir {dir}/target");
-    proposal.scenarios.push_back({"criterion", "cargo bench --target-dir {dir}/target", "criterion"});
+    proposal.scenarios.push_back(
+        {"criterion", "cargo bench --target-dir {dir}/target", "criterion"});
   }
 }
 
 void propose_cmake(const Project& project, Proposal& proposal) {
   proposal.kinds.emplace_back("CMake");
-  proposal.build.insert(proposal.build.end(), {"cmake -S . -B build -DCMAKE_BUILD_TYPE=Release", "cmake --build build --parallel 4"});
+  proposal.build.insert(proposal.build.end(), {"cmake -S . -B build -DCMAKE_BUILD_TYPE=Release",
+                                               "cmake --build build --parallel 4"});
   constexpr std::string_view kLink = "target_link_libraries";
   for (const auto& file : project.find("**/CMakeLists.txt", "benchmark")) {
     for (const auto& call : split(project.text(file), ")")) {
       const Strings words = split(call.substr(std::min(call.find(kLink), call.size())), " \t\r\n(");
-      const auto is_library = [](const std::string& word) { return word.starts_with("benchmark::") || word == "benchmark" || word == "benchmark_main"; };
-      if (words.size() < 3 || std::none_of(words.begin() + 2, words.end(), is_library) || contains(words[1], "$")) continue;
-      proposal.scenarios.push_back({words[1], shell_word(("build" / fs::path(file).parent_path() / words[1]).string()), "google-benchmark"});
+      const auto is_library = [](const std::string& word) {
+        return word.starts_with("benchmark::") || word == "benchmark" || word == "benchmark_main";
+      };
+      if (words.size() < 3 || std::none_of(words.begin() + 2, words.end(), is_library) ||
+          contains(words[1], "$"))
+        continue;
+      proposal.scenarios.push_back(
+          {words[1], shell_word(("build" / fs::path(file).parent_path() / words[1]).string()),
+           "google-benchmark"});
     }
   }
-  proposal.scenarios.push_back({"main", shell_word("build/" + name_after(project.text("CMakeLists.txt"), "add_executable"))});
+  proposal.scenarios.push_back(
+      {"main",
+       shell_word("build/" + name_after(project.text("CMakeLists.txt"), "add_executable"))});
 }
 
 void propose_jmh(const Project& project, Proposal& proposal) {
@@ -119,7 +141,11 @@ void propose_jmh(const Project& project, Proposal& proposal) {
   if (modules.empty()) return;
   proposal.kinds.emplace_back("Maven");
   proposal.build.emplace_back("mvn --batch-mode --quiet package -DskipTests");
-  proposal.scenarios.push_back({"jmh", "java -jar " + shell_word((fs::path(modules.back()).parent_path() / "target/benchmarks.jar").string()), "jmh"});
+  proposal.scenarios.push_back(
+      {"jmh",
+       "java -jar " +
+           shell_word((fs::path(modules.back()).parent_path() / "target/benchmarks.jar").string()),
+       "jmh"});
 }
 
 /// JSON's strings and lists of strings are TOML's too.
@@ -136,7 +162,8 @@ Proposal propose_suite(const fs::path& folder) {
   const Project project(folder);
   Proposal proposal;
   if (project.has("package.json")) propose_npm(project, proposal);
-  if (project.has("pyproject.toml") || project.has("setup.py") || project.has("requirements.txt")) propose_python(project, proposal);
+  if (project.has("pyproject.toml") || project.has("setup.py") || project.has("requirements.txt"))
+    propose_python(project, proposal);
   if (project.has("go.mod")) propose_go(project, proposal);
   if (project.has("Cargo.toml")) propose_cargo(project, proposal);
   if (project.has("CMakeLists.txt")) propose_cmake(project, proposal);
@@ -144,21 +171,26 @@ Proposal propose_suite(const fs::path& folder) {
   if (project.has("bench")) proposal.fixtures.emplace_back("bench/**");
 
   auto& scenarios = proposal.scenarios;
-  const Proposal::Scenario guess = scenarios.empty() ? Proposal::Scenario{"main", "./your-program"} : scenarios.front();
-  std::erase_if(scenarios, [](const Proposal::Scenario& scenario) { return scenario.measure.empty(); });
+  const Proposal::Scenario guess =
+      scenarios.empty() ? Proposal::Scenario{"main", "./your-program"} : scenarios.front();
+  std::erase_if(scenarios,
+                [](const Proposal::Scenario& scenario) { return scenario.measure.empty(); });
   if (scenarios.empty()) scenarios.push_back(guess);
   return proposal;
 }
 
 std::string suite_text(const Proposal& proposal) {
-  std::string text = "# What benchpair measures. Commands run in each revision's own copy of this folder.\n";
+  std::string text =
+      "# What benchpair measures. Commands run in each revision's own copy of this folder.\n";
   text += proposal.install.empty() ? "" : toml_line("install", proposal.install);
   text += proposal.build.empty() ? "# build = \"make\"\n" : toml_line("build", proposal.build);
   text += "\n# Both sides run the head's copy of these files. Never list the code under test.\n";
-  text += proposal.fixtures.empty() ? "# fixtures = [\"bench/**\"]\n" : toml_line("fixtures", proposal.fixtures);
+  text += proposal.fixtures.empty() ? "# fixtures = [\"bench/**\"]\n"
+                                    : toml_line("fixtures", proposal.fixtures);
   for (const auto& scenario : proposal.scenarios) {
     text += "\n[[scenario]]\n" + toml_line("name", scenario.name);
-    if (scenario.measure.empty()) text += "# A guess: put a command here that exercises your code for 50 ms or more.\n";
+    if (scenario.measure.empty())
+      text += "# A guess: put a command here that exercises your code for 50 ms or more.\n";
     text += toml_line("command", scenario.command);
     if (!scenario.measure.empty()) text += toml_line("measure", scenario.measure);
   }

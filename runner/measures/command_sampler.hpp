@@ -20,8 +20,10 @@ class CommandSampler : public Sampler {
   [[nodiscard]] std::vector<Metric> own_metrics() const;
   void sample_in_lockstep(Scenario& record, Pair& pair);
   /// Adds one process's readings, and returns the checksum of its result.
-  std::string take_in(Scenario& record, Pair& pair, Side side, Size size, const process::Outcome& outcome);
-  std::string take_in_report(Scenario& record, Sample& sample, Side side, Size size, const process::Outcome& outcome);
+  std::string take_in(Scenario& record, Pair& pair, Side side, Size size,
+                      const process::Outcome& outcome);
+  std::string take_in_report(Scenario& record, Sample& sample, Side side, Size size,
+                             const process::Outcome& outcome);
   [[nodiscard]] std::string output_checksum(const process::Outcome& outcome) const;
 
   Launcher launcher_;

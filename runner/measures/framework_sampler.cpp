@@ -10,7 +10,9 @@ Listing FrameworkSampler::list(Side side) const {
   const fs::path folder = scratch_.path() / name_of(side);
   remove_tree(folder);
   Listing listing = list_benchmarks(launcher_, side, folder, scratch_.path() / "results");
-  if (listing.commands.empty()) throw SideFailure(side, fmt::format("has no {} benchmark to run", name_of(launcher_.spec().measure)));
+  if (listing.commands.empty())
+    throw SideFailure(side,
+                      fmt::format("has no {} benchmark to run", name_of(launcher_.spec().measure)));
   return listing;
 }
 
@@ -19,15 +21,21 @@ formats::Results FrameworkSampler::run(Side side, const process::Command& comman
   remove_tree(path);
   const auto outcome = launcher_.run(side, launcher_.for_this_pair(command));
   try {
-    auto results = launcher_.spec().measure == Measure::kGo ? formats::read_go(outcome.output, "its output") : formats::open_results(path);
-    if (!results.failure().empty()) throw SideFailure(side, "benchmark " + results.failure() + outcome.last_words());
+    auto results = launcher_.spec().measure == Measure::kGo
+                       ? formats::read_go(outcome.output, "its output")
+                       : formats::open_results(path);
+    if (!results.failure().empty())
+      throw SideFailure(side, "benchmark " + results.failure() + outcome.last_words());
     return results;
   } catch (const InputError& error) {
-    throw SideFailure(side, fmt::format("left no results that can be read: {}{}", error.what(), outcome.last_words()));
+    throw SideFailure(side, fmt::format("left no results that can be read: {}{}", error.what(),
+                                        outcome.last_words()));
   }
 }
 
-std::string FrameworkSampler::probe_base() { return run(Side::kBase, list(Side::kBase).commands.begin()->second).format(); }
+std::string FrameworkSampler::probe_base() {
+  return run(Side::kBase, list(Side::kBase).commands.begin()->second).format();
+}
 
 void FrameworkSampler::start(Scenario& record) {
   listings_.head = list(Side::kHead);
@@ -52,7 +60,8 @@ void FrameworkSampler::sample(Scenario& record, Pair& pair) {
   PerSide<Sample> samples;
   for (const auto& benchmark : order) {
     PerSide<formats::Results> results{formats::Results(""), formats::Results("")};
-    for (const Side side : order_of(record, pair)) results[side] = run(side, listings_[side].commands.at(benchmark));
+    for (const Side side : order_of(record, pair))
+      results[side] = run(side, listings_[side].commands.at(benchmark));
     if (record.added) results.base = results.head;
     if (is_first) formats::list_unmatched(results.base, results.head, record);
     for (const auto& head : results.head.series()) {

@@ -16,6 +16,7 @@ struct Listing {
 
 /// Compiles and lists, untimed. What it makes goes in `scratch`. The commands leave their results
 /// at `results`, or on standard output for Go. Throws SideFailure.
-[[nodiscard]] Listing list_benchmarks(const Launcher& launcher, Side side, const fs::path& scratch, const fs::path& results);
+[[nodiscard]] Listing list_benchmarks(const Launcher& launcher, Side side, const fs::path& scratch,
+                                      const fs::path& results);
 
 }  // namespace benchpair

@@ -18,17 +18,25 @@ std::vector<int> choose_cpus(const ScenarioSpec& spec) {
   if (first == cpus.end() && spec.cpu) {
     Strings allowed;
     for (const int cpu : cpus) allowed.push_back(std::to_string(cpu));
-    throw InputError("--cpu {} is not one of the CPUs allowed here: {}", *spec.cpu, join(allowed, ", "));
+    throw InputError("--cpu {} is not one of the CPUs allowed here: {}", *spec.cpu,
+                     join(allowed, ", "));
   }
-  if (spec.cpus > std::ssize(cpus)) throw InputError("scenario {} asks for {} CPUs, but {} are allowed here", quote(spec.name), spec.cpus, cpus.size());
+  if (spec.cpus > std::ssize(cpus))
+    throw InputError("scenario {} asks for {} CPUs, but {} are allowed here", quote(spec.name),
+                     spec.cpus, cpus.size());
   std::rotate(cpus.begin(), first, cpus.end());
   cpus.resize(static_cast<std::size_t>(spec.cpus));
   return cpus;
 }
 
-Launcher::Launcher(const ScenarioSpec& spec, Folders folders, process::Supervisor& supervisor, std::uint64_t seed)
-    : spec_(spec), folders_(std::move(folders)), supervisor_(&supervisor),
-      conditions_{{.timeout_seconds = spec.timeout_seconds, .count_instructions = spec.instructions == Instructions::kCounters}, choose_cpus(spec)},
+Launcher::Launcher(const ScenarioSpec& spec, Folders folders, process::Supervisor& supervisor,
+                   std::uint64_t seed)
+    : spec_(spec),
+      folders_(std::move(folders)),
+      supervisor_(&supervisor),
+      conditions_{{.timeout_seconds = spec.timeout_seconds,
+                   .count_instructions = spec.instructions == Instructions::kCounters},
+                  choose_cpus(spec)},
       random_(seed, "launches " + spec.name) {
   // Reading a command's output must not take time from it.
   std::vector<int> others = process::allowed_cpus();
@@ -38,7 +46,8 @@ Launcher::Launcher(const ScenarioSpec& spec, Folders folders, process::Superviso
 }
 
 std::vector<Size> Launcher::sizes() const {
-  return spec_.sizes.empty() ? std::vector<Size>(1) : std::vector<Size>(spec_.sizes.begin(), spec_.sizes.end());
+  return spec_.sizes.empty() ? std::vector<Size>(1)
+                             : std::vector<Size>(spec_.sizes.begin(), spec_.sizes.end());
 }
 
 void Launcher::begin_pair() {
@@ -47,7 +56,8 @@ void Launcher::begin_pair() {
   // change the time by more than the code does, so both sides of a pair get the same draw.
   pair_environment_["BENCHPAIR_PADDING"] = std::string(random_.below(kPage), 'x');
   const auto hash_seed = 1'000'000'000 + random_.below(1'000'000'000);
-  if (!process::inherited_environment().contains("PYTHONHASHSEED")) pair_environment_["PYTHONHASHSEED"] = std::to_string(hash_seed);
+  if (!process::inherited_environment().contains("PYTHONHASHSEED"))
+    pair_environment_["PYTHONHASHSEED"] = std::to_string(hash_seed);
 }
 
 process::Command Launcher::for_this_pair(process::Command command) const {
@@ -67,10 +77,15 @@ Variables Launcher::variables(Side side, Size size) const {
 process::Command Launcher::command_of(const std::string& text, Side side, Size size) const {
   const Variables values = variables(side, size);
   // A framework's command gets flags added, so it is always words.
-  const bool shell = spec_.shell && (spec_.measure <= Measure::kWorker || text != spec_.commands[side]);
-  process::Command command{.words = command_words(text, values, shell), .directory = folders_.sides[side],
-                           .environment = {{"TZ", "UTC"}, {"NODE_DISABLE_COMPILE_CACHE", "1"}, {"PWD", folders_.sides[side]}}};
-  for (const auto& [name, value] : spec_.environment) command.environment[name] = fill(value, values);
+  const bool shell =
+      spec_.shell && (spec_.measure <= Measure::kWorker || text != spec_.commands[side]);
+  process::Command command{
+      .words = command_words(text, values, shell),
+      .directory = folders_.sides[side],
+      .environment = {
+          {"TZ", "UTC"}, {"NODE_DISABLE_COMPILE_CACHE", "1"}, {"PWD", folders_.sides[side]}}};
+  for (const auto& [name, value] : spec_.environment)
+    command.environment[name] = fill(value, values);
   if (!spec_.input.empty()) command.input = command.directory / fill(spec_.input, values);
   return for_this_pair(std::move(command));
 }
@@ -79,8 +94,11 @@ void Launcher::run_hooks(std::string_view what, const Strings& hooks, Side side,
   for (const auto& hook : hooks) {
     process::Command command = command_of(hook, side, size);
     command.input.clear();
-    const auto outcome = process::run(command, {{.timeout_seconds = spec_.timeout_seconds, .linger = true}});
-    if (!outcome.succeeded()) throw SideFailure(side, fmt::format("failed in {}: {} {}{}", what, quote(hook), outcome.describe(), outcome.last_words()));
+    const auto outcome =
+        process::run(command, {{.timeout_seconds = spec_.timeout_seconds, .linger = true}});
+    if (!outcome.succeeded())
+      throw SideFailure(side, fmt::format("failed in {}: {} {}{}", what, quote(hook),
+                                          outcome.describe(), outcome.last_words()));
   }
 }
 
@@ -98,20 +116,26 @@ process::Outcome Launcher::run(Side side, const process::Command& command, Size 
   return outcome;
 }
 
-void Launcher::require_success(Side side, const process::Command& command, const process::Outcome& outcome) const {
+void Launcher::require_success(Side side, const process::Command& command,
+                               const process::Outcome& outcome) const {
   const bool exited = outcome.exit.ending == process::Ending::kExited && !outcome.flooded;
-  if (command.ready_text.empty() ? exited && std::ranges::count(spec_.exit_codes, outcome.exit.code) > 0 : outcome.ready.has_value()) return;
+  if (command.ready_text.empty()
+          ? exited && std::ranges::count(spec_.exit_codes, outcome.exit.code) > 0
+          : outcome.ready.has_value())
+    return;
   std::string what = outcome.describe();
   if (outcome.exit.ending == process::Ending::kNotStarted) {
     what += " (" + quote(command.words.front()) + ")";
   } else if (!command.ready_text.empty()) {
-    what = fmt::format("never printed {} on standard output: it {}", quote(command.ready_text), what);
+    what =
+        fmt::format("never printed {} on standard output: it {}", quote(command.ready_text), what);
   }
   throw SideFailure(side, what + outcome.last_words());
 }
 
 std::string Launcher::neutral(std::string_view output) const {
-  return replace_all(replace_all(output, folders_.sides.base.string(), "{dir}"), folders_.sides.head.string(), "{dir}");
+  return replace_all(replace_all(output, folders_.sides.base.string(), "{dir}"),
+                     folders_.sides.head.string(), "{dir}");
 }
 
 }  // namespace benchpair

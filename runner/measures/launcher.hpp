@@ -17,7 +17,8 @@ using Size = std::optional<std::uint64_t>;
 class Launcher {
  public:
   /// The supervisor should be small, since its memory is where a child's peak starts.
-  Launcher(const ScenarioSpec& spec, Folders folders, process::Supervisor& supervisor, std::uint64_t seed);
+  Launcher(const ScenarioSpec& spec, Folders folders, process::Supervisor& supervisor,
+           std::uint64_t seed);
 
   [[nodiscard]] const ScenarioSpec& spec() const { return spec_; }
   [[nodiscard]] const Folders& folders() const { return folders_; }
@@ -30,17 +31,22 @@ class Launcher {
   /// Draws what varies from pair to pair and is the same within one.
   void begin_pair();
 
-  [[nodiscard]] process::Command command(Side side, Size size = {}) const { return command_of(spec_.commands[side], side, size); }
+  [[nodiscard]] process::Command command(Side side, Size size = {}) const {
+    return command_of(spec_.commands[side], side, size);
+  }
   /// Brings a command that was made earlier up to date with the present pair.
   [[nodiscard]] process::Command for_this_pair(process::Command command) const;
 
   void prepare(Side side, Size size = {}) const { run_hooks("prepare", spec_.prepare, side, size); }
-  void clean_up(Side side, Size size = {}) const { run_hooks("cleanup", spec_.cleanup, side, size); }
+  void clean_up(Side side, Size size = {}) const {
+    run_hooks("cleanup", spec_.cleanup, side, size);
+  }
 
   /// Runs it pinned, between `prepare` and `cleanup`. Throws SideFailure unless it succeeds.
   process::Outcome run(Side side, const process::Command& command, Size size = {}) const;
   /// Throws SideFailure unless the outcome counts as a success.
-  void require_success(Side side, const process::Command& command, const process::Outcome& outcome) const;
+  void require_success(Side side, const process::Command& command,
+                       const process::Outcome& outcome) const;
 
   /// The output without the side's folder in it, which is the one thing that may differ.
   [[nodiscard]] std::string neutral(std::string_view output) const;

@@ -7,7 +7,8 @@ namespace benchpair {
 
 std::size_t MetricTable::add(Scenario& record, Metric metric) {
   if (const auto known = indexes_.find(metric.name); known != indexes_.end()) return known->second;
-  if (record.metrics.size() == kMostMetrics / 2) throw RunError("a scenario may have {} metrics", kMostMetrics / 2);
+  if (record.metrics.size() == kMostMetrics / 2)
+    throw RunError("a scenario may have {} metrics", kMostMetrics / 2);
   indexes_.emplace(metric.name, record.metrics.size());
   record.metrics.push_back(std::move(metric));
   return record.metrics.size() - 1;
@@ -16,7 +17,8 @@ std::size_t MetricTable::add(Scenario& record, Metric metric) {
 void MetricTable::put(Scenario& record, Sample& sample, Metric metric, Readings readings) {
   for (const double reading : readings) {
     if (!(reading >= 0 && reading <= kLargestReading)) {
-      throw RunError("{} was reported as {}, but a metric must be from 0 to {}", quote(metric.name), reading, kLargestReading);
+      throw RunError("{} was reported as {}, but a metric must be from 0 to {}", quote(metric.name),
+                     reading, kLargestReading);
     }
   }
   const std::size_t index = add(record, std::move(metric));

@@ -12,11 +12,16 @@ struct Suffix {
   double factor;
 };
 
-constexpr std::array<Suffix, 10> kSuffixes{{
-    {"PerSecond", "_per_second", "/s", 1}, {"PerSec", "_per_sec", "/s", 1},
-    {"Ms", "_ms", "ms", 1}, {"Us", "_us", "ms", 1e-3}, {"Ns", "_ns", "ms", 1e-6},
-    {"Seconds", "_seconds", "ms", 1e3}, {"Sec", "_sec", "ms", 1e3},
-    {"Bytes", "_bytes", "B", 1}, {"KiB", "_kib", "B", 0x1p10}, {"MiB", "_mib", "B", 0x1p20}}};
+constexpr std::array<Suffix, 10> kSuffixes{{{"PerSecond", "_per_second", "/s", 1},
+                                            {"PerSec", "_per_sec", "/s", 1},
+                                            {"Ms", "_ms", "ms", 1},
+                                            {"Us", "_us", "ms", 1e-3},
+                                            {"Ns", "_ns", "ms", 1e-6},
+                                            {"Seconds", "_seconds", "ms", 1e3},
+                                            {"Sec", "_sec", "ms", 1e3},
+                                            {"Bytes", "_bytes", "B", 1},
+                                            {"KiB", "_kib", "B", 0x1p10},
+                                            {"MiB", "_mib", "B", 0x1p20}}};
 
 std::pair<Metric, double> in_known_unit(const std::string& key, double value) {
   Metric metric{.name = key, .quantity = key};
@@ -34,7 +39,8 @@ std::pair<Metric, double> in_known_unit(const std::string& key, double value) {
 std::optional<Report> read_report(std::string_view output) {
   const auto lines = split_lines(without_bom(output));
   for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-    const auto document = json::Document::try_object(trim(*line), "the report", json::Document::NonFinite::kReadAsNull);
+    const auto document = json::Document::try_object(trim(*line), "the report",
+                                                     json::Document::NonFinite::kReadAsNull);
     if (!document) continue;
     Report report;
     for (const auto& [key, value] : document->root().members()) {

@@ -29,13 +29,16 @@ auto Worker::ask(const std::string& request, Read read) {
   if (!reply) {
     const auto outcome = running_.finish().front();
     const bool never_spoke = request.starts_with("hello") && outcome.succeeded();
-    const std::string what = fmt::format("worker {}{}{}", outcome.describe(), never_spoke ? " without answering; does it call serve()?" : "", outcome.last_words());
+    const std::string what = fmt::format(
+        "worker {}{}{}", outcome.describe(),
+        never_spoke ? " without answering; does it call serve()?" : "", outcome.last_words());
     if (outcome.exit.ending == process::Ending::kTimedOut) throw WorkerTimeout(side_, what);
     throw SideFailure(side_, what);
   }
   try {
     const json::Document document(*reply, "its reply");
-    if (document.root().has("error")) throw SideFailure(side_, "worker failed: " + document.root()["error"].text());
+    if (document.root().has("error"))
+      throw SideFailure(side_, "worker failed: " + document.root()["error"].text());
     return read(document.root());
   } catch (const InputError& error) {
     throw SideFailure(side_, fmt::format("worker broke the protocol: {}", error.what()));
@@ -43,11 +46,14 @@ auto Worker::ask(const std::string& request, Read read) {
 }
 
 Worker::Worker(const Launcher& launcher, Side side, process::Supervisor& supervisor)
-    : launcher_(launcher), side_(side), command_(prepared_command(launcher, side)),
+    : launcher_(launcher),
+      side_(side),
+      command_(prepared_command(launcher, side)),
       running_(supervisor, {&command_, 1}, launcher.conditions(), true) {
   ask(fmt::format("hello {}", kProtocolVersion), [&](const json::Node& reply) {
     if (reply["protocol"].whole() != kProtocolVersion) {
-      throw SideFailure(side, fmt::format("worker speaks protocol version {}, and bench-run version {}; use the worker library of this release",
+      throw SideFailure(side, fmt::format("worker speaks protocol version {}, and bench-run "
+                                          "version {}; use the worker library of this release",
                                           reply["protocol"].whole(), kProtocolVersion));
     }
     workloads_ = reply["workloads"].texts();
@@ -61,11 +67,13 @@ void Worker::load(const process::Command& other) {
     script.field("directory", other.directory.string());
     script.field("arguments", Strings(other.words.begin() + 1, other.words.end()));
   });
-  workloads_ = ask("load " + std::string(trim(script.line())), [](const json::Node& reply) { return reply["workloads"].texts(); });
+  workloads_ = ask("load " + std::string(trim(script.line())),
+                   [](const json::Node& reply) { return reply["workloads"].texts(); });
 }
 
 std::string Worker::digest(std::size_t workload, Size size) {
-  return ask(fmt::format("digest {} {}", workload, size.value_or(1)), [](const json::Node& reply) { return reply["digest"].text(); });
+  return ask(fmt::format("digest {} {}", workload, size.value_or(1)),
+             [](const json::Node& reply) { return reply["digest"].text(); });
 }
 
 double Worker::ask_milliseconds(const std::string& request) {
@@ -73,7 +81,8 @@ double Worker::ask_milliseconds(const std::string& request) {
 }
 
 double Worker::time(std::size_t workload, Size size, std::uint64_t repetitions) {
-  return ask_milliseconds(fmt::format("time {} {} {}", workload, size.value_or(1), repetitions)) / static_cast<double>(repetitions);
+  return ask_milliseconds(fmt::format("time {} {} {}", workload, size.value_or(1), repetitions)) /
+         static_cast<double>(repetitions);
 }
 
 std::uint64_t Worker::calibrate(std::size_t workload, Size size) {
@@ -81,7 +90,8 @@ std::uint64_t Worker::calibrate(std::size_t workload, Size size) {
   constexpr int kFullBatches = 4;
   std::uint64_t repetitions = 1;
   for (int full = 0; full < kFullBatches;) {
-    const double wanted = std::clamp(kBatchMs / std::max(time(workload, size, repetitions), 1e-9), 1.0, kMostRepetitions);
+    const double wanted = std::clamp(kBatchMs / std::max(time(workload, size, repetitions), 1e-9),
+                                     1.0, kMostRepetitions);
     // One fast call says little about a million, so the count grows in steps.
     const double step = 10 * static_cast<double>(repetitions);
     if (wanted <= step) ++full;
@@ -102,7 +112,9 @@ Readings Worker::control() {
   return readings;
 }
 
-double Worker::corpus(const fs::path& folder) { return ask_milliseconds("corpus " + folder.string()); }
+double Worker::corpus(const fs::path& folder) {
+  return ask_milliseconds("corpus " + folder.string());
+}
 
 void Worker::finish() {
   const auto outcome = running_.finish().front();

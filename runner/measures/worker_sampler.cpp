@@ -11,10 +11,13 @@ void require_workloads(Side side, Strings found, Strings expected) {
   if (found.empty()) throw SideFailure(side, "worker has no workload");
   std::ranges::sort(found);
   std::ranges::sort(expected);
-  if (const auto twice = std::ranges::adjacent_find(found); twice != found.end()) throw SideFailure(side, "worker has two workloads called " + quote(*twice));
+  if (const auto twice = std::ranges::adjacent_find(found); twice != found.end())
+    throw SideFailure(side, "worker has two workloads called " + quote(*twice));
   if (found != expected) {
-    throw SideFailure(side, fmt::format("worker has the workloads [{}], but its peer has [{}]; list the worker's files in `fixtures`, so that both sides run one copy",
-                                        join(found, ", "), join(expected, ", ")));
+    throw SideFailure(side,
+                      fmt::format("worker has the workloads [{}], but its peer has [{}]; list the "
+                                  "worker's files in `fixtures`, so that both sides run one copy",
+                                  join(found, ", "), join(expected, ", ")));
   }
 }
 
@@ -25,7 +28,8 @@ std::size_t index_of(std::span<const std::string> workloads, const std::string& 
 std::string WorkerSampler::probe_base() {
   Worker worker(launcher_, Side::kBase, launcher_.supervisor());
   std::string digests;
-  for (std::size_t i = 0; i < worker.workloads().size(); ++i) digests += worker.digest(i, launcher_.sizes().front());
+  for (std::size_t i = 0; i < worker.workloads().size(); ++i)
+    digests += worker.digest(i, launcher_.sizes().front());
   worker.finish();
   return digests;
 }
@@ -36,7 +40,9 @@ void WorkerSampler::start(Scenario& record) {
     if (side == Side::kHead) {
       workloads_ = worker.workloads();
       for (const auto& name : workloads_) {
-        for (const Size size : launcher_.sizes()) cases_.push_back({name, size, at_size({.name = name, .quantity = "time", .unit = "ms"}, size)});
+        for (const Size size : launcher_.sizes())
+          cases_.push_back(
+              {name, size, at_size({.name = name, .quantity = "time", .unit = "ms"}, size)});
       }
     }
     require_workloads(side, worker.workloads(), workloads_);
@@ -60,24 +66,29 @@ void WorkerSampler::sample(Scenario& record, Pair& pair) {
   for (const Side side : order_of(record, pair)) {
     Worker worker(launcher_, side, launcher_.supervisor());
     require_workloads(side, worker.workloads(), workloads_);
-    for (const auto& [name, size, metric] : cases) digests[side][metric.name] = worker.digest(index_of(worker.workloads(), name), size);
+    for (const auto& [name, size, metric] : cases)
+      digests[side][metric.name] = worker.digest(index_of(worker.workloads(), name), size);
     Sample sample{.control_before = worker.control()};
     for (const auto& [name, size, metric] : cases) {
       Readings readings;
       for (int batch = 0; batch < kWarmUpBatches + kBatches; ++batch) {
-        const double milliseconds = worker.time(index_of(worker.workloads(), name), size, metric.repetitions.value_or(1));
+        const double milliseconds =
+            worker.time(index_of(worker.workloads(), name), size, metric.repetitions.value_or(1));
         if (batch >= kWarmUpBatches) readings.push_back(milliseconds);
       }
       table_.put(record, sample, metric, std::move(readings));
     }
     sample.control_after = worker.control();
     worker.finish();
-    for (const auto& [name, digest] : digests[side]) sample.checksum = sha256(sample.checksum + digest);
+    for (const auto& [name, digest] : digests[side])
+      sample.checksum = sha256(sample.checksum + digest);
     pair.samples[side] = std::move(sample);
   }
   for (const auto& [name, digest] : digests.base) {
     if (digest == digests.head[name]) continue;
-    throw RunError("the sides computed different results for {}: the digest is {} on the base, {} on the head", quote(name), quote(digest), quote(digests.head[name]));
+    throw RunError(
+        "the sides computed different results for {}: the digest is {} on the base, {} on the head",
+        quote(name), quote(digest), quote(digests.head[name]));
   }
 }
 

@@ -7,7 +7,9 @@
 namespace benchpair {
 namespace {
 
-Side alternating(std::size_t index) { return index % 2 == 0 ? Side::kBase : Side::kHead; }
+Side alternating(std::size_t index) {
+  return index % 2 == 0 ? Side::kBase : Side::kHead;
+}
 
 }  // namespace
 
@@ -16,11 +18,15 @@ void Collector::take(Pair planned) {
   const double began = sampler_.now();
   try {
     sampler_.sample(record_, pair);
-    if (const std::string mismatch = checksum_mismatch(record_, pair); !mismatch.empty()) throw RunError("{}", mismatch);
+    if (const std::string mismatch = checksum_mismatch(record_, pair); !mismatch.empty())
+      throw RunError("{}", mismatch);
   } catch (const RunError& error) {
     if (!pair.lockstep) throw;
     if (record_.decision.pairing == Pairing::kLockstep) {
-      throw RunError("in lockstep, where the sides may clash over a port, lock or file (try --pairing auto), {}", error.what());
+      throw RunError(
+          "in lockstep, where the sides may clash over a port, lock or file (try --pairing auto), "
+          "{}",
+          error.what());
     }
     log::info(fmt::format("turning to consecutive pairs: in lockstep, {}", error.what()));
     pair.rejected = Rejection::kClash;
@@ -36,7 +42,8 @@ void Collector::warm_up(std::size_t pairs) {
     take({.phase = Phase::kPilot, .first = alternating(i / 2), .lockstep = i % 2 == 1});
   }
   if (choice_.lockstep) lockstep_view_ = gated_on_cpu(record_);
-  while (record_.pairs.size() < pairs) take({.phase = Phase::kWarmUp, .first = alternating(record_.pairs.size())});
+  while (record_.pairs.size() < pairs)
+    take({.phase = Phase::kWarmUp, .first = alternating(record_.pairs.size())});
 }
 
 bool Collector::reconsider() {
@@ -46,7 +53,9 @@ bool Collector::reconsider() {
   return choice_.lockstep;
 }
 
-void Collector::take_audit_pair() { take({.phase = Phase::kAudit, .first = alternating(audits_++)}); }
+void Collector::take_audit_pair() {
+  take({.phase = Phase::kAudit, .first = alternating(audits_++)});
+}
 
 void Collector::measure(Side first, int trial) {
   if (choice_.needs_audit) {

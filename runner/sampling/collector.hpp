@@ -23,7 +23,9 @@ class Collector {
   [[nodiscard]] std::size_t accepted() const { return accepted_; }
   [[nodiscard]] Series series() const { return measured_pairs(record_, choice_.lockstep); }
   /// The scenario as the protocol judges that series.
-  [[nodiscard]] const Scenario& judged() const { return choice_.lockstep ? lockstep_view_ : record_; }
+  [[nodiscard]] const Scenario& judged() const {
+    return choice_.lockstep ? lockstep_view_ : record_;
+  }
 
   [[nodiscard]] const Scenario& record() const { return record_; }
   /// Of all pairs so far.

@@ -23,7 +23,8 @@ std::size_t terminal_columns() {
 
 }  // namespace
 
-Progress::Progress(std::string_view title) : title_(title), on_terminal_(log::is_terminal(STDERR_FILENO)) {
+Progress::Progress(std::string_view title)
+    : title_(title), on_terminal_(log::is_terminal(STDERR_FILENO)) {
   if (!on_terminal_) log::info("measuring " + one_line(title_));
 }
 
@@ -36,15 +37,19 @@ void Progress::update(std::size_t pairs, double seconds_left, bool at_most) {
   if (process::seconds_since(shown_) < (on_terminal_ ? 0.1 : 10)) return;
   shown_ = process::Clock::now();
   const auto left = std::lround(std::ceil(std::max(0.0, seconds_left)));
-  const std::string state = fmt::format("{}, {} {}:{:02} left", count_of(pairs, "pair"), at_most ? "at most" : "about", left / 60, left % 60);
+  const std::string state = fmt::format("{}, {} {}:{:02} left", count_of(pairs, "pair"),
+                                        at_most ? "at most" : "about", left / 60, left % 60);
   if (!on_terminal_) {
     log::info(fmt::format("{}: {}", one_line(title_), state));
     return;
   }
   const double spent = process::seconds_since(started_);
-  const auto filled = static_cast<std::size_t>(kBarWidth * spent / (spent + static_cast<double>(left)));
-  const std::string line = fmt::format("[{:<{}}] {}  {}", std::string(filled, '#'), kBarWidth, state, title_);
-  std::ignore = write_all(STDERR_FILENO, std::string(kWipeLine) + one_line(line, terminal_columns() - 2));
+  const auto filled =
+      static_cast<std::size_t>(kBarWidth * spent / (spent + static_cast<double>(left)));
+  const std::string line =
+      fmt::format("[{:<{}}] {}  {}", std::string(filled, '#'), kBarWidth, state, title_);
+  std::ignore =
+      write_all(STDERR_FILENO, std::string(kWipeLine) + one_line(line, terminal_columns() - 2));
 }
 
 }  // namespace benchpair

@@ -13,21 +13,28 @@
 namespace benchpair {
 namespace {
 
-Side first_at(std::size_t index) { return index % 2 == 0 ? Side::kBase : Side::kHead; }
+Side first_at(std::size_t index) {
+  return index % 2 == 0 ? Side::kBase : Side::kHead;
+}
 
 /// One scenario's way through its protocol. Each step follows from the collector's counts alone,
 /// so a fall-back to consecutive pairs restarts the protocol by itself.
 class Schedule {
  public:
   Schedule(const Task& task, std::string title)
-      : task_(task), title_(std::move(title)), decision_(task.record->decision), sampler_(task.make_sampler()),
-        collector_(*task.record, *sampler_), order_(task.seed, "order " + task.record->name) {}
+      : task_(task),
+        title_(std::move(title)),
+        decision_(task.record->decision),
+        sampler_(task.make_sampler()),
+        collector_(*task.record, *sampler_),
+        order_(task.seed, "order " + task.record->name) {}
 
   /// Samples until the protocol is done. A sequential one may use `seconds` in all.
   void run(double seconds) {
     constexpr std::size_t kTrialsWarmUps = 5;
     Progress progress(title_);
-    if (collector_.record().pairs.empty()) collector_.warm_up(decision_.protocol == Protocol::kTrials ? kTrialsWarmUps : 1);
+    if (collector_.record().pairs.empty())
+      collector_.warm_up(decision_.protocol == Protocol::kTrials ? kTrialsWarmUps : 1);
     do {
       if (collector_.record().added) {
         run_added(progress);
@@ -50,8 +57,10 @@ class Schedule {
 
  private:
   void show(Progress& progress, std::size_t planned) const {
-    const double per_pair = collector_.seconds() / static_cast<double>(collector_.record().pairs.size());
-    progress.update(collector_.accepted(), per_pair * static_cast<double>(planned - collector_.accepted()));
+    const double per_pair =
+        collector_.seconds() / static_cast<double>(collector_.record().pairs.size());
+    progress.update(collector_.accepted(),
+                    per_pair * static_cast<double>(planned - collector_.accepted()));
   }
 
   void run_added(Progress& progress) {
@@ -64,7 +73,8 @@ class Schedule {
 
   void run_blocks(Progress& progress) {
     const auto blocks = static_cast<std::size_t>(decision_.blocks);
-    while (collector_.accepted() < blocks && std::cmp_less(collector_.attempts(), decision_.max_attempts)) {
+    while (collector_.accepted() < blocks &&
+           std::cmp_less(collector_.attempts(), decision_.max_attempts)) {
       collector_.measure(first_at(collector_.accepted()));
       show(progress, blocks);
     }
@@ -88,11 +98,13 @@ class Schedule {
       const std::size_t done = collector_.accepted();
       const bool extends = done >= trials * runs;
       if (done >= trials * std::max(runs, extended_runs)) return;
-      if (done == trials * runs && trials_are_stable(collector_.judged(), collector_.series())) return;
+      if (done == trials * runs && trials_are_stable(collector_.judged(), collector_.series()))
+        return;
       const std::size_t index = extends ? done - trials * runs : done;
       const std::size_t length = extends ? extended_runs - runs : runs;
       const std::size_t trial = index / length;
-      collector_.measure(first_at(trial + index % length + (extends ? runs : 0)), static_cast<int>(trial));
+      collector_.measure(first_at(trial + index % length + (extends ? runs : 0)),
+                         static_cast<int>(trial));
       show(progress, trials * (extends ? extended_runs : runs));
     }
   }
@@ -110,10 +122,13 @@ class Schedule {
       const bool is_spent = collector_.seconds() >= decision_.budget_seconds;
       const bool out_of_time = collector_.seconds() >= seconds;
       const bool is_full = std::cmp_greater_equal(pairs, decision_.max_pairs);
-      if (std::exchange(was_spent, is_spent) == is_spent && !is_look(pairs) && !out_of_time && !is_full) continue;
+      if (std::exchange(was_spent, is_spent) == is_spent && !is_look(pairs) && !out_of_time &&
+          !is_full)
+        continue;
       const Series series = collector_.series();
       if (stops_after(collector_.judged(), series, is_spent) || is_full) return;
-      open_ = out_of_time && (!task_.budget_stretches || pairs >= fewest_pairs(collector_.judged(), series));
+      open_ = out_of_time &&
+              (!task_.budget_stretches || pairs >= fewest_pairs(collector_.judged(), series));
       if (open_) return;
     }
   }
@@ -146,19 +161,23 @@ void collect(const std::vector<Task>& tasks) {
   double spare_seconds = 0;
   for (std::size_t i = 0; i < tasks.size(); ++i) {
     Scenario& record = *tasks[i].record;
-    const std::string place = tasks.size() > 1 ? fmt::format(" ({} of {})", i + 1, tasks.size()) : "";
+    const std::string place =
+        tasks.size() > 1 ? fmt::format(" ({} of {})", i + 1, tasks.size()) : "";
     record_failure_of(record, [&] {
       std::list<Schedule> one;
       Schedule& schedule = one.emplace_back(tasks[i], record.name + place);
       schedule.run(record.decision.budget_seconds);
-      if (record.decision.protocol == Protocol::kSequential) spare_seconds += std::max(0.0, record.decision.budget_seconds - schedule.seconds());
+      if (record.decision.protocol == Protocol::kSequential)
+        spare_seconds += std::max(0.0, record.decision.budget_seconds - schedule.seconds());
       if (schedule.is_open()) open.splice(open.end(), one);
     });
   }
   for (; !open.empty() && spare_seconds > 0; open.pop_front()) {
     Schedule& schedule = open.front();
     const double before = schedule.seconds();
-    record_failure_of(schedule.record(), [&] { schedule.run(before + spare_seconds / static_cast<double>(open.size())); });
+    record_failure_of(schedule.record(), [&] {
+      schedule.run(before + spare_seconds / static_cast<double>(open.size()));
+    });
     spare_seconds -= schedule.seconds() - before;
   }
 }

@@ -15,5 +15,6 @@ int main() {
   }
   const auto start = std::chrono::steady_clock::now();
   const auto result = benchpair::stats::max_t({&group, 1}, 100'000, 0.95);
-  std::cout << std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() << ' ' << result.critical << '\n';
+  std::cout << std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()
+            << ' ' << result.critical << '\n';
 }

@@ -27,7 +27,9 @@
 
 namespace {
 
-std::uint64_t mix(std::uint64_t state) { return (state ^ (state >> 29U)) * 0x9E3779B97F4A7C15U + 1; }
+std::uint64_t mix(std::uint64_t state) {
+  return (state ^ (state >> 29U)) * 0x9E3779B97F4A7C15U + 1;
+}
 
 /// Four chains keep the core busy, so that it feels its neighbours as real code does.
 void spin(std::uint64_t thousands) {
@@ -44,7 +46,8 @@ void walk(std::uint64_t kibibytes, std::uint64_t thousands) {
   std::memset(bytes, 1, size);
   asm volatile("" : : "r"(bytes) : "memory");
   std::uint64_t state = 1;
-  for (std::uint64_t i = 0; i < thousands * 1000; ++i) state = mix(state + bytes[((state >> 32U) * size) >> 32U]);
+  for (std::uint64_t i = 0; i < thousands * 1000; ++i)
+    state = mix(state + bytes[((state >> 32U) * size) >> 32U]);
   asm volatile("" : : "r"(state));
   std::free(bytes);
 }
@@ -68,7 +71,9 @@ void detach(std::uint64_t thousands) {
   if (char byte = 0; read(ends[0], &byte, 1) != 0) std::abort();
 }
 
-bool lock(const char* path, int how) { return flock(open(path, O_RDWR | O_CREAT, S_IRUSR | S_IWUSR), how) == 0; }
+bool lock(const char* path, int how) {
+  return flock(open(path, O_RDWR | O_CREAT, S_IRUSR | S_IWUSR), how) == 0;
+}
 
 void leave_daemon(const char* path) {
   if (!lock(path, LOCK_SH)) std::abort();
@@ -118,7 +123,8 @@ class Steps {
       const std::uint64_t second = number();
       step == "walk" ? walk(first, second) : spin(one_in(first) ? second : 0);
     }
-    if (cpu_set_t set; step == "cpus" && sched_getaffinity(0, sizeof set, &set) == 0) std::printf("{\"wallMs\":1,\"cpus\":%d}\n", CPU_COUNT(&set));
+    if (cpu_set_t set; step == "cpus" && sched_getaffinity(0, sizeof set, &set) == 0)
+      std::printf("{\"wallMs\":1,\"cpus\":%d}\n", CPU_COUNT(&set));
   }
 
   void misbehave(std::string_view step) {
@@ -128,8 +134,10 @@ class Steps {
     if (step == "complain") std::fprintf(stderr, "%s\n", word());
     if (step == "flood") flood(number());
     if (step == "exit") std::exit(static_cast<int>(number()));
-    for (int signal = 1; step == "stubborn" && signal < SIGSYS; ++signal) std::signal(signal, SIG_IGN);
-    if (const rlimit no_core{}; step == "crash" && setrlimit(RLIMIT_CORE, &no_core) == 0) std::abort();
+    for (int signal = 1; step == "stubborn" && signal < SIGSYS; ++signal)
+      std::signal(signal, SIG_IGN);
+    if (const rlimit no_core{}; step == "crash" && setrlimit(RLIMIT_CORE, &no_core) == 0)
+      std::abort();
   }
 
   char** words_;
@@ -137,4 +145,6 @@ class Steps {
 
 }  // namespace
 
-int main(int /*count*/, char** words) { Steps(words + 1).run(); }
+int main(int /*count*/, char** words) {
+  Steps(words + 1).run();
+}

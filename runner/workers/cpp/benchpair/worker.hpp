@@ -42,32 +42,35 @@ class Worker {
   template <typename Input, typename Run, typename Digest>
   void add(std::string name, Input input, Run run, Digest digest) {
     workloads_.push_back({std::move(name), [=](std::size_t size) {
-      using Value = const decltype(input(size));
-      const auto value = std::make_shared<Value>(input(size));
-      const auto digest_once = [=] {
-        auto text = plain_stream();
-        text << digest(run(*value));
-        return text.str();
-      };
-      const auto repeat = [=](std::uint64_t repetitions) {
-        for (std::uint64_t i = 0; i < repetitions; ++i) {
-          keep(*value);
-          keep(run(*value));
-        }
-      };
-      return Prepared{digest_once, repeat};
-    }});
+                            using Value = const decltype(input(size));
+                            const auto value = std::make_shared<Value>(input(size));
+                            const auto digest_once = [=] {
+                              auto text = plain_stream();
+                              text << digest(run(*value));
+                              return text.str();
+                            };
+                            const auto repeat = [=](std::uint64_t repetitions) {
+                              for (std::uint64_t i = 0; i < repetitions; ++i) {
+                                keep(*value);
+                                keep(run(*value));
+                              }
+                            };
+                            return Prepared{digest_once, repeat};
+                          }});
   }
 
   /// For the corpus tools: one input in, one output out. An exception rejects the input.
-  void transform(std::function<std::string(const std::string&)> function) { transform_ = std::move(function); }
+  void transform(std::function<std::string(const std::string&)> function) {
+    transform_ = std::move(function);
+  }
 
   /// Answers bench-run until it is done, and returns the exit code for `main`.
   int serve() {
     constexpr int kRequests = 3;
     constexpr int kReplies = 4;
     if (std::getenv("BENCHPAIR_WORKER") == nullptr) {
-      std::fputs("This is a benchpair worker. Run it with: bench-run --measure worker COMMAND\n", stderr);
+      std::fputs("This is a benchpair worker. Run it with: bench-run --measure worker COMMAND\n",
+                 stderr);
       return 64;
     }
     std::string request;
@@ -110,7 +113,8 @@ class Worker {
     for (const char next : text) {
       const auto byte = static_cast<unsigned char>(next);
       if (byte < 0x20 || byte == '"' || byte == '\\' || (ascii && byte >= 0x80)) {
-        quoted << "\\u" << std::hex << std::setw(4) << std::setfill('0') << static_cast<unsigned>(byte);
+        quoted << "\\u" << std::hex << std::setw(4) << std::setfill('0')
+               << static_cast<unsigned>(byte);
       } else {
         quoted << next;
       }
@@ -122,7 +126,8 @@ class Worker {
   static std::string timed(Work work) {
     const auto start = std::chrono::steady_clock::now();
     work();
-    const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - start;
+    const std::chrono::duration<double, std::milli> elapsed =
+        std::chrono::steady_clock::now() - start;
     auto text = plain_stream();
     text << "\"ms\":" << elapsed.count();
     return text.str();
@@ -158,7 +163,8 @@ class Worker {
       }
     });
     std::ofstream target(folder + "/outputs", std::ios::binary);
-    for (std::size_t i = 0; i < texts.size(); ++i) target << marks[i] << std::to_string(results[i].size()) << '\n' << results[i];
+    for (std::size_t i = 0; i < texts.size(); ++i)
+      target << marks[i] << std::to_string(results[i].size()) << '\n' << results[i];
     return reply;
   }
 
@@ -168,7 +174,8 @@ class Worker {
     words >> verb;
     if (verb == "hello") {
       std::string names;
-      for (const auto& workload : workloads_) (names += names.empty() ? "" : ",") += json(workload.name, false);
+      for (const auto& workload : workloads_)
+        (names += names.empty() ? "" : ",") += json(workload.name, false);
       return R"("protocol":1,"workloads":[)" + names + "]";
     }
     if (verb == "control") return timed(control);

@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Installs the Debian packages that are missing for a purpose: build (default), demo, test,
+# benchmark or lint.
+set -euo pipefail
+
+packages=(g++ cmake ninja-build pkg-config git libboost-dev libcurl4-openssl-dev libcxxopts-dev
+  libeigen3-dev libspdlog-dev libssl-dev libtomlplusplus-dev libzip-dev rapidjson-dev zlib1g-dev)
+programs=()
+for purpose in "$@"; do
+  case $purpose in
+    build) ;;
+    demo) programs+=(node:nodejs npm:npm) ;;
+    test)
+      packages+=(libgtest-dev libgmock-dev libcpp-httplib-dev libbenchmark-dev python3
+        python3-pytest-benchmark dpkg-dev file)
+      programs+=(node:nodejs go:golang-go valgrind:valgrind cmark-gfm:cmark-gfm chromium:chromium
+        zsh:zsh fish:fish)
+      ;;
+    benchmark)
+      packages+=(libgtest-dev libgmock-dev libcpp-httplib-dev libbenchmark-dev python3-numpy time)
+      programs+=(node:nodejs hyperfine:hyperfine sqlite3:sqlite3)
+      ;;
+    lint)
+      packages+=(clang-format clang-tidy mypy flake8 python3-numpy)
+      programs+=(shellcheck:shellcheck npm:npm)
+      ;;
+    *)
+      echo "setup.sh: unknown purpose '$purpose'" >&2
+      exit 64
+      ;;
+  esac
+done
+
+if ! command -v apt-get >/dev/null; then
+  echo "setup.sh: this is not Debian; install the equivalents of: ${packages[*]} ${programs[*]#*:}" >&2
+  exit 0
+fi
+
+missing=()
+for package in "${packages[@]}"; do
+  [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+done
+for entry in "${programs[@]}"; do
+  command -v "${entry%:*}" >/dev/null || missing+=("${entry#*:}")
+done
+((${#missing[@]} > 0)) || exit 0
+
+echo "Installing ${missing[*]}" >&2
+apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+((EUID == 0)) || apt=(sudo "${apt[@]}")
+"${apt[@]}" update
+"${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
