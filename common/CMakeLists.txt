@@ -10,4 +10,6 @@ benchpair_layer(report report USES analysis)
 benchpair_layer(suite suite USES artifact files LIBRARIES tomlplusplus::tomlplusplus)
 benchpair_layer(process process USES files)
 
+# Unoptimised, Eigen is a hundred times slower.
+target_compile_options(benchpair_stats PRIVATE -O2)
 target_compile_definitions(benchpair_cli PRIVATE BENCHPAIR_VERSION="${PROJECT_VERSION}")

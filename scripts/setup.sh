@@ -11,13 +11,13 @@ for purpose in "$@"; do
     build) ;;
     demo) programs+=(node:nodejs npm:npm) ;;
     test)
-      packages+=(libgtest-dev libgmock-dev libcpp-httplib-dev libbenchmark-dev python3
+      packages+=(libgtest-dev libgmock-dev libbenchmark-dev python3
         python3-pytest-benchmark dpkg-dev file)
       programs+=(node:nodejs go:golang-go valgrind:valgrind cmark-gfm:cmark-gfm chromium:chromium
         zsh:zsh fish:fish)
       ;;
     benchmark)
-      packages+=(libgtest-dev libgmock-dev libcpp-httplib-dev libbenchmark-dev python3-numpy time)
+      packages+=(libgtest-dev libgmock-dev libbenchmark-dev python3-numpy time)
       programs+=(node:nodejs hyperfine:hyperfine sqlite3:sqlite3)
       ;;
     lint)

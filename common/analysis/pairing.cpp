@@ -9,6 +9,7 @@ namespace benchpair {
 namespace {
 
 constexpr std::size_t kMostPilotRounds = 4;
+constexpr double kLongestPilotSeconds = 10;
 constexpr double kShortestRunMs = 10;
 constexpr std::size_t kPairsPerAudit = 8;
 /// With this many audit pairs, their median alone can contradict lockstep.
@@ -80,9 +81,10 @@ Strings suspicions(const Pair& alone, const Pair& together, const Times& times) 
   };
   if (std::ranges::any_of(kSides, waits_in_turns))
     found.emplace_back("a side waits when both run at once, perhaps for a lock");
+  // One pair is too noisy to show less than this. Smaller disagreements are for the audit.
   const double wall = times.ratio(alone);
   const double cpu = times.ratio(together);
-  if (std::abs(wall - cpu) > std::max(0.05 * wall, 0.15 * std::abs(wall - 1))) {
+  if (std::abs(wall - cpu) > std::max(0.1 * std::min(wall, 1.0), 0.15 * std::abs(wall - 1))) {
     found.push_back(
         fmt::format("in the pilot, lockstep read the head as {} than consecutive pairs did",
                     cpu < wall ? "faster" : "slower"));
@@ -112,7 +114,7 @@ std::optional<std::string> reason_in_pilot(const Scenario& scenario, const Times
                   [&](const std::string& reason) { return std::ranges::count(now, reason) == 0; });
     if (every_time.empty()) return "";
     seconds += pair.seconds + together[round]->seconds;
-    if (round + 1 == kMostPilotRounds || seconds > scenario.decision.budget_seconds / 3)
+    if (round + 1 == kMostPilotRounds || seconds > kLongestPilotSeconds)
       return every_time.front();
   }
   return std::nullopt;

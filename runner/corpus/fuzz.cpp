@@ -28,7 +28,7 @@ using Symptom = std::tuple<Bucket, Status, Status>;
 std::optional<Symptom> symptom_of(const Contest& contest, std::size_t index) {
   if (!contest.buckets.contains(index)) return std::nullopt;
   return Symptom{contest.buckets.at(index), contest.answers.base[index].status,
-              contest.answers.head[index].status};
+                 contest.answers.head[index].status};
 }
 
 /// Distinct, not blank, and the shortest first.
@@ -143,8 +143,9 @@ class Fuzzer {
       const auto batch =
           std::span(smaller).subspan(first, std::min(kCandidatesPerStep, smaller.size() - first));
       Contest tried = judge(batch);
-      const auto same = std::ranges::find_if(
-          tried.buckets, [&](const auto& entry) { return symptom_of(tried, entry.first) == symptom; });
+      const auto same = std::ranges::find_if(tried.buckets, [&](const auto& entry) {
+        return symptom_of(tried, entry.first) == symptom;
+      });
       first += batch.size();
       if (same == tried.buckets.end()) continue;
       index = same->first;

@@ -1,0 +1,65 @@
+name: benchpair
+description: Builds bench-run, bench-analyze and bench-publish, puts them on the PATH, and can run either half.
+
+inputs:
+  run:
+    description: "`benchmark` runs bench-run and `publish` runs bench-publish. Empty only sets them up."
+    default: ""
+  arguments:
+    description: The arguments for that program, one on each line.
+    default: ""
+  token:
+    description: For `publish`. No other step gets it.
+    default: ${{ github.token }}
+  cache:
+    description: Keep the build in the Actions cache. `publish` never uses the cache.
+    default: "true"
+
+runs:
+  using: composite
+  steps:
+    - name: Install the libraries
+      id: source
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        scripts/setup.sh build
+        key=$({
+          find CMakeLists.txt analyzer cmake common publisher runner schemas -type f -print0 | sort -z | xargs -0 sha256sum
+          cat /etc/os-release
+          uname -m
+        } | sha256sum | cut -c1-32)
+        echo "key=benchpair-$key" >>"$GITHUB_OUTPUT"
+    - name: Restore the tools
+      id: cache
+      if: inputs.cache == 'true' && inputs.run != 'publish'
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/benchpair-build/bin
+        key: ${{ steps.source.outputs.key }}
+    - name: Build the tools
+      if: steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: BUILD_DIR="$RUNNER_TEMP/benchpair-build" TARGETS="bench-run bench-analyze bench-publish" "$GITHUB_ACTION_PATH/scripts/build.sh"
+    - name: Save the tools
+      if: inputs.cache == 'true' && inputs.run != 'publish' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/benchpair-build/bin
+        key: ${{ steps.source.outputs.key }}
+    - name: Run
+      shell: bash
+      env:
+        HALF: ${{ inputs.run }}
+        ARGUMENTS: ${{ inputs.arguments }}
+        GITHUB_TOKEN: ${{ inputs.run == 'publish' && inputs.token || '' }}
+      run: |
+        tools=$RUNNER_TEMP/benchpair-build/bin
+        echo "$tools" >>"$GITHUB_PATH"
+        mapfile -t arguments < <(grep . <<<"$ARGUMENTS")
+        case $HALF in
+          "") ;;
+          benchmark) "$tools/bench-run" "${arguments[@]}" ;;
+          publish) "$tools/bench-publish" "${arguments[@]}" ;;
+          *) echo "The input run must be benchmark, publish or empty." >&2 && exit 64 ;;
+        esac

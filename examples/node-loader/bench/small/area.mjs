@@ -1,0 +1,4 @@
+import { square } from "./square.mjs";
+
+/** @param {number} radius */
+export const area = (radius) => Math.PI * square(radius);

@@ -1,0 +1,2 @@
+/** @param {number} value */
+export const square = (value) => value * value;

@@ -1,0 +1,115 @@
+"""What the tests of the real executables share."""
+
+import fcntl
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("BENCHPAIR_BUILD", ROOT / "build"))
+PROGRAMS = ROOT / "test" / "programs"
+FROZEN = ROOT / "test" / "frozen"
+REFERENCES = ROOT.parent / "shared" / "formats"
+needs_references = pytest.mark.skipif(not REFERENCES.exists(), reason="no reference files")
+
+# Three pairs and no verdict, for tests of what is recorded.
+QUICK = ("--trials=1", "--runs=3")
+HOSTILE = ("@someone #1 a|b `c`\n::error::x ##[error]y <img src=x onerror=alert(1)>"
+           " [l](http://127.0.0.1/) ![i](/i) \\| \x1b[31m é")
+
+
+def run(*command, code=0, **options):
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=True,
+                          timeout=600, **options)
+    assert done.returncode in (code if isinstance(code, tuple) else [code]), (
+        f"exit {done.returncode}\n{done.stdout}\n{done.stderr}")
+    return done
+
+
+def bench_run(*arguments, **options):
+    return run("bench-run", *arguments, "--output", Path.cwd().parent / "artifact.json", **options)
+
+
+def artifact():
+    """Of the last `bench_run`."""
+    return json.loads(Path("../artifact.json").read_text())
+
+
+def analysis(*arguments):
+    done = run("bench-analyze", "--format=json", *(arguments or ["../artifact.json"]),
+               code=(0, 1, 2, 3))
+    return json.loads(done.stdout)
+
+
+def endpoints(scenario):
+    return {endpoint["name"]: endpoint for endpoint in scenario["endpoints"]}
+
+
+def write(path, content):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(content if isinstance(content, str) else json.dumps(content))
+    return path
+
+
+def git(*arguments):
+    return run("git", *arguments).stdout.strip()
+
+
+def commit(files, message="change"):
+    if not Path(".git").exists():
+        git("init", "--initial-branch=main")
+    for name, content in files.items():
+        write(name, content)
+    git("add", "--all")
+    git("commit", "--allow-empty", "--message", message)
+    return git("rev-parse", "HEAD")
+
+
+def pull_request(base_files, head_files):
+    """Checks out the test merge, and returns the baseline, the head and the merge."""
+    commit(base_files)
+    git("checkout", "-b", "change")
+    head = commit(head_files)
+    git("checkout", "main")
+    base = commit({"unrelated": "main moved on"})
+    git("checkout", "--detach")
+    git("merge", "--no-ff", "--no-edit", head)
+    return base, head, git("rev-parse", "HEAD")
+
+
+def reporting(milliseconds):
+    """A shell script that says how long it took, which no noise can change."""
+    return f"echo '{{\"wallMs\":{milliseconds}}}'\n"
+
+
+def synthetic(ratio=1.0, name="work", noise=0.001, blocks=20):
+    """An artifact under `blocks` whose head is `ratio` times as slow."""
+    made = json.loads((FROZEN / "v2-blocks.json").read_text())
+    made["warnings"] = []
+    made["scenarios"][0].update(name=name, pairs=[
+        {"first": ("base", "head")[i % 2], "seconds": 0.2, "base": {"values": [100, 99, 1e6]},
+         "head": {"values": [100 * ratio * (1 + noise * (i % 5 - 2)), 99, 1e6]}}
+        for i in range(blocks)])
+    return made
+
+
+def is_locked(path):
+    """Whether any process of a workload that did `hold` or `daemon` is still there."""
+    with open(path, "a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)

@@ -1,0 +1,133 @@
+"""Real runs of each framework that is installed, with the second of three benchmarks slowed.
+
+By default the slowdown is tenfold and a few pairs only describe it. With
+BENCHPAIR_TEST_GATES set it is a doubling, and the default protocol must flag it alone.
+"""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from support import analysis, artifact, bench_run, commit, write
+
+GATES = bool(os.environ.get("BENCHPAIR_TEST_GATES"))
+FACTOR = 2 if GATES else 10
+
+GO = """package sample
+import "testing"
+var sink int
+func spin(b *testing.B, n int) {
+    for i := 0; i < b.N; i++ { s := n; for j := 0; j < n; j++ { s = s*s + j }; sink = s }
+}
+func BenchmarkA(b *testing.B) { spin(b, 1000) }
+func BenchmarkB(b *testing.B) {
+    b.Run("slow[1]", func(b *testing.B) { spin(b, 1000*FACTOR) })
+    b.Run("slow[1]-2", func(b *testing.B) { spin(b, 1000) })
+}
+func BenchmarkSkipped(b *testing.B) { b.Skip() }
+"""
+PYTEST = """import pytest
+@pytest.mark.parametrize("name", ["a", "slow, [b]", "c"])
+def test_sum(benchmark, name):
+    benchmark(sum, range(2000 * (FACTOR if "slow" in name else 1)))
+@pytest.mark.skip
+def test_skipped(benchmark): pass
+def test_plain(): assert False
+"""
+PYPERF = """import pyperf
+runner = pyperf.Runner()
+for name in ("a", "slow", "c"):
+    runner.bench_func(name, sum, range(2000 * (FACTOR if name == "slow" else 1)))
+"""
+CRITERION = """use criterion::{black_box, criterion_group, criterion_main, Criterion};
+fn all(c: &mut Criterion) {
+    for (name, n) in [("a", 1000u64), ("slow (b)", 1000 * FACTOR), ("c", 1000)] {
+        c.bench_function(name, |b| b.iter(|| (0..black_box(n)).fold(n, |s, i| s.wrapping_mul(s) ^ i)));
+    }
+}
+criterion_group!(benches, all);
+criterion_main!(benches);
+"""
+CARGO = """[package]
+name = "sample"
+version = "0.1.0"
+edition = "2021"
+[dev-dependencies]
+criterion = { version = "0.5", default-features = false }
+[[bench]]
+name = "b"
+harness = false
+"""
+# Stands in for a JVM, and answers as JMH does.
+JMH = """import json, re, sys
+words = sys.argv[1:]
+names = ["p.B.a", "p.B.slow", "p.B.slower"]
+if "-l" in words:
+    sys.exit(print("Benchmarks: ", *names, sep="\\n"))
+assert words[words.index("-f") + 1] == "1"
+[name] = [name for name in names if not re.search(words[words.index("-e") + 1], name)]
+score = 100 / (FACTOR if name == "p.B.slow" else 1)
+json.dump([{"benchmark": name, "mode": "thrpt",
+            "primaryMetric": {"scoreUnit": "ops/ms", "rawData": [[score] * 3]}}],
+          open(words[words.index("-rff") + 1], "w"))
+"""
+
+
+def flags_the_slow_one_alone(files, command, measure, slow="slow"):
+    for factor in (1, FACTOR):
+        commit({name: text.replace("FACTOR", str(factor)) for name, text in files.items()})
+    few = [] if GATES else ["--protocol=sequential", "--budget=0.001"]
+    bench_run(command, "--baseline=HEAD~1", f"--measure={measure}", *few, code=1 if GATES else 2)
+    scenario = analysis()["scenarios"][0]
+    gated = [each for each in scenario["endpoints"] if each["gated"]]
+    flagged = [each["name"] for each in gated if (
+        each["verdict"] == "regression" if GATES else not 1 / 4 < each["estimate"] < 4)]
+    assert len(gated) == 3 and len(flagged) == 1 and slow in flagged[0]
+    assert all(len(pair["head"]["values"]) == len(scenario["endpoints"])
+               for pair in artifact()["scenarios"][0]["pairs"])
+    print({each["name"]: (each["verdict"], round(each["estimate"], 2)) for each in gated})
+    return scenario
+
+
+def test_go(monkeypatch):
+    monkeypatch.setenv("GOFLAGS", "-buildvcs=false")
+    files = {"go.mod": "module example.com/sample\n", "inner/a_test.go": GO}
+    scenario = flags_the_slow_one_alone(files, "go test ./...", "go")
+    assert scenario["unmatched"] == {"skipped": ["example.com/sample/inner.BenchmarkSkipped"]}
+    assert any(each["name"].endswith("allocs/op") for each in scenario["endpoints"])
+
+
+def test_google_benchmark():
+    files = {"run.sh": 'SLOWDOWN=FACTOR exec google-benchmarks "$@"'}
+    flags_the_slow_one_alone(files, "sh run.sh", "google-benchmark", "spin<(a, b)>/2")
+
+
+def test_added_and_removed_benchmarks_are_listed():
+    bench_run("env COUNT=1 google-benchmarks", "env COUNT=2 google-benchmarks",
+              "--measure=google-benchmark", "--trials=1", "--runs=1")
+    assert analysis()["scenarios"][0]["unmatched"] == {"added": ["spin<(a, b)>/2"]}
+
+
+def test_pytest_benchmark():
+    scenario = flags_the_slow_one_alone(
+        {"test_a.py": PYTEST}, "/usr/bin/python3 -m pytest", "pytest-benchmark")
+    assert scenario["unmatched"] == {"skipped": ["test_a.py::test_skipped"]}
+
+
+def test_jmh_from_a_stand_in():
+    flags_the_slow_one_alone({"jmh.py": JMH}, "/usr/bin/python3 jmh.py", "jmh")
+
+
+def test_pyperf():
+    if subprocess.run(["python3", "-c", "import pyperf"], capture_output=True).returncode:
+        pytest.skip("pyperf is not installed")
+    flags_the_slow_one_alone({"b.py": PYPERF}, "python3 b.py", "pyperf")
+
+
+@pytest.mark.skipif(not (GATES and shutil.which("cargo")), reason="needs cargo, and compiles long")
+def test_criterion():
+    write(".gitignore", "target")
+    files = {"Cargo.toml": CARGO, "src/lib.rs": "", "benches/b.rs": CRITERION}
+    flags_the_slow_one_alone(files, "cargo bench", "criterion")

@@ -1,0 +1,53 @@
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support import run, write
+
+WORKFLOWS = [Path(".github/workflows") / name for name in ("benchmark.yml", "benchmark-publish.yml")]
+
+
+@pytest.mark.parametrize("files, expected", [
+    ({"package.json": '{"scripts": {"build": "x"}}', "package-lock.json": ""},
+     ["npm ci", "npm run build"]),
+    ({"pyproject.toml": "", "tests/test_a.py": "benchmark(f)", "b.py": "pyperf.Runner()"},
+     ["venv .venv", '"pytest-benchmark"', '"pyperf"']),
+    ({"go.mod": "", "a_test.go": "func BenchmarkA"}, ['measure = "go"']),
+    ({"Cargo.toml": '[package]\nname = "tool"'}, ["--target-dir {dir}/target", "release/tool"]),
+    ({"Cargo.toml": 'criterion = "0.5"'}, ['measure = "criterion"']),
+    ({"CMakeLists.txt": "", "b/CMakeLists.txt": "target_link_libraries(m benchmark::benchmark)"},
+     ["cmake --build", "build/b/m", '"google-benchmark"']),
+    ({"pom.xml": "jmh-core"}, ['measure = "jmh"']),
+    ({}, ["A guess"])])
+def test_project_is_recognised_and_its_suite_is_valid(files, expected):
+    for name, content in files.items():
+        write(name, content)
+    assert "Next:" in run("bench-run", "init").stdout
+    assert all(text in Path("bench.toml").read_text() for text in expected)
+    assert "has no scenario 'none'" in run("bench-run", "--scenario=none", code=64).stderr
+
+
+def test_nothing_is_overwritten():
+    write("bench.toml", "mine")
+    assert "kept  bench.toml" in run("bench-run", "init").stdout
+    assert Path("bench.toml").read_text() == "mine"
+
+
+def test_workflows_keep_their_promises():
+    run("bench-run", "init", "--action=org/benchpair@v1", "--shards=3")
+    benchmark, publish = (path.read_text() for path in WORKFLOWS)
+    assert ": write" not in benchmark and "persist-credentials: false" in benchmark
+    assert "shard: [1, 2, 3]" in benchmark and "if: always()" in benchmark
+    assert "--policy" in publish and 'cache: "false"' in publish and "default_branch" in publish
+    assert not re.search(r"run: .*\$\{\{", benchmark + publish)
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
+@pytest.mark.parametrize("flags", [[], ["--action=org/benchpair@v1", "--shards=3"]])
+def test_actionlint_passes(flags):
+    write("package.json", "{}")
+    write("go.mod", "")
+    run("bench-run", "init", *flags)
+    assert run("actionlint", *WORKFLOWS).stdout == ""

@@ -1,0 +1,132 @@
+"""--policy, --status and --accept, and the way from `init` to a comment."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from fake_github import HEAD, OTHER, RUN, report
+from support import FROZEN, commit, git, pull_request, run, write
+
+POLICY = 'protocol = "blocks"\n[[scenario]]\nname = "work"\ncommand = "x"\n'
+
+
+def status(github, *arguments, policy=POLICY):
+    github.publish("--status", "--policy", write("policy.toml", policy), *arguments)
+    request = github.writes()[-1]
+    assert request.path.endswith(f"/statuses/{HEAD}")
+    assert request.json["context"] == "benchpair/release/1"
+    return f"{request.json['state']}: {request.json['description']}"
+
+
+@pytest.mark.parametrize("loosened", [
+    {"threshold": 5}, {"gates": []}, {"gates": [{"metric": "wall", "better": "higher"}]},
+    {"protocol": "trials"}])
+def test_loosened_suite_does_not_pass(github, loosened):
+    slow = report(2)
+    slow["scenarios"][0]["decision"].update(loosened)
+    github.replace(slow)
+    assert status(github).startswith("failure: Regression")
+    assert "settings differed" in github.comments[0]["body"]
+
+
+def test_pass_and_report_only_succeed(github):
+    assert status(github).startswith("success: Pass")
+    github.replace(report(2))
+    assert status(github, policy=POLICY + "report-only = true").startswith("success: Report only")
+
+
+def test_scenario_outside_the_policy_is_not_gated(github):
+    github.upload(report(2, "new"), name="bench-new")
+    assert status(github).startswith("success")
+
+
+def test_missing_scenario_is_named_and_never_succeeds(github):
+    assert status(github, policy=POLICY + '[[scenario]]\nname = "gone"\ncommand = "x"').startswith(
+        "error")
+    assert "expects is missing: `gone`" in github.comments[0]["body"]
+
+
+@pytest.mark.parametrize("change", [{"added": True}, {"failure": "crashed"}, {"measure": "report"}])
+def test_scenario_that_was_not_compared_as_asked_never_succeeds(github, change):
+    changed = report()
+    changed["scenarios"][0].update(change)
+    github.replace(changed)
+    assert status(github).startswith("error")
+
+
+@pytest.mark.parametrize("policy", [POLICY + "blocks = 40", POLICY + 'protocol = "sequential"'])
+def test_too_few_or_other_samples_never_succeed(github, policy):
+    assert status(github, policy=policy).startswith("error: The samples are too few")
+
+
+def test_sequential_series_is_replayed_under_the_policy(github):
+    scenario = json.loads((FROZEN / "v2-sequential.json").read_text())["scenarios"][0]
+    whole = {**report(), "scenarios": [{**scenario, "name": "work"}]}
+    policy = POLICY + 'protocol = "sequential"'
+    github.replace(whole)
+    assert status(github, policy=policy).startswith("success: Pass")
+    del whole["scenarios"][0]["pairs"][30:]
+    whole["scenarios"][0]["decision"]["budgetSeconds"] = 0.1
+    github.replace(whole)
+    assert status(github, policy=policy).startswith("error")
+    assert "cut short" in github.comments[0]["body"]
+
+
+def test_unverified_merge_missing_shard_or_missing_result_never_succeeds(github):
+    github.pull["mergeable"] = False
+    assert status(github).startswith("error: The test merge")
+    github.pull["mergeable"] = True
+    github.run["conclusion"] = "failure"
+    assert status(github).startswith("error: A scenario or another part")
+    github.run["conclusion"] = "success"
+    github.replace({**report(), "shard": {"index": 1, "count": 2, "plan": "p"}})
+    assert status(github).startswith("error: A scenario or another part")
+    github.artifacts.clear()
+    assert status(github).startswith("error: The benchmark left no result")
+
+
+def test_maintainer_chooses_what_noise_means(github):
+    github.replace(report(1.1, noise=0.05))
+    assert status(github) == "success: Inconclusive from noise alone, and let through"
+    assert status(github, "--inconclusive=fail").startswith("failure")
+
+
+def test_accept_sets_one_status_for_that_head_alone(github):
+    github.call("--accept=7", "--head", HEAD)
+    [request] = github.writes()
+    assert request.path.endswith(HEAD) and request.json["state"] == "success"
+    assert request.json["context"] == "benchpair/release/1"
+    assert "accepted by maintainer" in request.json["description"]
+    for head, event in ((OTHER, "workflow_dispatch"), (HEAD, "pull_request")):
+        github.call("--accept=7", "--head", head, code=64, GITHUB_EVENT_NAME=event)
+        assert not github.writes()
+
+
+def command_in(workflow, program):
+    return re.search(f"run: ({program} .*)", Path(f".github/workflows/{workflow}").read_text())[1]
+
+
+def test_from_init_to_the_comment(github, tmp_path):
+    project = "cmake_minimum_required(VERSION 3.16)\nproject(p C)\nadd_executable(nap nap.c)\n"
+    source = "#include <unistd.h>\nint main(void) {{ return usleep({}); }}\n"
+    commit({"CMakeLists.txt": project, "nap.c": source.format(10000)})
+    run("bench-run", "init", "--action=org/benchpair@v1")
+    base, head, merge = pull_request({}, {"nap.c": source.format(80000)})
+    event = {"pull_request": {"number": 7, "base": {"sha": OTHER}, "head": {"sha": head}}}
+    run("bash", "-c", command_in("benchmark.yml", "bench-run"), env={
+        **os.environ, "RUNNER_TEMP": str(tmp_path), "GITHUB_REPOSITORY": "org/repo",
+        "GITHUB_REPOSITORY_ID": "1", "GITHUB_RUN_ID": str(RUN), "GITHUB_RUN_ATTEMPT": "2",
+        "GITHUB_EVENT_PATH": str(write("../pull.json", event))})
+
+    log = [line.split() for line in git("log", "--format=%H %T %P").splitlines()]
+    github.commits = {sha: (tree, parents) for sha, tree, *parents in log}
+    github.tip, github.pull["merge_commit_sha"] = base, merge
+    github.run["head_sha"] = github.pull["head"]["sha"] = head
+    github.replace(json.loads((tmp_path / "benchpair.json").read_text()))
+    git("checkout", "main")
+    github.call(*command_in("benchmark-publish.yml", "bench-publish").split()[1:])
+    comment, state = github.writes()
+    assert "verdict: regression" in comment.json["body"] and state.json["state"] == "failure"

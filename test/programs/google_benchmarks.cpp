@@ -1,0 +1,25 @@
+// COUNT benchmarks, three by default, of which the second does SLOWDOWN times the work.
+
+#include <benchmark/benchmark.h>
+
+#include <cstdlib>
+
+namespace {
+
+long setting(const char* name, long fallback) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? std::strtol(value, nullptr, 10) : fallback;
+}
+
+void spin(benchmark::State& state) {
+  const long steps = 1000 * (state.range(0) == 2 ? setting("SLOWDOWN", 1) : 1);
+  while (state.KeepRunning()) {
+    auto value = static_cast<unsigned long>(steps);
+    for (long i = 0; i < steps; ++i) benchmark::DoNotOptimize(value = value * value + 3);
+  }
+  state.SetItemsProcessed(state.iterations());
+}
+
+BENCHMARK(spin)->Name("spin<(a, b)>")->DenseRange(1, setting("COUNT", 3));
+
+}  // namespace

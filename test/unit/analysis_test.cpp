@@ -1,0 +1,216 @@
+#include "common/analysis/shards.hpp"
+#include "common/report/phrases.hpp"
+#include "common/report/text.hpp"
+#include "test/unit/support.hpp"
+
+namespace benchpair::test {
+namespace {
+
+constexpr int kTwenty = 20;
+
+Decision sequential_decision(double budget = 30) {
+  return {.protocol = Protocol::kSequential,
+          .threshold = 0.05,
+          .precision = 0.01,
+          .budget_seconds = budget};
+}
+
+TEST(Blocks, BoundDecidesAgainstTheThreshold) {
+  EXPECT_EQ(result_of(scenario_of(noisy(1.21, 0.02, kTwenty))).verdict, Verdict::kRegression);
+  EXPECT_EQ(result_of(scenario_of(noisy(1.05, 0.02, kTwenty))).verdict, Verdict::kPass);
+  EXPECT_EQ(result_of(scenario_of(noisy(0.5, 0.02, kTwenty))).verdict, Verdict::kPass);
+}
+
+TEST(Blocks, InconclusiveRowNamesTheBlocksNeeded) {
+  const auto endpoint = result_of(scenario_of(noisy(1, 0.4, kTwenty))).endpoints.front();
+  EXPECT_EQ(endpoint.verdict, Verdict::kInconclusive);
+  EXPECT_GT(endpoint.blocks_needed, 40);
+  EXPECT_THAT(endpoint.reason, HasSubstr("try --blocks"));
+}
+
+TEST(Blocks, WideIntervalDecidesNothingEvenBeyondTheThreshold) {
+  EXPECT_EQ(result_of(scenario_of(noisy(5, 0.5, kTwenty))).verdict, Verdict::kInconclusive);
+}
+
+TEST(Blocks, OrderEffectIsInconclusive) {
+  stats::Values ratios = noisy(1, 0.001, kTwenty);
+  for (std::size_t i = 0; i < ratios.size(); ++i) ratios[i] *= i % 2 == 0 ? 1.1 : 0.9;
+  const auto result = result_of(scenario_of(ratios));
+  EXPECT_EQ(result.verdict, Verdict::kInconclusive);
+  EXPECT_THAT(result.endpoints.front().reason, HasSubstr("runs first"));
+}
+
+TEST(Blocks, TooFewNeverPass) {
+  const auto result = result_of(scenario_of(noisy(1, 0.001, 18)));
+  EXPECT_EQ(result.verdict, Verdict::kInconclusive);
+  EXPECT_FALSE(result.sampled_as_declared);
+}
+
+TEST(Blocks, ConstantSamplesPassWithNoChange) {
+  const auto result = result_of(scenario_of(stats::Values(kTwenty, 1)));
+  EXPECT_EQ(result.verdict, Verdict::kPass);
+  EXPECT_EQ(report::change(result.endpoints.front()), "no change");
+}
+
+TEST(Blocks, ZeroTimeIsExplained) {
+  const std::string text =
+      report::text(analyze(Artifact{.scenarios = {scenario_of(stats::Values(kTwenty, 0))}}), false);
+  EXPECT_THAT(text, HasSubstr("a time of zero has no ratio"));
+  EXPECT_THAT(lowercase(text), testing::Not(HasSubstr("nan")));
+}
+
+TEST(Blocks, GateMayWantHigherValues) {
+  Scenario scenario = scenario_of(noisy(0.7, 0.01, kTwenty));
+  scenario.decision.gates = {{"wall", 0.2, Direction::kHigher}};
+  EXPECT_EQ(result_of(scenario).verdict, Verdict::kRegression);
+  scenario.decision.gates.front().threshold = 0.5;
+  EXPECT_EQ(result_of(scenario).verdict, Verdict::kPass);
+}
+
+TEST(Blocks, DriftedAttemptsThatChangeTheVerdictMakeItInconclusive) {
+  Scenario scenario = scenario_of(noisy(1, 0.01, 30));
+  for (std::size_t i = kTwenty; i < 30; ++i)
+    scenario.pairs[i].samples.head =
+        Sample{.values = {{140}}, .control_before = {1}, .control_after = {1.3}};
+  const auto result = result_of(scenario);
+  EXPECT_EQ(result.rejected_attempts, 10);
+  EXPECT_EQ(result.endpoints.front().verdict, Verdict::kPass);
+  EXPECT_EQ(result.verdict, Verdict::kInconclusive);
+}
+
+TEST(Blocks, GrowthIsPerDoublingWhateverTheSteps) {
+  Scenario scenario = scenario_of({});
+  scenario.metrics = {{"w:100", "wall", "ms", Direction::kLower, "w", 100},
+                      {"w:10", "wall", "ms", Direction::kLower, "w", 10}};
+  for (const double noise : noisy(1, 0.01, kTwenty)) {
+    scenario.pairs.push_back({.first = kSides.at(scenario.pairs.size() % 2),
+                              .samples = {sample_of({100, 10}), sample_of({100 * noise, noise})}});
+  }
+  const auto result = result_of(scenario);
+  EXPECT_EQ(endpoint_of(result, "w:100").verdict, Verdict::kPass);
+  EXPECT_NEAR(*endpoint_of(result, "w growth 10 to 100").estimate, 4, 1e-9);
+  EXPECT_THAT(report::change(endpoint_of(result, "w slope")), HasSubstr("n^1.0 to n^2.0"));
+  EXPECT_EQ(result.verdict, Verdict::kRegression);
+}
+
+TEST(Trials, ChangeIsTheMeanOfTheTrialMedians) {
+  Scenario scenario = scenario_of({1.0, 1.1, 9.0, 1.2, 1.3, 1.4},
+                                  {.protocol = Protocol::kTrials, .trials = 2, .runs = 3});
+  for (std::size_t i = 3; i < 6; ++i) scenario.pairs[i].trial = 1;
+  const auto result = result_of(scenario);
+  EXPECT_EQ(result.verdict, Verdict::kReportOnly);
+  EXPECT_NEAR(*result.endpoints[0].estimate, 1.2, 1e-12);
+  EXPECT_NEAR(*result.endpoints[0].trial_cv, std::sqrt(0.02) / 1.2, 1e-12);
+  EXPECT_EQ(report::outcome(result.endpoints[0]), "unstable");
+}
+
+TEST(Sequential, IsJudgedAtItsFirstStoppingPoint) {
+  stats::Values ratios = noisy(1.3, 0.01, 10);
+  ratios.resize(140, 1);
+  const auto result = result_of(scenario_of(ratios, sequential_decision()));
+  EXPECT_EQ(result.verdict, Verdict::kRegression);
+  EXPECT_EQ(result.pairs, 10);
+}
+
+TEST(Sequential, SeriesThatWasCutShortNeverPasses) {
+  const auto result = result_of(scenario_of(noisy(1, 0.001, 40), sequential_decision()));
+  EXPECT_EQ(result.verdict, Verdict::kInconclusive);
+  EXPECT_FALSE(result.sampled_as_declared);
+}
+
+TEST(Sequential, PassAtTheBudgetSaysWhatWasNotRuledOut) {
+  const auto result = result_of(scenario_of(noisy(1, 0.001, 40), sequential_decision(7.9)));
+  EXPECT_EQ(result.verdict, Verdict::kPass);
+  EXPECT_THAT(notes_of(result), HasSubstr("rare slow runs were not ruled out"));
+}
+
+TEST(Sequential, WorseTailIsNoPassButASharedOneIs) {
+  stats::Values ratios = noisy(1, 0.002, 150);
+  for (std::size_t i = 0; i < ratios.size(); i += 5) ratios[i] = 3;
+  const auto result = result_of(scenario_of(ratios, sequential_decision()));
+  EXPECT_EQ(result.verdict, Verdict::kInconclusive);
+  EXPECT_TRUE(result.beyond_noise);
+  for (std::size_t i = 1; i < ratios.size(); i += 5) ratios[i] = 1.0 / 3;
+  EXPECT_EQ(result_of(scenario_of(ratios, sequential_decision())).verdict, Verdict::kPass);
+}
+
+TEST(Sequential, UnbalancedOrderNeverPasses) {
+  Scenario scenario = scenario_of(noisy(1, 0.001, 50), sequential_decision());
+  for (auto& pair : scenario.pairs) pair.first = Side::kBase;
+  EXPECT_EQ(result_of(scenario).verdict, Verdict::kInconclusive);
+}
+
+Scenario corpus_scenario(double ratio) {
+  Scenario scenario = scenario_of(noisy(ratio, 0.02, 120), {.protocol = Protocol::kCorpus});
+  for (std::size_t i = 0; i < scenario.pairs.size(); ++i)
+    scenario.pairs[i].trial = static_cast<int>(i / 6);
+  return scenario;
+}
+
+TEST(CorpusAnalysis, SpeedAndEquivalenceAreSeparateAndGateNothing) {
+  const auto slightly = result_of(corpus_scenario(1.04));
+  EXPECT_EQ(slightly.corpus->speed, "slower");
+  EXPECT_EQ(slightly.corpus->equivalence, "equivalent");
+  EXPECT_EQ(slightly.verdict, Verdict::kReportOnly);
+  const auto greatly = result_of(corpus_scenario(0.5));
+  EXPECT_EQ(greatly.corpus->speed, "faster");
+  EXPECT_EQ(greatly.corpus->equivalence, "not-equivalent");
+}
+
+TEST(Analysis, InterruptedRunNeverPasses) {
+  EXPECT_EQ(
+      analyze(Artifact{.complete = false, .scenarios = {scenario_of(noisy(1, 0.001, kTwenty))}})
+          .verdict,
+      Verdict::kInconclusive);
+}
+
+TEST(Analysis, RowReadsAsASlowdownWithItsInterval) {
+  EXPECT_EQ(report::change({.unit = "ms", .estimate = 1.21, .interval = {{1.17, 1.25}}}),
+            "21% slower [17%, 25%]");
+}
+
+class Shards : public testing::Test {
+ protected:
+  Shards() {
+    for (int i = 0; i < 3; ++i)
+      runs.push_back({std::to_string(i), {.seed = 9, .shard = Shard{i + 1, 3, "plan"}}});
+    for (std::size_t i = 0; i < 7; ++i) {
+      whole.scenarios.push_back(
+          scenario_of(noisy(1.04 + 0.02 * static_cast<double>(i), 0.03, kTwenty, i)));
+      whole.scenarios.back().name = std::to_string(i);
+      runs[i % 3].artifact.scenarios.push_back(whole.scenarios.back());
+    }
+  }
+
+  Artifact whole{.seed = 9};
+  std::vector<benchpair::Run> runs;
+};
+
+TEST_F(Shards, GiveTheSameReportAsOneRun) {
+  std::swap(runs[0], runs[2]);
+  const std::string expected = report::text(analyze(whole), false);
+  EXPECT_EQ(report::text(analyze(join_shards(runs).at(0)), false), expected);
+  for (const char* verdict : {"pass:", "inconclusive:", "regression:"})
+    EXPECT_THAT(expected, HasSubstr(verdict));
+}
+
+TEST_F(Shards, MissingOneIsNeverAPass) {
+  runs.resize(1);
+  runs[0].artifact.scenarios.resize(1);
+  const Analysis analysis = analyze(join_shards(runs).at(0));
+  EXPECT_EQ(analysis.scenarios.at(0).verdict, Verdict::kPass);
+  EXPECT_EQ(analysis.verdict, Verdict::kInconclusive);
+}
+
+TEST_F(Shards, ThatDoNotFitAreRefused) {
+  const auto refusal = [&] { return refusal_of([&] { std::ignore = join_shards(runs); }); };
+  runs[1].artifact.shard->index = 1;
+  EXPECT_THAT(refusal(), HasSubstr("are both shard 1"));
+  runs[1].artifact.shard->plan = "another";
+  EXPECT_THAT(refusal(), HasSubstr("different suites"));
+  runs[1].artifact.provenance.head.tree = "another";
+  EXPECT_THAT(refusal(), HasSubstr("different revisions"));
+}
+
+}  // namespace
+}  // namespace benchpair::test

@@ -1,0 +1,179 @@
+// Error rates in seeded simulations. The disabled tests print the figures in docs/statistics.md:
+//   build/bin/unit-tests --gtest_also_run_disabled_tests --gtest_filter='*Calibration*'
+
+#include <iostream>
+#include <set>
+
+#include "common/analysis/sequential.hpp"
+#include "test/unit/support.hpp"
+
+namespace benchpair::test {
+namespace {
+
+enum class Noise { kNormal, kOutliersOnBothSides, kOutliersOnTheHead, kSkewed };
+
+struct Model {
+  Noise noise = Noise::kNormal;
+  int blocks = 40;
+  bool has_sizes = false;
+};
+
+/// Four metrics with noise of 3% that is half shared within a process, a drift that both sides
+/// share, and a penalty of 2% for running first. The head is 3% slower, and time is linear in size.
+Scenario simulate_blocks(const Model& model, stats::Random& random) {
+  Scenario scenario = scenario_of({}, {.blocks = model.blocks});
+  scenario.metrics.clear();
+  for (const double size : {1, 2, 4, 8}) {
+    scenario.metrics.push_back(
+        {.name = fmt::format("m{}", size), .quantity = "wall", .unit = "ms"});
+    if (!model.has_sizes) continue;
+    scenario.metrics.back().group = "m";
+    scenario.metrics.back().size = size;
+  }
+  double drift = 0;
+  for (int block = 0; block < model.blocks; ++block) {
+    Pair& pair =
+        scenario.pairs.emplace_back(Pair{.first = block % 2 == 0 ? Side::kBase : Side::kHead});
+    drift += 0.02 * normal(random);
+    for (const Side side : kSides) {
+      double level = drift + 0.02 * normal(random) + (side == pair.first ? 0.02 : 0) +
+                     (side == Side::kHead ? 0.03 : 0);
+      if (model.noise == Noise::kOutliersOnBothSides && random.uniform() < 0.05) level += 0.3;
+      // These two have a mean of zero, so the truth stays where it is.
+      if (model.noise == Noise::kOutliersOnTheHead && side == Side::kHead)
+        level += (random.uniform() < 0.05 ? 0.3 : 0) - 0.015;
+      if (model.noise == Noise::kSkewed && side == Side::kHead)
+        level += 0.05 * (std::exp(normal(random)) - std::exp(0.5));
+      stats::Values values;
+      for (const double size : {1, 2, 4, 8})
+        values.push_back(size * std::exp(level + 0.02 * normal(random)));
+      pair.samples[side] = sample_of(values);
+    }
+  }
+  return scenario;
+}
+
+double coverage(const Model& model, int experiments) {
+  stats::Random random(2026);
+  const auto covers = [](const Endpoint& endpoint) {
+    const std::array truths{std::exp(0.03), 0.0, 2.0};
+    const double truth = truths.at(static_cast<std::size_t>(endpoint.kind));
+    return endpoint.interval->low <= truth && truth <= endpoint.interval->high;
+  };
+  int covered = 0;
+  for (int i = 0; i < experiments; ++i) {
+    const auto endpoints =
+        analyze(Artifact{.seed = random.next(), .scenarios = {simulate_blocks(model, random)}})
+            .scenarios.front()
+            .endpoints;
+    covered += std::ranges::all_of(endpoints, covers) ? 1 : 0;
+  }
+  return static_cast<double>(covered) / experiments;
+}
+
+auto between(double low, double high) {
+  return testing::AllOf(testing::Ge(low), testing::Le(high));
+}
+
+TEST(BlocksCalibration, CoversAllRatiosAtOnce) {
+  EXPECT_THAT(coverage({}, 200), between(0.90, 0.99));
+}
+TEST(BlocksCalibration, CoversSlopeAndGrowthToo) {
+  EXPECT_THAT(coverage({.has_sizes = true}, 200), between(0.90, 0.99));
+}
+
+TEST(BlocksCalibration, DISABLED_OverTwoThousandExperiments) {
+  const auto shown = [](const char* name, const Model& model) {
+    const double found = coverage(model, 2000);
+    std::cout << name << ": " << found << '\n';
+    return found;
+  };
+  EXPECT_THAT(shown("normal", {}), between(0.925, 0.975));
+  EXPECT_THAT(shown("with slope and growth", {.has_sizes = true}), between(0.925, 0.975));
+  EXPECT_GE(shown("outliers on both sides", {Noise::kOutliersOnBothSides}), 0.925);
+  shown("20 blocks", {.blocks = 20});
+  shown("skewed", {Noise::kSkewed});
+  shown("outliers on the head", {Noise::kOutliersOnTheHead});
+}
+
+enum class Weather { kCalm, kHeavyTails, kSharedDrift };
+
+/// 150 pairs fill the budget. The true change is exactly the threshold.
+Scenario simulate_sequential(Weather weather, int family, stats::Random& random) {
+  Scenario scenario = scenario_of({}, {.protocol = Protocol::kSequential,
+                                       .threshold = 0.05,
+                                       .precision = 0.01,
+                                       .budget_seconds = 29.9,
+                                       .family = family});
+  double shared = 0;
+  Side first = Side::kBase;
+  for (int i = 0; i < 150; ++i) {
+    first = i % 2 == 0 ? kSides.at(random.below(2)) : other(first);
+    Pair& pair = scenario.pairs.emplace_back(Pair{.first = first, .seconds = 0.2});
+    for (const Side side : {first, other(first)}) {
+      // It moves between the two halves of a pair as well.
+      if (weather == Weather::kSharedDrift)
+        shared = 0.9 * shared + 0.03 * normal(random) + 0.0001 * i;
+      const double noise =
+          0.01 * normal(random) /
+          (weather == Weather::kHeavyTails ? std::max(0.01, std::abs(normal(random))) : 1);
+      pair.samples[side] = sample_of({(side == Side::kHead ? 105 : 100) *
+                                      std::exp(shared + noise + (side == first ? 0.01 : 0))});
+    }
+  }
+  return scenario;
+}
+
+/// The shares of suites in which any scenario is called a regression, and any a pass.
+void expect_error_rates(int family, int suites) {
+  for (const Weather weather : {Weather::kCalm, Weather::kHeavyTails, Weather::kSharedDrift}) {
+    stats::Random random(5);
+    std::map<Verdict, double> shares;
+    for (int suite = 0; suite < suites; ++suite) {
+      std::set<Verdict> verdicts;
+      for (int i = 0; i < family; ++i)
+        verdicts.insert(result_of(simulate_sequential(weather, family, random)).verdict);
+      for (const Verdict verdict : verdicts) shares[verdict] += 1.0 / suites;
+    }
+    std::cout << fmt::format(
+        "{} scenarios, weather {}: false regressions {:.3f}, false passes {:.3f}\n", family,
+        static_cast<int>(weather), shares[Verdict::kRegression], shares[Verdict::kPass]);
+    EXPECT_LE(shares[Verdict::kRegression], 0.05);
+    EXPECT_LE(shares[Verdict::kPass], 0.05);
+    EXPECT_GT(shares[Verdict::kInconclusive], 0.9);
+  }
+}
+
+TEST(SequentialCalibration, OneScenarioAtTheThreshold) {
+  expect_error_rates(1, 200);
+}
+TEST(SequentialCalibration, TwentyScenariosAtTheThreshold) {
+  expect_error_rates(20, 40);
+}
+TEST(SequentialCalibration, DISABLED_OverAThousandSuites) {
+  expect_error_rates(1, 1000);
+  expect_error_rates(20, 1000);
+}
+
+TEST(UnpairedCalibration, TwoHundredUnchangedBenchmarksSeldomAlarm) {
+  constexpr int kSuites = 100;
+  stats::Random random(3);
+  int alarms = 0;
+  for (int suite = 0; suite < kSuites; ++suite) {
+    Scenario scenario{
+        .decision = {.protocol = Protocol::kUnpaired, .gates = {{"time"}}, .threshold = 0},
+        .pairs = {{.samples = {Sample{}, Sample{}}}}};
+    for (int i = 0; i < 200; ++i) {
+      scenario.metrics.push_back({std::to_string(i), "time", "ms"});
+      for (const Side side : kSides)
+        scenario.pairs[0].samples[side]->values.push_back(
+            noisy(1, 0.05, suite % 2 == 0 ? 10 : 5 + random.below(30), random.next()));
+    }
+    alarms += result_of(scenario).verdict == Verdict::kRegression ? 1 : 0;
+  }
+  std::cout << alarms << " of " << kSuites << " suites\n";
+  EXPECT_LE(alarms, kSuites / 20);
+}
+
+}  // namespace
+}  // namespace benchpair::test

@@ -1,0 +1,174 @@
+// Each parser on a small file of ours.
+
+#include "common/formats/open.hpp"
+#include "common/formats/results.hpp"
+#include "test/unit/support.hpp"
+
+namespace benchpair::test {
+namespace {
+
+class Formats : public testing::Test {
+ protected:
+  fs::path file(const std::string& text, const fs::path& name = "") {
+    fs::path path = folder_.path() / (name.empty() ? fs::path(std::to_string(++count_)) : name);
+    write_file(path, text);
+    return path;
+  }
+  formats::Results parse(const std::string& text) { return formats::open_results(file(text)); }
+  ScenarioResult compare(const std::string& base, const std::string& head) {
+    return result_of(formats::open_saved(file(base), file(head)).scenarios.at(0));
+  }
+  std::string refusal(const std::string& base, const std::string& head) {
+    return refusal_of([&] { compare(base, head); });
+  }
+  static Readings values(const formats::Results& results, const std::string& name) {
+    return results.find(name) != nullptr ? results.find(name)->observations() : Readings{};
+  }
+  static std::string six_times(const std::string& line) {
+    return join(Strings(6, line + '\n'), "");
+  }
+
+ private:
+  TemporaryFolder folder_;
+  int count_ = 0;
+};
+
+TEST_F(Formats, GoKeepsPackagesApartAndReadsAroundLogLines) {
+  const auto results = parse(
+      "\xEF\xBB\xBFpkg: a\r\nBenchmarkX/k=\"v\",[1]-4 \t10\t2000000 ns/op\t5 MB/s\tNaN "
+      "odd/op\r\nBenchmarking is fun\r\n"
+      "pkg: b\r\nBenchmarkX-4   \thello\r\n  10\t3 ms/op\r\n--- SKIP: BenchmarkY\r\n");
+  EXPECT_THAT(values(results, "a.BenchmarkX/k=\"v\",[1]-4"), ElementsAre(2));
+  EXPECT_EQ(results.find("a.BenchmarkX/k=\"v\",[1]-4 MB/s")->metric.better, Direction::kHigher);
+  EXPECT_THAT(values(results, "b.BenchmarkX-4"), ElementsAre(3));
+  EXPECT_EQ(results.series().size(), 3);
+  EXPECT_THAT(results.skipped(), ElementsAre("b.BenchmarkY"));
+}
+
+TEST_F(Formats, GoogleBenchmarkSkipsAggregatesAndBareNaN) {
+  const auto results =
+      parse(R"({"benchmarks":[{"name":"a","real_time":2,"cpu_time":1,"time_unit":"s","hits":NaN},
+    {"name":"a_mean","real_time":9,"time_unit":"s"},{"name":"a_RMS","rms":0.1},{"name":"b","skipped":true},
+    {"name":"c_median","run_name":"c","aggregate_name":"median","real_time":5,"time_unit":"ms"}]})");
+  EXPECT_THAT(values(results, "a"), ElementsAre(2000));
+  EXPECT_THAT(values(results, "c"), ElementsAre(5));
+  EXPECT_EQ(results.series().size(), 3);
+  EXPECT_THAT(results.skipped(), ElementsAre("b"));
+}
+
+TEST_F(Formats, JmhCountsAForkOnceAndKnowsThroughput) {
+  const auto results = parse(
+      R"([{"benchmark":"p.B.m","mode":"thrpt","params":{"n":"5"},"primaryMetric":{"scoreUnit":"ops/ms","rawData":[[1,2,9],[4,"NaN"]]}},
+    {"benchmark":"p.B.m","mode":"sample","primaryMetric":{"scoreUnit":"s/op","rawDataHistogram":[[[[1,3],[5,1]]]]}}])");
+  EXPECT_THAT(values(results, "p.B.m thrpt n=5"), ElementsAre(2000, 4000));
+  EXPECT_EQ(results.series()[0].metric.better, Direction::kHigher);
+  EXPECT_THAT(values(results, "p.B.m sample"), ElementsAre(2000));
+}
+
+TEST_F(Formats, PyperfCountsARunOnceAndLeavesOutCalibration) {
+  const auto results = parse(
+      R"({"metadata":{"name":"n"},"benchmarks":[{"runs":[{"warmups":[[1,9]]},{"values":[1,3]},{"values":[4]}]}]})");
+  EXPECT_THAT(values(results, "n"), ElementsAre(2000, 4000));
+}
+
+TEST_F(Formats, CriterionDividesByIterationsInAFolderOrInMessages) {
+  file(R"({"full_id":"g/f"})", "c/g/new/benchmark.json");
+  file(R"({"iters":[1],"times":[9]})", "c/g/base/sample.json");
+  const fs::path sample = file(R"({"iters":[1,2],"times":[1e6,4e6]})", "c/g/new/sample.json");
+  EXPECT_THAT(values(formats::open_results(sample.parent_path() / "../.."), "g/f"),
+              ElementsAre(1, 2));
+  EXPECT_THAT(
+      values(
+          parse(
+              R"({"reason":"benchmark-complete","id":"f","unit":"ms","iteration_count":[2],"measured_values":[6]})"),
+          "f"),
+      ElementsAre(3));
+}
+
+TEST_F(Formats, HyperfineFileOfTwoCommandsIsAnArtifact) {
+  const auto result = result_of(
+      formats::open_artifact(
+          file(
+              R"({"results":[{"command":"a","times":[1,1,1,1,1.01]},{"command":"b","times":[2,2,2,2,2.01]}]})"))
+          .scenarios.at(0));
+  EXPECT_EQ(result.verdict, Verdict::kRegression);
+  EXPECT_DOUBLE_EQ(*result.endpoints.at(0).estimate, 2);
+}
+
+TEST_F(Formats, SummaryAloneShowsTheChangeAndIsInconclusive) {
+  const auto result = compare(R"({"benchmarks":[{"fullname":"t","stats":{"median":1}}]})",
+                              R"({"benchmarks":[{"fullname":"t","stats":{"median":3}}]})");
+  EXPECT_EQ(result.verdict, Verdict::kInconclusive);
+  EXPECT_DOUBLE_EQ(*result.endpoints.at(0).estimate, 3);
+}
+
+TEST_F(Formats, OnlyMatchedBenchmarksCountWhateverTheirUnits) {
+  const auto result = compare(
+      six_times(
+          "BenchmarkA 1 1000 ns/op 0 allocs/op\nBenchmarkB 1 8 ns/op\nBenchmarkOld 1 1 ns/op"),
+      six_times("BenchmarkA 1 1 us/op 2 allocs/op\nBenchmarkB 1 2 ns/op\nBenchmarkNew 1 99 ns/op"));
+  EXPECT_EQ(result.verdict, Verdict::kPass);
+  EXPECT_NEAR(*result.geometric_mean, 0.5, 1e-12);
+  EXPECT_THAT(result.unmatched.at("added"), ElementsAre("BenchmarkNew"));
+  EXPECT_THAT(result.unmatched.at("removed"), ElementsAre("BenchmarkOld"));
+  EXPECT_THAT(endpoint_of(result, "BenchmarkA allocs/op").reason, HasSubstr("rose from zero"));
+  EXPECT_THAT(notes_of(result), testing::AllOf(HasSubstr("unpaired"), HasSubstr("understate")));
+}
+
+TEST_F(Formats, FailedBenchmarkIsAFailure) {
+  EXPECT_EQ(compare("BenchmarkA 1 1 ns/op\n", "--- FAIL: BenchmarkA\n").verdict, Verdict::kFailure);
+}
+
+TEST_F(Formats, RefusalsNameTheCause) {
+  const std::string go = "BenchmarkA 1 1 ns/op\n";
+  EXPECT_THAT(refusal(go, R"({"results":[{"command":"a","times":[1]}]})"),
+              HasSubstr("the formats differ"));
+  EXPECT_THAT(refusal(go, "BenchmarkB 1 1 ns/op\n"), HasSubstr("no benchmark in common"));
+  EXPECT_THAT(refusal(go, go + "BenchmarkA 1 1"), HasSubstr("truncated"));
+  EXPECT_THAT(refusal(go, go + "BenchmarkA 1 1 ns/"), HasSubstr("truncated"));
+  EXPECT_THAT(refusal(go, R"({"results":[{"command":"a","times":[1)"), HasSubstr("truncated"));
+  EXPECT_THAT(refusal(go, "hello"), HasSubstr("no benchmark result"));
+}
+
+TEST_F(Formats, ImportInTheMiddleArchiveIsTrials) {
+  const auto pair = [](int head) {
+    return fmt::format(R"([{{"base":{{"wallMs":10,"cpuMs":1}},"head":{{"wallMs":{},"cpuMs":1}}}}])",
+                       head);
+  };
+  const auto artifact =
+      formats::open_artifact(file(R"({"formatVersion":2,"benchmarks":[{"name":"n","trials":[)" +
+                                  pair(11) + "," + pair(13) + "]}]}"));
+  EXPECT_NEAR(*result_of(artifact.scenarios.at(0)).endpoints.at(0).estimate, 1.2, 1e-12);
+}
+
+TEST_F(Formats, PostcssCalcArchiveKeepsItsKeysAndChecksItsDigests) {
+  const auto revision = [](const char* name) {
+    return fmt::format(
+        R"({{"revision":"{0}","controlBefore":{{"medianMs":1}},"controlAfter":{{"medianMs":1}},
+                           "workloads":[{{"key":"s:m:2","measured":[1,2,3],"structural":"{0}"}}]}})",
+        name);
+  };
+  const auto result = result_of(
+      formats::open_artifact(
+          file(
+              R"({"schema":2,"benchmark":"b","seed":1,"config":{"requestedBlocks":20,"minimumBlocks":20,
+    "maxAttempts":40,"driftThreshold":0.15,"bootstrapResamples":1000,"confidence":0.95,"runtimeNonRegressionMargin":1.1,"equivalenceMargin":1.1,
+    "precisionMargin":1.1,"growthThreshold":2.5,"orderInteractionThreshold":0.1},"workloads":[{"key":"s:m:2","shape":"s","mode":"m","size":2}],
+    "attempts":[{"processOrder":"baseline-first","revisions":[)" +
+              revision("baseline") + "," + revision("candidate") + "]}]}"))
+          .scenarios.at(0));
+  EXPECT_EQ(endpoint_of(result, "s:m:2").sides.head->median, 2);
+  EXPECT_EQ(result.verdict, Verdict::kFailure);
+}
+
+TEST(GoProperty, LogLinesBetweenResultsChangeNothing) {
+  stats::Random random(1);
+  for (int round = 0; round < 300; ++round) {
+    const std::string text = fmt::format("{}\nBenchmarkA 1 1 ms/op\n{}\nBenchmarkA 1 2 ms/op\n",
+                                         hostile_text(random), hostile_text(random));
+    EXPECT_THAT(formats::read_go(text, "go").series().at(0).pooled(), ElementsAre(1, 2));
+  }
+}
+
+}  // namespace
+}  // namespace benchpair::test

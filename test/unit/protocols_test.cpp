@@ -1,0 +1,232 @@
+// Scheduling and pairing, against a sampler that makes its times up.
+
+#include "runner/sampling/protocols.hpp"
+#include "test/unit/support.hpp"
+
+namespace benchpair::test {
+namespace {
+
+/// How the head differs from a base that computes for `base_ms`.
+struct Program {
+  double base_ms = 100;
+  double work = 1;
+  /// The change that lockstep shows, if it is not `work`.
+  std::optional<double> work_in_lockstep;
+  double sleep_ms = 0;
+  double noise = 0.002;
+  /// Tampers with each pair, given how many came before.
+  std::function<void(Pair&, std::size_t)> twist = [](Pair&, std::size_t) {};
+};
+
+class FakeSampler : public Sampler {
+ public:
+  explicit FakeSampler(Program program) : program_(std::move(program)) {}
+
+  void start(Scenario& record) override {
+    record.metrics = {{"wall", "wall", "ms"}, {"cpu", "cpu", "ms"}};
+  }
+  void sample(Scenario& record, Pair& pair) override {
+    for (const Side side : order_of(record, pair)) {
+      const double work =
+          pair.lockstep ? program_.work_in_lockstep.value_or(program_.work) : program_.work;
+      const double cpu = program_.base_ms * (side == Side::kHead ? work : 1) *
+                         std::exp(program_.noise * normal(random_));
+      const double sleep = side == Side::kHead ? program_.sleep_ms : 0;
+      pair.samples[side] = pair.lockstep
+                               ? Sample{.values = {{}, {cpu}}, .turns_ms = cpu + sleep / 2}
+                               : sample_of({cpu + sleep, cpu});
+      clock_ += (cpu + sleep) / 1000;
+    }
+    program_.twist(pair, record.pairs.size() - 1);
+  }
+  std::string probe_base() override { return ""; }
+  [[nodiscard]] double now() const override { return clock_; }
+
+ private:
+  Program program_;
+  stats::Random random_{1};
+  double clock_ = 0;
+};
+
+std::vector<Scenario> collect_all(const Decision& decision, const std::vector<Program>& programs,
+                                  bool budget_stretches = true) {
+  std::vector<Scenario> records(programs.size(), scenario_of({}, decision));
+  std::vector<Task> tasks;
+  for (std::size_t i = 0; i < programs.size(); ++i) {
+    records[i].cpus = {0};
+    tasks.push_back({&records[i], i, budget_stretches,
+                     [&programs, i] { return std::make_unique<FakeSampler>(programs[i]); }});
+  }
+  collect(tasks);
+  return records;
+}
+
+Scenario collected(const Decision& decision, const Program& program = {}) {
+  return collect_all(decision, {program}).front();
+}
+
+Decision paired(Pairing pairing) {
+  return {
+      .protocol = Protocol::kSequential, .pairing = pairing, .threshold = 0.05, .precision = 0.01};
+}
+
+std::ptrdiff_t count_in(const Scenario& scenario, Phase phase) {
+  return std::ranges::count(scenario.pairs, phase, &Pair::phase);
+}
+
+TEST(TrialsProtocol, WarmsUpThenAlternatesWithTrialPlusPair) {
+  const Scenario scenario = collected({.protocol = Protocol::kTrials});
+  ASSERT_EQ(scenario.pairs.size(), 5 + 8 * 20);
+  EXPECT_EQ(count_in(scenario, Phase::kWarmUp), 5);
+  for (std::size_t i = 0; i < 160; ++i) {
+    EXPECT_EQ(scenario.pairs[5 + i].trial, i / 20);
+    EXPECT_EQ(scenario.pairs[5 + i].first, kSides.at((i / 20 + i % 20) % 2));
+  }
+}
+
+TEST(TrialsProtocol, UnstableScenarioIsExtendedOnceUnlessRunsWereGiven) {
+  const Scenario extended = collected({.protocol = Protocol::kTrials}, {.noise = 0.8});
+  EXPECT_EQ(count_in(extended, Phase::kMeasure), 800);
+  EXPECT_EQ(std::ranges::count(extended.pairs, 7, &Pair::trial), 100);
+  EXPECT_EQ(
+      count_in(collected({.protocol = Protocol::kTrials, .extended_runs = 20}, {.noise = 0.8}),
+               Phase::kMeasure),
+      160);
+}
+
+TEST(BlocksProtocol, CountNeverRisesWithTheEffect) {
+  for (const double work : {1.0, 1.1, 2.0})
+    EXPECT_EQ(count_in(collected({}, {.work = work, .noise = 0.1}), Phase::kMeasure), 20);
+}
+
+Program drifting(std::size_t one_in) {
+  return {.twist = [=](Pair& pair, std::size_t index) {
+    pair.samples.head->control_before = {1, 1, 5};
+    pair.samples.head->control_after = {index % one_in == 0 ? 1.3 : 1.1};
+  }};
+}
+
+TEST(BlocksProtocol, DriftedAttemptIsKeptAndRetriedInTheSameOrder) {
+  const Scenario scenario = collected({}, drifting(4));
+  EXPECT_EQ(scenario.pairs[4].rejected, Rejection::kDrift);
+  EXPECT_EQ(scenario.pairs[5].first, scenario.pairs[4].first);
+  EXPECT_EQ(result_of(scenario).pairs, 20);
+  EXPECT_EQ(result_of(scenario).verdict, Verdict::kPass);
+}
+
+TEST(BlocksProtocol, RunningOutOfAttemptsGivesTheRateAndAdvice) {
+  const Scenario scenario = collected({.max_attempts = 30}, drifting(2));
+  EXPECT_THAT(notes_of(result_of(scenario)),
+              HasSubstr("15 of 30 attempts (50%) drifted by more than 15%; try"));
+  EXPECT_EQ(result_of(scenario).verdict, Verdict::kInconclusive);
+}
+
+TEST(Protocols, ChecksumMismatchFailsAtOnceAndSparesOtherScenarios) {
+  const Program wrong{.twist = [](Pair& pair, std::size_t index) {
+    pair.samples.head->checksum = index == 3 ? "x" : "";
+  }};
+  const auto scenarios = collect_all({}, {wrong, {}});
+  EXPECT_EQ(scenarios[0].pairs.size(), 4);
+  EXPECT_EQ(result_of(scenarios[0]).verdict, Verdict::kFailure);
+  EXPECT_EQ(result_of(scenarios[1]).verdict, Verdict::kPass);
+}
+
+TEST(SequentialProtocol, StopsAtOnceForARegressionAndAfterFiftyForAPass) {
+  EXPECT_EQ(count_in(collected(paired(Pairing::kConsecutive), {.work = 1.2}), Phase::kMeasure), 10);
+  const Scenario same = collected(paired(Pairing::kConsecutive));
+  EXPECT_EQ(count_in(same, Phase::kMeasure), 50);
+  EXPECT_EQ(result_of(same).verdict, Verdict::kPass);
+}
+
+TEST(SequentialProtocol, SpareTimeGoesToTheOpenScenario) {
+  const Program close{.work = 1.05, .noise = 0.02};
+  EXPECT_LT(collected(paired(Pairing::kConsecutive), close).pairs.size(), 150);
+  const Scenario helped = collect_all(paired(Pairing::kConsecutive), {close, {}}).front();
+  EXPECT_GT(helped.pairs.size(), 230);
+  EXPECT_TRUE(result_of(helped).sampled_as_declared);
+}
+
+TEST(SequentialProtocol, OnlyTheDefaultBudgetStretchesForASlowCommand) {
+  EXPECT_EQ(result_of(collected(paired(Pairing::kConsecutive), {.base_ms = 10'000})).verdict,
+            Verdict::kPass);
+  EXPECT_FALSE(
+      result_of(collect_all(paired(Pairing::kConsecutive), {{.base_ms = 10'000}}, false).front())
+          .sampled_as_declared);
+}
+
+TEST(SequentialProtocol, AnalyzerAlwaysStopsWhereTheRunnerDid) {
+  stats::Random random(4);
+  for (int round = 0; round < 40; ++round) {
+    const Program program{.base_ms = 20 + 400 * random.uniform(),
+                          .work = 1 + 0.08 * random.uniform(),
+                          .noise = 0.04 * random.uniform()};
+    const Scenario scenario = collected(paired(Pairing::kAuto), program);
+    const auto result = result_of(scenario);
+    EXPECT_TRUE(result.sampled_as_declared) << notes_of(result);
+    EXPECT_EQ(result.pairs, std::ranges::count_if(scenario.pairs, [&](const Pair& pair) {
+                return pair.phase == Phase::kMeasure && pair.lockstep == result.lockstep;
+              }));
+  }
+}
+
+TEST(AutoPairing, PicksLockstepAuditsItAndGatesCpuTime) {
+  const Scenario scenario = collected(paired(Pairing::kAuto));
+  const auto result = result_of(scenario);
+  EXPECT_TRUE(result.lockstep);
+  EXPECT_EQ(count_in(scenario, Phase::kPilot), 2);
+  EXPECT_EQ(count_in(scenario, Phase::kAudit), 6);
+  EXPECT_EQ(endpoint_of(result, "cpu").verdict, Verdict::kPass);
+  EXPECT_FALSE(endpoint_of(result, "wall").gated);
+}
+
+std::string reason_for(const Program& program) {
+  const auto result = result_of(collected(paired(Pairing::kAuto), program));
+  EXPECT_FALSE(result.lockstep);
+  EXPECT_TRUE(result.sampled_as_declared);
+  return result.pairing_reason;
+}
+
+TEST(AutoPairing, NamesEachReasonAgainstLockstep) {
+  EXPECT_THAT(reason_for({.base_ms = 5}), HasSubstr("under 10 ms"));
+  EXPECT_THAT(reason_for({.sleep_ms = 10}), HasSubstr("the head waits"));
+  EXPECT_THAT(reason_for({.work = 6.6, .work_in_lockstep = 3.2}),
+              HasSubstr("read the head as faster"));
+  EXPECT_THAT(
+      reason_for(
+          {.twist = [](Pair& pair, std::size_t) { pair.samples.head->escaped = pair.lockstep; }}),
+      HasSubstr("left its process group"));
+  const auto clash = [](Pair& pair, std::size_t index) {
+    if (pair.lockstep && index > 9) throw SideFailure(Side::kHead, "found the port taken");
+  };
+  EXPECT_THAT(reason_for({.twist = clash}), HasSubstr("failed when both ran at once"));
+}
+
+TEST(AutoPairing, FallsBackWhenTheAuditContradictsWhatThePilotMissed) {
+  EXPECT_THAT(reason_for({.sleep_ms = 2}), HasSubstr("waits more than the other"));
+  const Program masked{.work = 1.07, .work_in_lockstep = 1.03};
+  EXPECT_THAT(reason_for(masked), HasSubstr("the audit read"));
+  EXPECT_EQ(result_of(collected(paired(Pairing::kAuto), masked)).verdict, Verdict::kRegression);
+}
+
+TEST(ForcedLockstep, NeverPassesAgainstTheAudit) {
+  for (const Protocol protocol : {Protocol::kSequential, Protocol::kBlocks}) {
+    Decision decision = paired(Pairing::kLockstep);
+    decision.protocol = protocol;
+    for (const Program& program :
+         {Program{.sleep_ms = 19}, Program{.work = 1.2, .work_in_lockstep = 1}}) {
+      const auto result = result_of(collected(decision, program));
+      EXPECT_EQ(result.verdict, Verdict::kInconclusive);
+      EXPECT_TRUE(result.beyond_noise);
+    }
+  }
+}
+
+TEST(ForcedLockstep, ArtifactWithoutItsAuditDoesNotPass) {
+  Scenario scenario = collected(paired(Pairing::kLockstep));
+  ASSERT_EQ(result_of(scenario).verdict, Verdict::kPass);
+  std::erase_if(scenario.pairs, [](const Pair& pair) { return pair.phase == Phase::kAudit; });
+  EXPECT_EQ(result_of(scenario).verdict, Verdict::kInconclusive);
+}
+
+}  // namespace
+}  // namespace benchpair::test

@@ -1,0 +1,99 @@
+// Expected values are from SciPy 1.10 and NumPy 1.24; each names its call.
+
+#include "common/stats/bootstrap.hpp"
+#include "common/stats/distributions.hpp"
+#include "common/stats/max_t.hpp"
+#include "common/stats/median.hpp"
+#include "common/stats/slope.hpp"
+#include "test/unit/support.hpp"
+
+namespace benchpair::test {
+namespace {
+
+stats::Values one_to(std::size_t count) {
+  stats::Values values;
+  while (values.size() < count) values.push_back(static_cast<double>(count - values.size()));
+  return values;
+}
+
+TEST(Summary, AgreesWithNumPy) {
+  const stats::Values values{3, 1, 4, 1, 5, 9, 2, 6};
+  const auto summary = stats::summarize(values);
+  EXPECT_DOUBLE_EQ(summary.median, 3.5);
+  EXPECT_DOUBLE_EQ(summary.mean, 3.875);
+  EXPECT_NEAR(summary.sd, 2.748376143938713, 1e-12);  // std(ddof=1)
+  EXPECT_NEAR(stats::quantile(values, 0.9), 6.9, 1e-12);
+  EXPECT_EQ(stats::summarize(one_to(40)).p95, 38);  // method="inverted_cdf"
+}
+
+TEST(Distributions, AgreeWithSciPy) {
+  EXPECT_NEAR(stats::t_critical(0.95, 18), 2.10092204024096, 1e-9);  // t.ppf(0.975, 18)
+  EXPECT_NEAR(stats::fair_binomial_cdf(5, 20), 0.020694732666015625,
+              1e-12);  // binom.cdf(5, 20, 0.5)
+}
+
+TEST(Slopes, AgreeWithLinregress) {
+  const std::vector<stats::Values> series{{2.1, 3.9, 8.5, 15}};
+  EXPECT_NEAR(stats::slopes(stats::Values{1, 2, 4, 8}, series).front(), 1.8530434782608698, 1e-12);
+}
+
+TEST(StratifiedMean, PenaltyForRunningFirstCancels) {
+  const auto result = stats::stratified_mean({{{1, 2, 3}, {-1, -3}}});
+  EXPECT_DOUBLE_EQ(result.estimate, 0);
+  EXPECT_DOUBLE_EQ(result.order_effect, -4);
+  EXPECT_DOUBLE_EQ(result.standard_error, std::sqrt(1.0 / 3 + 2.0 / 2) / 2);
+}
+
+TEST(MaxT, IndependentNormalEndpointsGiveSidaksValue) {
+  std::vector<stats::ResampledGroup> groups;
+  for (std::uint64_t i = 0; i < 5; ++i)
+    groups.push_back(
+        {{{noisy(1, 0.01, 300, i), noisy(1, 0.01, 300, 10 + i)}}, stats::Random(i, "x")});
+  EXPECT_NEAR(stats::max_t(groups, 10'000, 0.95).critical, 2.5688,
+              0.06);  // norm.ppf((1 + 0.95**0.2) / 2)
+}
+
+TEST(MaxT, CountsResamplesWithoutSpread) {
+  const stats::ResampledGroup group{{{stats::Values{0, 0, 0, 1}, stats::Values{0, 0, 0, 0}}}};
+  // All four draws are the same value with probability (3/4)^4 + (1/4)^4.
+  EXPECT_NEAR(static_cast<double>(stats::max_t({&group, 1}, 10'000, 0.95).degenerate), 3203, 150);
+}
+
+TEST(Bootstrap, IntervalOfAMeanIsNearTheNormalOne) {
+  const auto interval = stats::percentile_interval(
+      stats::bootstrap_means(one_to(100), 20'000, stats::Random(1)), 0.95);
+  EXPECT_NEAR(interval.low, 50.5 - 1.96 * 2.8866, 0.2);
+  EXPECT_NEAR(interval.high, 50.5 + 1.96 * 2.8866, 0.2);
+}
+
+TEST(MedianInterval, TakesTheSignTestsRanks) {
+  EXPECT_FALSE(stats::median_interval(one_to(5), 0.05));
+  const auto interval =
+      stats::median_interval(one_to(100), 0.05).value();  // binom.ppf(0.025, 100, 0.5)
+  EXPECT_EQ(interval.low, 40);
+  EXPECT_EQ(interval.high, 61);
+}
+
+TEST(MedianSequence, TakesTheMixturesRanks) {
+  // The count of k with betabinom.pmf(k, 100, 2, 2) / binom.pmf(k, 100, 0.5) >= 20, below 50.
+  EXPECT_EQ(stats::median_sequence(one_to(100), 0.05).value().low, 35);
+  EXPECT_EQ(stats::fewest_for_sequence(0.05), 10);
+  EXPECT_FALSE(stats::median_sequence(one_to(8), 0.05));
+}
+
+TEST(StatisticsProperty, ShiftingTheDataShiftsTheEstimates) {
+  stats::Random random(7);
+  for (int round = 0; round < 200; ++round) {
+    stats::Values values = noisy(1, 0.3, 12 + random.below(60), random.next());
+    const double centre = stats::median(values);
+    const auto interval = stats::median_sequence(values, 0.05).value();
+    EXPECT_TRUE(interval.low <= centre && centre <= interval.high);
+    random.shuffle(values);
+    for (double& value : values) value += 5;
+    EXPECT_NEAR(stats::median(values), centre + 5, 1e-12);
+    EXPECT_NEAR(stats::median_sequence(values, 0.05).value().high, interval.high + 5, 1e-12);
+  }
+}
+
+}  // namespace
+}  // namespace benchpair::test

@@ -1,0 +1,125 @@
+#include "common/suite/suite.hpp"
+#include "common/process/run.hpp"
+#include "runner/checkout/tree.hpp"
+#include "runner/measures/report_line.hpp"
+#include "test/unit/support.hpp"
+
+namespace benchpair::test {
+namespace {
+
+Suite suite_with(const std::string& lines, const Overrides& flags = {}) {
+  return parse_suite(
+      "threshold = \"3%\"\n[[scenario]]\nname = \"one\"\ncommand = \"run {size} {n}\"\n" + lines,
+      "bench.toml", flags);
+}
+
+std::string refusal_with(const std::string& lines) {
+  return refusal_of([&] { std::ignore = suite_with(lines); });
+}
+
+TEST(SuiteFile, FlagsOverrideTheScenarioWhichOverridesTheTop) {
+  EXPECT_DOUBLE_EQ(suite_with("").scenarios[0].decision.threshold, 0.03);
+  EXPECT_DOUBLE_EQ(suite_with("threshold = 0.2").scenarios[0].decision.threshold, 0.2);
+  EXPECT_DOUBLE_EQ(
+      suite_with("threshold = 0.2", {{"threshold", {"7%"}}}).scenarios[0].decision.threshold, 0.07);
+}
+
+TEST(SuiteFile, DefaultProtocolFollowsWhatIsMeasured) {
+  const auto protocol = [](const std::string& lines) {
+    return suite_with(lines).scenarios[0].decision.protocol;
+  };
+  EXPECT_EQ(protocol(""), Protocol::kSequential);
+  EXPECT_EQ(protocol("sizes = [1, 2]"), Protocol::kBlocks);
+  EXPECT_EQ(protocol("measure = \"worker\""), Protocol::kBlocks);
+  EXPECT_EQ(protocol("runs = 3"), Protocol::kTrials);
+  EXPECT_EQ(suite_with("").scenarios[0].decision.pairing, Pairing::kAuto);
+  EXPECT_EQ(suite_with("blocks = 30").scenarios[0].decision.pairing, Pairing::kConsecutive);
+}
+
+TEST(SuiteFile, ParametersMakeAGridThatSharesTheErrorRate) {
+  const Suite suite = suite_with(R"(parameters = { n = [1, 2], mode = ["a", "b c"] })");
+  ASSERT_EQ(suite.scenarios.size(), 4);
+  EXPECT_EQ(suite.scenarios[3].name, "one (mode=b c, n=2)");
+  EXPECT_EQ(suite.scenarios[3].decision.family, 4);
+}
+
+TEST(SuiteFile, GateHasAShortAndALongForm) {
+  const auto gates = [](const std::string& value) {
+    return suite_with("gate = " + value).scenarios[0].decision.gates;
+  };
+  EXPECT_THAT(gates(R"(["wall", "rss"])"), ElementsAre(Gate{"wall"}, Gate{"rss"}));
+  EXPECT_THAT(gates(R"({ cpu = "50%", rss = { direction = "higher" } })"),
+              ElementsAre(Gate{"cpu", 0.5}, Gate{"rss", {}, Direction::kHigher}));
+  EXPECT_THAT(gates(R"([{ metric = "rss", threshold = "25%" }])"), ElementsAre(Gate{"rss", 0.25}));
+}
+
+TEST(SuiteFile, SizesInAnyOrderAreSorted) {
+  EXPECT_THAT(suite_with("sizes = [40, 10, 20]").scenarios[0].sizes, ElementsAre(10, 20, 40));
+}
+
+TEST(SuiteFile, MistakesAreNamedWithTheirLine) {
+  EXPECT_EQ(refusal_with("treshold = 1"),
+            "bench.toml:5: treshold: unknown key; did you mean 'threshold'?");
+  EXPECT_THAT(refusal_with("precision = 5"), HasSubstr("expected a percentage"));
+  EXPECT_THAT(refusal_with("sizes = [5]"), HasSubstr("at least two sizes"));
+  EXPECT_THAT(refusal_with("sizes = [5, 5]"), HasSubstr("is repeated"));
+  EXPECT_THAT(refusal_with("sizes = [0, 5]"), HasSubstr("from 1 to"));
+  EXPECT_THAT(refusal_with("blocks = 4"), HasSubstr("from 20 to"));
+  EXPECT_THAT(refusal_with("gate = \"wal\""), HasSubstr("did you mean 'wall'"));
+  EXPECT_THAT(refusal_with("measure = \"ready\""), HasSubstr("needs the text"));
+  EXPECT_THAT(refusal_with("cpus = 2\npairing = \"lockstep\""), HasSubstr("one pinned CPU"));
+  EXPECT_THAT(refusal_with("prepare = \"a | b\""), HasSubstr("needs a shell"));
+  EXPECT_THAT(refusal_with("[[scenario]]\nname = \"one\"\ncommand = \"x\""),
+              HasSubstr("used twice"));
+  EXPECT_THAT(refusal_with("env = "), HasSubstr("bench.toml:5:"));
+  EXPECT_THAT(refusal_of([] { std::ignore = parse_suite("share = [\"../x\"]", "s"); }),
+              HasSubstr("inside the project"));
+}
+
+TEST(SuiteFile, CrlfAndAByteOrderMarkChangeNothing) {
+  const Suite suite = parse_suite(
+      "\xEF\xBB\xBF\r\n[[scenario]]\r\ncommand = '''\r\nrun\r\n  fast'''\r\n\r\n", "bench.toml");
+  EXPECT_THAT(split_words(suite.scenarios.at(0).commands.head), ElementsAre("run", "fast"));
+}
+
+TEST(Words, SplitAsAShellDoes) {
+  EXPECT_THAT(split_words(R"( a,b 'c d'"e\"f" g\ h '' "\n" '|')"),
+              ElementsAre("a,b", "c de\"f", "g h", "", "\\n", "|"));
+  EXPECT_THAT(refusal_of([] { std::ignore = split_words("a 'b"); }), HasSubstr("never closed"));
+}
+
+TEST(WordsProperty, PlaceholderStaysOneWordWithOrWithoutAShell) {
+  stats::Random random(1);
+  for (int round = 0; round < 100; ++round) {
+    const std::string value = hostile_text(random);
+    EXPECT_THAT(split_words(shell_word(value)), ElementsAre(value));
+    for (const bool shell : {false, true}) {
+      const Strings words =
+          command_words(R"(printf '<%s>' {v} "{v}" '{v}')", {{"v", value}}, shell);
+      EXPECT_EQ(process::run({.words = words}).output, fmt::format("<{0}><{0}><{0}>", value));
+    }
+  }
+}
+
+TEST(Fixtures, PatternsMatchFilesAndFolders) {
+  const Strings files{"bench/a.js", "bench/deep/b.js", "benchmark.js", "src/c_test.go"};
+  EXPECT_THAT(matching(files, {"bench/**"}), ElementsAre("bench/a.js", "bench/deep/b.js"));
+  EXPECT_THAT(matching(files, {"bench"}), ElementsAre("bench/a.js", "bench/deep/b.js"));
+  EXPECT_THAT(matching(files, {"*.js", "**/*_test.go"}),
+              ElementsAre("benchmark.js", "src/c_test.go"));
+}
+
+TEST(ReportLine, IsTheLastObjectWithUnitsFromSuffixes) {
+  const auto report = read_report(
+                          "{\"wallMs\":1}\r\n{\"parseUs\":1500,\"opsPerSecond\":9,\"label\":\"x\","
+                          "\"checksum\":7}\r\n{broken}\ndone")
+                          .value();
+  ASSERT_EQ(report.values.size(), 2);
+  EXPECT_EQ(report.values[0].first.unit, "ms");
+  EXPECT_EQ(report.values[0].second, 1.5);
+  EXPECT_EQ(report.values[1].first.better, Direction::kHigher);
+  EXPECT_EQ(report.checksum, "7");
+}
+
+}  // namespace
+}  // namespace benchpair::test
