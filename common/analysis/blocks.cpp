@@ -85,7 +85,8 @@ void judge(BlockColumn& column, const Part& part, double critical) {
   set_estimate(endpoint, mean.estimate, {{mean.estimate - half_width, mean.estimate + half_width}});
   endpoint.sd = mean.sd;
   endpoint.order_effect = mean.order_effect;
-  if (depends_on_order(column, part.decision())) {
+  // Where the interval is too wide, an order effect is as likely to be noise.
+  if (depends_on_order(column, part.decision()) && !(endpoint.gated && is_too_wide(column))) {
     endpoint.reason = fmt::format(
         "the result moves by {} with the side that runs first; one run may leave state for the "
         "next, which `prepare` can reset",

@@ -114,8 +114,7 @@ std::optional<std::string> reason_in_pilot(const Scenario& scenario, const Times
                   [&](const std::string& reason) { return std::ranges::count(now, reason) == 0; });
     if (every_time.empty()) return "";
     seconds += pair.seconds + together[round]->seconds;
-    if (round + 1 == kMostPilotRounds || seconds > kLongestPilotSeconds)
-      return every_time.front();
+    if (round + 1 == kMostPilotRounds || seconds > kLongestPilotSeconds) return every_time.front();
   }
   return std::nullopt;
 }

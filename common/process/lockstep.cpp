@@ -8,7 +8,8 @@
 namespace benchpair::process {
 namespace {
 
-/// Shorter turns share the noise more evenly, but each costs two switches and some cache.
+/// Shorter turns share the noise more evenly, but each costs two switches and some cache. Turns of
+/// 0.4 and 0.2 ms give no more precision for the time.
 constexpr auto kTurn = std::chrono::microseconds(1000);
 constexpr int kTurnsPerEscapeCheck = 8;
 

@@ -69,7 +69,7 @@ std::string ratio_change(const Endpoint& endpoint, double ratio) {
 }
 
 bool changed(const Endpoint& endpoint) {
-  if (endpoint.verdict >= Verdict::kInconclusive || endpoint.kind == Kind::kSlope) return true;
+  if (endpoint.verdict > Verdict::kInconclusive || endpoint.kind == Kind::kSlope) return true;
   return endpoint.kind == Kind::kRatio && endpoint.gated && endpoint.interval &&
          (endpoint.interval->low > 1 || endpoint.interval->high < 1);
 }
@@ -200,14 +200,22 @@ std::string title(const ScenarioResult& scenario) {
 
 Rows rows_of(const ScenarioResult& scenario) {
   constexpr std::size_t kLongList = 30;
+  constexpr std::size_t kMostUndecided = 10;
   const bool is_long = scenario.endpoints.size() > kLongList;
   Rows rows;
-  for (const auto& endpoint : scenario.endpoints) {
-    const bool leads =
-        !is_long || changed(endpoint) || (!endpoint.gated && endpoint.stable.has_value());
-    (leads ? rows.leading : rows.folded).push_back(&endpoint);
+  for (const auto& endpoint : scenario.endpoints) rows.leading.push_back(&endpoint);
+  if (!is_long) return rows;
+  const auto weight = [](const Endpoint* endpoint) {
+    return std::pair(endpoint->verdict, std::abs(endpoint->estimate.value_or(1) - 1));
+  };
+  std::ranges::stable_sort(rows.leading, std::greater{}, weight);
+  std::size_t undecided = 0;
+  for (const Endpoint* endpoint : std::exchange(rows.leading, {})) {
+    const bool is_open =
+        endpoint->verdict == Verdict::kInconclusive || endpoint->stable.has_value();
+    (changed(*endpoint) || (is_open && undecided++ < kMostUndecided) ? rows.leading : rows.folded)
+        .push_back(endpoint);
   }
-  if (is_long) std::ranges::stable_sort(rows.leading, std::greater{}, &Endpoint::verdict);
   return rows;
 }
 

@@ -40,8 +40,10 @@ std::string scenario_text(const ScenarioResult& scenario, bool colour) {
   }
   if (!rows.folded.empty()) {
     text += fmt::format(
-        "  and {} more, unchanged or not gated; bench-analyze --format markdown lists them\n",
-        rows.folded.size());
+        "  and {} more with no clear change, {} of them inconclusive; --format markdown lists "
+        "them\n",
+        rows.folded.size(),
+        std::ranges::count(rows.folded, Verdict::kInconclusive, &Endpoint::verdict));
   }
   for (const auto& note : remarks(scenario))
     text += fmt::format("  note: {}\n", one_line(plain(note), kLongestNote));

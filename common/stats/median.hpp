@@ -11,14 +11,13 @@ namespace benchpair::stats {
 [[nodiscard]] std::optional<Interval> median_interval(Values values, double alpha);
 
 /// An interval for the median that may be looked at after every value: the chance that it ever
-/// misses is `alpha` at most. It inverts the sign test's Beta(2, 2) mixture martingale (Robbins
-/// 1970).
+/// misses is `alpha` at most. It inverts the sign test's Beta(2, 2) mixture martingale.
 [[nodiscard]] std::optional<Interval> median_sequence(Values values, double alpha);
 /// The fewest values, an even number, that give `median_sequence` an interval.
 [[nodiscard]] std::size_t fewest_for_sequence(double alpha);
 
-/// The standard error of the median, from the spread of the order statistics around it
-/// (Price and Bonett 2001). Needs three values.
+/// The standard error of the median, from the spread of the order statistics around it.
+/// Needs three values.
 [[nodiscard]] double median_standard_error(Values values);
 
 /// How strongly the values further than `distance` from the median lie above it: their summed

@@ -42,6 +42,10 @@ def sampling() -> None:
           f" hyperfine -N {theirs.seconds * 250:.0f} µs (×{ours.seconds / theirs.seconds:.2f})")
 
 
+def random_sample() -> Any:
+    return {"values": [random.gauss(10, 0.5), random.gauss(10, 0.5), 4e6]}
+
+
 def analysis() -> None:
     for protocol in ("blocks", "trials"):
         artifact = frozen_artifact(protocol)
@@ -49,8 +53,7 @@ def analysis() -> None:
         for samples in (100_000, 1_000_000):
             scenario["pairs"] = [
                 {"first": ("base", "head")[i % 2], "trial": i % 8, "seconds": 0.02,
-                 **{side: {"values": [random.gauss(10, 0.5), random.gauss(10, 0.5), 4e6]}
-                    for side in ("base", "head")}}
+                 "base": random_sample(), "head": random_sample()}
                 for i in range(samples // 2)]
             Path(f"{samples}.json").write_text(json.dumps(artifact))
         costs = side_by_side(3, *((BIN / "bench-analyze", f"{n}.json") for n in (10**5, 10**6)))

@@ -7,7 +7,7 @@ import json
 import multiprocessing
 import os
 import random
-import shutil
+
 import time
 from pathlib import Path
 from typing import Any
@@ -21,16 +21,15 @@ TOOLS = ("hyperfine", "consecutive", "auto")
 
 
 def programs() -> dict[str, str]:
-    Path("numbers.txt").write_text("".join(f"{i}\n" for i in range(60000)))
-    Path("sum.c").write_text("int f(int* a, int n) { int s = 0; while (n--) s += a[n] * n;"
-                             " return s; }\n")
-    query = ("with recursive c(x) as (select 1 union all select x + 1 from c where x < 40000)"
+    Path("numbers.txt").write_text("".join(f"{i}\n" for i in range(45000)))
+    Path("sum.c").write_text("int twice(int n) { return 2 * n; }\n")
+    query = ("with recursive c(x) as (select 1 union all select x + 1 from c where x < 25000)"
              " select sum(x * x % 7) from c")
     return {
         "gzip": "gzip -6 -c numbers.txt",
         "C compile": "gcc -O2 -S -o /dev/null sum.c",
-        "Python": "/usr/bin/python3 -S -c 'd = {str(i % 5000): i * i for i in range(60000)}'",
-        "Node": f"{shutil.which('node')} -e 'for (let i = 0; i < 1e4; i++) JSON.stringify([i])'",
+        "Python": "/usr/bin/python3 -S -c 'd = {str(i % 5000): i * i for i in range(25000)}'",
+        "Node": "node -e 0",
         "sqlite3": f"sqlite3 :memory: '{query}'",
     }
 

@@ -48,7 +48,7 @@ def cost_of(*command: object) -> Cost:
 
 
 def analysis_of(*arguments: object) -> Any:
-    command = [BIN / "bench-analyze", "--format=json", *map(str, arguments)]
+    command = [str(BIN / "bench-analyze"), "--format=json", *map(str, arguments)]
     return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
 
 

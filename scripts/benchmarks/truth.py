@@ -36,9 +36,9 @@ def false_alarms() -> None:
     with open("numbers.txt", "w", encoding="ascii") as numbers:
         numbers.writelines(f"{i}\n" for i in range(40000))
     readings = on_each_cpu(
-        lambda command, cpu: compare(command, command, cpu, "--threshold=2%", "--budget=2"),
+        lambda command, cpu: compare(command, command, cpu, "--threshold=2%", "--budget=1.5"),
         commands * 100)
-    print(f"300 self-comparisons at a threshold of 2%, with a budget of 2 s: {tally(readings)}")
+    print(f"300 self-comparisons at a threshold of 2%, with a budget of 1.5 s: {tally(readings)}")
 
 
 def hidden_regressions() -> None:

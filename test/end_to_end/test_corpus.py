@@ -43,7 +43,7 @@ def test_one_crash_costs_few_starts():
     assert len(Path("starts").read_text()) <= 40
 
 
-@pytest.mark.parametrize("head, blamed", [("sed /3/d", "3"), ("sed '/3/d; /7/p'", "37")])
+@pytest.mark.parametrize("head, blamed", [("sed /3/d", "3"), ("sed '/3/d; /7/a more'", "37")])
 def test_lost_and_added_lines_are_never_silent(head, blamed):
     assert "loses or adds lines" in diverge("\n".join("123456789"), head, code=3).stderr
     assert [each["input"] for each in found()] == list(blamed)

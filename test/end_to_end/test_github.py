@@ -229,7 +229,7 @@ def test_28_claimed_statistics_are_ignored(github):
     claimed = report(2)
     claimed["scenarios"][0].update(verdict="pass", endpoints=[{"estimate": 0.5}])
     github.replace({**claimed, "verdict": "pass"})
-    assert "100% slower" in github.published()
+    assert "100.0% slower" in github.published()
 
 
 def test_29_hostile_text_stays_inert(github):

@@ -30,7 +30,9 @@ def test_page_with_hostile_names_runs_and_fetches_nothing(mode):
     page = report("html", *mode, write("a.json", made))
     # The escaping must hold even where the page's own policy is gone.
     bare, removed = re.subn('<meta http-equiv="Content-Security-Policy".*', "", page)
-    shown = run("chromium", "--headless", "--no-sandbox", "--disable-background-networking",
+    # Chromium's socket needs a short path.
+    shown = run("env", "--unset=TMPDIR", "chromium", "--headless", "--no-sandbox",
+                "--disable-background-networking",
                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--user-data-dir=p",
                 "--dump-dom", write("page.html", bare).resolve().as_uri()).stdout
     server.close()
@@ -92,7 +94,7 @@ def test_saved_results_lead_with_what_changed():
         write(side, "".join(f"BenchmarkN{i} 1 {(slow if i == 77 else 100) + n} ns/op\n"
                             for i in range(300) for n in range(8)))
     lines = run("bench-analyze", "--base=base", "--head=head", code=1).stdout.splitlines()
-    assert "BenchmarkN77" in lines[1] and len(lines) < 12
+    assert "BenchmarkN77" in lines[1] and len(lines) < 30 and "and 289 more" in lines[22]
     run("bench-analyze", "--base=base", "--head=head", "--threshold=200%")
 
 

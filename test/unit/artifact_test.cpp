@@ -17,14 +17,13 @@ std::string refusal_of_artifact(const std::string& text) {
 TEST(ArtifactReader, NamesTheFileThePlaceAndTheCause) {
   const std::string good = small_artifact();
   EXPECT_THAT(refusal_of_artifact(""), HasSubstr("a.json"));
-  EXPECT_THAT(refusal_of_artifact(replace_all(good, "150.0", "-1")),
+  EXPECT_THAT(refusal_of_artifact(replace_all(good, "150", "-1")),
               HasSubstr("scenarios[0].pairs[0].head.values[0]"));
-  EXPECT_THAT(refusal_of_artifact(replace_all(good, "150.0", "NaN")),
+  EXPECT_THAT(refusal_of_artifact(replace_all(good, "150", "NaN")),
               HasSubstr("scenarios[0].pairs[0].head.values[0]"));
-  EXPECT_THAT(refusal_of_artifact(replace_all(good, "150.0", "1e999")),
+  EXPECT_THAT(refusal_of_artifact(replace_all(good, "150", "1e999")),
               HasSubstr("scenarios[0].pairs[0].head.values[0]"));
-  EXPECT_THAT(refusal_of_artifact(replace_all(good, "150.0", "1,2")),
-              HasSubstr("more values than"));
+  EXPECT_THAT(refusal_of_artifact(replace_all(good, "150", "1,2")), HasSubstr("more values than"));
   EXPECT_THAT(refusal_of_artifact(replace_all(good, "\"schemaVersion\":2", "\"schemaVersion\":3")),
               HasSubstr("newer"));
   EXPECT_THAT(

@@ -45,17 +45,15 @@ def _batch(run: Callable[[Any], Any], value: Any, repetitions: int) -> None:
         run(value)
 
 
-def _corpus(folder: str, transform: Callable[[str], str] | None) -> dict[str, Any]:
-    if transform is None:
-        raise ValueError("the corpus tools need serve(workloads, transform=...)")
+def _corpus(folder: str, transform: Callable[[str], str]) -> dict[str, Any]:
     with open(f"{folder}/inputs", "rb") as source:
         inputs = [source.read(int(header)).decode(errors="surrogateescape") for header in source]
     results: list[tuple[bytes, object]] = []
 
-    def transform_all(function: Callable[[str], str] = transform) -> None:
+    def transform_all() -> None:
         for text in inputs:
             try:
-                results.append((b"+", function(text)))
+                results.append((b"+", transform(text)))
             except Exception as error:
                 results.append((b"-", error))
 
@@ -80,6 +78,8 @@ def serve(workloads: dict[str, Workload], transform: Callable[[str], str] | None
         if verb == "control":
             return _timed(_control)
         if verb == "corpus":
+            if transform is None:
+                raise ValueError("the corpus tools need serve(workloads, transform=...)")
             return _corpus(rest, transform)
         index, size, *repetitions = map(int, rest.split())
         workload = list(workloads.values())[index]
