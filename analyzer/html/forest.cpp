@@ -106,14 +106,16 @@ std::string forest(const Analysis& analysis) {
   if (rows.empty()) return "";
   const Axis axis(rows);
   std::string text = "<div id=\"forest\">\n" + axis.labels();
+  const ScenarioResult* named = nullptr;
   for (const auto& row : rows) {
     const Endpoint& endpoint = *row.endpoint;
+    if (std::exchange(named, row.scenario) != row.scenario)
+      text += "<h3>" + markup_text(report::title(*named)) + "</h3>\n";
     text += fmt::format(
-        "<div class=\"row\"><span>{} <small>{}</small></span><svg class=\"{}\" "
+        "<div class=\"row\"><span class=\"soft\">{}</span><svg class=\"{}\" "
         "role=\"img\">{}</svg><span>{} {}</span></div>\n",
-        markup_text(report::title(*row.scenario)), markup_text(report::label(endpoint)),
-        name_of(endpoint.verdict), axis.marks(row), endpoint.gated ? badge(endpoint.verdict) : "",
-        report::change(endpoint));
+        markup_text(report::label(endpoint)), name_of(endpoint.verdict), axis.marks(row),
+        endpoint.gated ? badge(endpoint.verdict) : "", report::change(endpoint));
   }
   const bool scales =
       std::ranges::any_of(rows, [](const Row& row) { return row.endpoint->kind != Kind::kRatio; });

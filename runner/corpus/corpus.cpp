@@ -1,5 +1,6 @@
 #include "runner/corpus/corpus.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "common/support/error.hpp"
@@ -39,7 +40,8 @@ Corpus::Corpus(const fs::path& path) {
       inputs_.push_back(std::string_view(text).substr(0, text.find_last_not_of('\n') + 1));
     }
   } else {
-    const std::string& text = files_.emplace_back(read_file(path));
+    std::string& text = files_.emplace_back(read_file(path));
+    if (!contains(text, "\n")) std::ranges::replace(text, '\r', '\n');
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
       throw InputError("{}: this is UTF-16; save it as UTF-8", path.string());
     inputs_ = split_lines(without_bom(text));

@@ -7,14 +7,13 @@ import json
 import multiprocessing
 import os
 import random
-
 import time
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .tools import CPUS, Reading, compare, cost_of
+from .tools import CPUS, Reading, compare, cost_of, on_each_cpu
 
 ROUNDS = 30
 TOOLS = ("hyperfine", "consecutive", "auto")
@@ -26,26 +25,27 @@ def programs() -> dict[str, str]:
     query = ("with recursive c(x) as (select 1 union all select x + 1 from c where x < 25000)"
              " select sum(x * x % 7) from c")
     return {
+        "Node": "node -e 0",
         "gzip": "gzip -6 -c numbers.txt",
         "C compile": "gcc -O2 -S -o /dev/null sum.c",
         "Python": "/usr/bin/python3 -S -c 'd = {str(i % 5000): i * i for i in range(25000)}'",
-        "Node": "node -e 0",
         "sqlite3": f"sqlite3 :memory: '{query}'",
     }
 
 
 def with_hyperfine(command: str) -> Reading:
-    cost = cost_of("hyperfine", "-N", "-w", 2, "-r", 20, "--export-json", "h.json", command, command)
-    base, head = (result["mean"] for result in json.loads(Path("h.json").read_text())["results"])
+    export = Path(f"{command.split()[0].split('/')[-1]}.json")
+    cost = cost_of("hyperfine", "-N", "-w", 2, "-r", 20, "--export-json", export, command, command)
+    base, head = (result["mean"] for result in json.loads(export.read_text())["results"])
     return Reading("", "", head / base - 1, cost.seconds)
 
 
-def measure(command: str) -> dict[str, list[Reading]]:
+def measure(command: str, *more_flags: str) -> dict[str, list[Reading]]:
     budget = f"--budget={0.95 * with_hyperfine(command).seconds}"
     readings: dict[str, list[Reading]] = {tool: [] for tool in TOOLS}
     for index in range(ROUNDS):
         for tool in TOOLS[index % 3:] + TOOLS[:index % 3]:
-            flags = (f"--pairing={tool}", "--protocol=sequential", budget)
+            flags = (f"--pairing={tool}", "--protocol=sequential", budget, *more_flags)
             is_ours = tool != "hyperfine"
             readings[tool].append(
                 compare(command, command, *flags) if is_ours else with_hyperfine(command))
@@ -67,12 +67,11 @@ def with_interval(ratios: Any) -> str:
     return f"{ratios[0]:.{digits}f} [{low:.{digits}f}, {high:.{digits}f}]"
 
 
-def idle() -> None:
+def show(results: dict[str, dict[str, list[Reading]]]) -> None:
     print("| Program | RMS error and time: hyperfine | consecutive | auto | Rounds in lockstep"
           " | auto ÷ hyperfine | auto ÷ consecutive |\n|---|---|---|---|---|---|---|")
     logs: dict[str, list[Any]] = {tool: [] for tool in TOOLS[:2]}
-    for name, command in programs().items():
-        readings = measure(command)
+    for name, readings in results.items():
         cells = [name]
         for series in readings.values():
             error = np.sqrt(np.mean([reading.change ** 2 for reading in series]))
@@ -85,6 +84,10 @@ def idle() -> None:
         print("|", " | ".join(cells), "|")
     means = (with_interval(np.exp(np.mean(found, axis=0))) for found in logs.values())
     print("| Geometric mean | | | | |", " | ".join(means), "|")
+
+
+def idle() -> None:
+    show({name: measure(command) for name, command in programs().items()})
 
 
 def be_a_neighbour(parent: int) -> None:
@@ -100,9 +103,11 @@ def be_a_neighbour(parent: int) -> None:
 
 
 def with_neighbour() -> None:
+    """Two programs are measured at a time, so each also has the other for a neighbour."""
     neighbour = multiprocessing.Process(target=be_a_neighbour, args=[os.getpid()], daemon=True)
     neighbour.start()
     try:
-        idle()
+        commands = programs()
+        show(dict(zip(commands, on_each_cpu(measure, commands.values()))))
     finally:
         neighbour.kill()

@@ -36,6 +36,10 @@ def test_diverge_finds_exactly_the_planted_inputs():
     assert "disagree on 6 of 48 distinct inputs" in done.stdout
 
 
+def test_lone_carriage_returns_end_lines_too():
+    assert "0 of 2 distinct" in diverge("a\rb\r", "cat").stdout
+
+
 def test_one_crash_costs_few_starts():
     write("head.sh", "echo >>starts; awk '$0 == 77777 { exit 1 } { print }'")
     diverge("\n".join(map(str, range(200000))), "sh head.sh")
