@@ -42,6 +42,9 @@ if(BENCHPAIR_SANITIZE)
   target_compile_definitions(benchpair_options INTERFACE _GLIBCXX_ASSERTIONS)
   target_compile_options(benchpair_options INTERFACE
     -fsanitize=${BENCHPAIR_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # RapidJSON 1.1 adds to a null pointer to ask whether its empty stack has room.
+  target_compile_options(benchpair_options INTERFACE
+    $<$<AND:$<CXX_COMPILER_ID:Clang>,$<STREQUAL:$<TARGET_PROPERTY:NAME>,benchpair_json>>:-fno-sanitize=pointer-overflow>)
   target_link_options(benchpair_options INTERFACE -fsanitize=${BENCHPAIR_SANITIZE})
 endif()
 

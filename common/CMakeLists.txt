@@ -13,5 +13,3 @@ benchpair_layer(process process USES files)
 # Unoptimised, Eigen is a hundred times slower.
 target_compile_options(benchpair_stats PRIVATE -O2)
 target_compile_definitions(benchpair_cli PRIVATE BENCHPAIR_VERSION="${PROJECT_VERSION}")
-# RapidJSON 1.1 adds to a null pointer to ask whether its empty stack has room.
-target_compile_options(benchpair_json PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)

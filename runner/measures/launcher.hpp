@@ -43,6 +43,7 @@ class Launcher {
   }
 
   /// Runs it pinned, between `prepare` and `cleanup`. Throws SideFailure unless it succeeds.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): some callers want only the success.
   process::Outcome run(Side side, const process::Command& command, Size size = {}) const;
   /// Throws SideFailure unless the outcome counts as a success.
   void require_success(Side side, const process::Command& command,

@@ -37,9 +37,10 @@ std::pair<Metric, double> in_known_unit(const std::string& key, double value) {
 }  // namespace
 
 std::optional<Report> read_report(std::string_view output) {
-  const auto lines = split_lines(without_bom(output));
-  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-    const auto document = json::Document::try_object(trim(*line), "the report",
+  auto lines = split_lines(without_bom(output));
+  std::ranges::reverse(lines);
+  for (const auto line : lines) {
+    const auto document = json::Document::try_object(trim(line), "the report",
                                                      json::Document::NonFinite::kReadAsNull);
     if (!document) continue;
     Report report;

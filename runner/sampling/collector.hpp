@@ -32,7 +32,7 @@ class Collector {
   [[nodiscard]] double seconds() const { return seconds_; }
 
  private:
-  void take(Pair pair);
+  void take(Pair planned);
   void take_audit_pair();
   /// False after a fall-back.
   bool reconsider();

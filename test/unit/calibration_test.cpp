@@ -18,6 +18,15 @@ struct Model {
   bool has_sizes = false;
 };
 
+/// What a kind of noise adds to one process. Those of the head alone have a mean of zero, so the
+/// truth stays where it is.
+double disturbance(Noise noise, Side side, stats::Random& random) {
+  if (noise == Noise::kOutliersOnBothSides) return random.uniform() < 0.05 ? 0.3 : 0;
+  if (noise == Noise::kNormal || side == Side::kBase) return 0;
+  if (noise == Noise::kOutliersOnTheHead) return (random.uniform() < 0.05 ? 0.3 : 0) - 0.015;
+  return 0.05 * (std::exp(normal(random)) - std::exp(0.5));
+}
+
 /// Four metrics with noise of 3% that is half shared within a process, a drift that both sides
 /// share, and a penalty of 2% for running first. The head is 3% slower, and time is linear in size.
 Scenario simulate_blocks(const Model& model, stats::Random& random) {
@@ -38,12 +47,7 @@ Scenario simulate_blocks(const Model& model, stats::Random& random) {
     for (const Side side : kSides) {
       double level = drift + 0.02 * normal(random) + (side == pair.first ? 0.02 : 0) +
                      (side == Side::kHead ? 0.03 : 0);
-      if (model.noise == Noise::kOutliersOnBothSides && random.uniform() < 0.05) level += 0.3;
-      // These two have a mean of zero, so the truth stays where it is.
-      if (model.noise == Noise::kOutliersOnTheHead && side == Side::kHead)
-        level += (random.uniform() < 0.05 ? 0.3 : 0) - 0.015;
-      if (model.noise == Noise::kSkewed && side == Side::kHead)
-        level += 0.05 * (std::exp(normal(random)) - std::exp(0.5));
+      level += disturbance(model.noise, side, random);
       stats::Values values;
       for (const double size : {1, 2, 4, 8})
         values.push_back(size * std::exp(level + 0.02 * normal(random)));
