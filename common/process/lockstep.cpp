@@ -8,10 +8,18 @@
 namespace benchpair::process {
 namespace {
 
-/// Shorter turns share the noise more evenly, but each costs two switches and some cache. Turns of
-/// 0.4 and 0.2 ms give no more precision for the time.
-constexpr auto kTurn = std::chrono::microseconds(1000);
+/// Shorter turns share the noise more evenly, but each costs two switches and some cache. Both
+/// 0.4 and 1 ms give less precision for the time.
+constexpr double kTurnMs = 0.6;
 constexpr int kTurnsPerEscapeCheck = 8;
+
+/// A side runs until it is half a turn ahead, so the two leapfrog. Neither then runs earlier on
+/// average, and a steady drift in the machine's speed cancels.
+Clock::duration turn_for(double behind_ms) {
+  const std::chrono::duration<double, std::milli> length(
+      std::min(behind_ms + kTurnMs / 2, kTurnMs));
+  return std::chrono::duration_cast<Clock::duration>(length);
+}
 
 /// While it lives, asks the scheduler for a short slice. Since Linux 6.12 that lets us in at once
 /// when a turn ends; older kernels ignore it. Children made earlier keep their own.
@@ -62,9 +70,11 @@ Exits run_in_lockstep(wire::Request& request, Events& events) {
     const std::size_t next =
         over[0] || (!over[1] && children[1].exit().turns_ms < children[0].exit().turns_ms) ? 1 : 0;
     Child& child = children.at(next);
+    const double behind_ms =
+        over.at(1 - next) ? kTurnMs : children.at(1 - next).exit().turns_ms - child.exit().turns_ms;
     const auto began = Clock::now();
     child.signal_group(SIGCONT);
-    const auto event = events.wait_for(child, began + kTurn);
+    const auto event = events.wait_for(child, began + turn_for(behind_ms));
     child.signal_group(event == Events::Kind::kEnded ? SIGKILL : SIGSTOP);
     child.exit().turns_ms += milliseconds(Clock::now() - began);
     over.at(next) = event == Events::Kind::kEnded;

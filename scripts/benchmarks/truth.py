@@ -58,6 +58,6 @@ def hidden_regressions() -> None:
     print("| Added to the head | 20 runs | Read | Read by consecutive pairs |\n|---|---|---|---|")
     for name, (base, head) in cases.items():
         readings = repeat(20, base, head, "--budget=5")
-        reference = repeat(6, base, head, "--budget=5", "--pairing=consecutive")
+        reference = repeat(10, base, head, "--budget=5", "--pairing=consecutive")
         changes = (f"{mean(each.change for each in runs):+.1%}" for runs in (readings, reference))
         print(f"| {name} | {tally(readings)} |", " | ".join(changes), "|")
