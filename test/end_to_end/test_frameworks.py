@@ -7,6 +7,7 @@ BENCHPAIR_TEST_GATES set it is a doubling, and the default protocol must flag it
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -55,10 +56,14 @@ name = "sample"
 version = "0.1.0"
 edition = "2021"
 [dev-dependencies]
-criterion = { version = "0.5", default-features = false }
+criterion = "*"
 [[bench]]
 name = "b"
 harness = false
+"""
+CRATES = Path("/usr/share/cargo/registry")
+DEBIAN_CRATES = f"""source.crates-io.replace-with = "debian"
+source.debian.directory = "{CRATES}"
 """
 # Stands in for a JVM, and answers as JMH does.
 JMH = """import json, re, sys
@@ -126,8 +131,11 @@ def test_pyperf():
     flags_the_slow_one_alone({"b.py": PYPERF}, "python3 b.py", "pyperf")
 
 
-@pytest.mark.skipif(not (GATES and shutil.which("cargo")), reason="needs cargo, and compiles long")
+@pytest.mark.skipif(not GATES, reason="compiles for minutes")
 def test_criterion():
+    if not (shutil.which("cargo") and any(CRATES.glob("criterion-*"))):
+        pytest.skip("cargo or librust-criterion-dev is not installed")
     write(".gitignore", "target")
-    files = {"Cargo.toml": CARGO, "src/lib.rs": "", "benches/b.rs": CRITERION}
+    files = {"Cargo.toml": CARGO, ".cargo/config.toml": DEBIAN_CRATES, "src/lib.rs": "",
+             "benches/b.rs": CRITERION}
     flags_the_slow_one_alone(files, "cargo bench", "criterion")
