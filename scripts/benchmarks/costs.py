@@ -47,7 +47,7 @@ def random_sample() -> Any:
 
 
 def analysis() -> None:
-    for protocol in ("blocks", "trials"):
+    for protocol, rounds in (("blocks", 3), ("trials", 11)):
         artifact = frozen_artifact(protocol)
         scenario = artifact["scenarios"][0]
         for samples in (100_000, 1_000_000):
@@ -56,7 +56,8 @@ def analysis() -> None:
                  "base": random_sample(), "head": random_sample()}
                 for i in range(samples // 2)]
             Path(f"{samples}.json").write_text(json.dumps(artifact))
-        costs = side_by_side(3, *((BIN / "bench-analyze", f"{n}.json") for n in (10**5, 10**6)))
+        commands = ((BIN / "bench-analyze", f"{n}.json") for n in (10**5, 10**6))
+        costs = side_by_side(rounds, *commands)
         show_growth(f"Analysis under {protocol} of 100,000 samples, then a million", *costs)
 
 
