@@ -16,8 +16,8 @@ examples/make-repository.sh node-loader "$repository"
 cd "$repository"
 # In CI these would describe the job around the demo.
 unset GITHUB_EVENT_PATH PR_NUMBER BASE_SHA HEAD_SHA MERGE_SHA
-scenarios=(--scenario "small graph" --scenario "dependency graph")
-for mode in active inactive excluded; do scenarios+=(--scenario "barrel: $mode, 50 leaves, 20 shared"); done
+scenarios=(--scenario "small graph" --scenario "dependency graph"
+  --scenario "barrel: active, 50 leaves, 20 shared")
 
 bench-run --baseline 'HEAD^1' "${scenarios[@]}" --report-only --output "$results/artifact.json"
 bench-analyze "$results/artifact.json" --report-only --format html --output "$results/report.html"

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
+#include <set>
 
 #include "common/report/phrases.hpp"
 #include "common/support/inert.hpp"
@@ -51,6 +53,19 @@ Line detail_row(const ScenarioResult& scenario, const Endpoint& endpoint) {
                       spread(endpoint, Side::kHead), change(endpoint), method(scenario))};
 }
 
+/// What is said of every scenario, when there are several, so that it can be said once.
+std::set<std::string> shared_remarks(const Analysis& analysis) {
+  std::map<std::string, std::set<const ScenarioResult*>> subjects;
+  for (const auto& scenario : analysis.scenarios) {
+    for (const auto& note : remarks(scenario)) subjects[inert(note)].insert(&scenario);
+  }
+  std::set<std::string> shared;
+  for (const auto& [text, scenarios] : subjects) {
+    if (scenarios.size() > 1 && scenarios.size() == analysis.scenarios.size()) shared.insert(text);
+  }
+  return shared;
+}
+
 }  // namespace
 
 std::string markdown_headline(const Analysis& analysis) {
@@ -78,6 +93,8 @@ std::string markdown_body(const Analysis& analysis, std::size_t most_rows) {
   Lines details;
   for (const auto& failure : analysis.failures)
     notes.push_back({Verdict::kFailure, "- " + inert({"Failed:", failure})});
+  const auto shared = shared_remarks(analysis);
+  for (const auto& text : shared) notes.push_back({analysis.verdict, "- Every scenario: " + text});
   for (const auto& scenario : analysis.scenarios) {
     const std::string name = code_span(title(scenario));
     const bool gates = std::ranges::any_of(scenario.endpoints, &Endpoint::gated);
@@ -88,8 +105,10 @@ std::string markdown_body(const Analysis& analysis, std::size_t most_rows) {
           {endpoint->verdict,
            fmt::format("- {}, {}: {}", name, code_span(endpoint->name), endpoint->reason)});
     }
-    for (const auto& note : remarks(scenario))
-      notes.push_back({scenario.verdict, fmt::format("- {}: {}", name, inert(note))});
+    for (const auto& note : remarks(scenario)) {
+      if (const std::string text = inert(note); !shared.contains(text))
+        notes.push_back({scenario.verdict, fmt::format("- {}: {}", name, text)});
+    }
     for (const auto& endpoint : scenario.endpoints)
       details.push_back(detail_row(scenario, endpoint));
   }

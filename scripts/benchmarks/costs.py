@@ -19,7 +19,8 @@ def side_by_side(rounds: int, *commands: tuple[object, ...]) -> list[Cost]:
     for row in table:
         if any(cost.code > 2 for cost in row):
             raise RuntimeError(f"one of {commands} failed: {row}")
-    return [Cost(median(cost.seconds for cost in costs), max(cost.mebibytes for cost in costs), 0)
+    return [Cost(median(cost.seconds for cost in costs), median(cost.user_seconds for cost in costs),
+                 max(cost.mebibytes for cost in costs), 0)
             for costs in zip(*table)]
 
 
@@ -59,6 +60,8 @@ def analysis() -> None:
         commands = ((BIN / "bench-analyze", f"{n}.json") for n in (10**5, 10**6))
         costs = side_by_side(rounds, *commands)
         show_growth(f"Analysis under {protocol} of 100,000 samples, then a million", *costs)
+        # A virtual machine can charge much more for memory that it has not touched lately.
+        print(f"  in user time alone: ×{costs[1].user_seconds / costs[0].user_seconds:.1f}")
 
 
 def max_t_in_numpy(blocks: Any) -> float:

@@ -23,6 +23,7 @@ Result = TypeVar("Result")
 @dataclass
 class Cost:
     seconds: float
+    user_seconds: float
     mebibytes: float
     code: int
 
@@ -42,9 +43,11 @@ def cost_of(*command: object) -> Cost:
     with tempfile.NamedTemporaryFile("r") as report:
         start = time.perf_counter()
         done = subprocess.run(
-            ["/usr/bin/time", "-q", "-f%M", "-o", report.name, *map(str, command)],
+            ["/usr/bin/time", "-q", "-f%U %M", "-o", report.name, *map(str, command)],
             stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
-        return Cost(time.perf_counter() - start, int(report.read()) / 1024, done.returncode)
+        seconds = time.perf_counter() - start
+        user_seconds, kibibytes = map(float, report.read().split())
+        return Cost(seconds, user_seconds, kibibytes / 1024, done.returncode)
 
 
 def analysis_of(*arguments: object) -> Any:

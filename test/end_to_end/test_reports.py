@@ -50,6 +50,16 @@ def test_page_of_200_scenarios_is_under_5_mb():
     assert len(report("html", write("a.json", made)).encode()) < 5e6
 
 
+def test_markdown_says_once_what_holds_for_every_scenario():
+    made = synthetic()
+    scenario = made["scenarios"][0]
+    made["scenarios"] = [{**scenario, "name": "a", "notes": ["both", "one", "one"]},
+                         {**scenario, "name": "b", "notes": ["both"]}]
+    notes = [line for line in report("markdown", write("a.json", made)).splitlines()
+             if line.startswith("- ")]
+    assert set(notes) == {"- Every scenario: `both`", "- `a`: `one`"}
+
+
 def test_rejected_attempts_are_marked():
     made = synthetic(blocks=22)
     made["scenarios"][0]["pairs"][3]["head"].update(controlBeforeMs=[1], controlAfterMs=[2])
