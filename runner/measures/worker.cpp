@@ -89,9 +89,11 @@ std::uint64_t Worker::calibrate(std::size_t workload, Size size) {
   constexpr double kMostRepetitions = 1e9;
   constexpr int kFullBatches = 4;
   std::uint64_t repetitions = 1;
+  double wanted = 1;
   for (int full = 0; full < kFullBatches;) {
-    const double wanted = std::clamp(kBatchMs / std::max(time(workload, size, repetitions), 1e-9),
-                                     1.0, kMostRepetitions);
+    // The fastest batch counts: a compiler or a collector that cuts in only ever adds time.
+    wanted = std::clamp(kBatchMs / std::max(time(workload, size, repetitions), 1e-9), wanted,
+                        kMostRepetitions);
     // One fast call says little about a million, so the count grows in steps.
     const double step = 10 * static_cast<double>(repetitions);
     if (wanted <= step) ++full;

@@ -46,6 +46,9 @@ void WorkerSampler::start(Scenario& record) {
       }
     }
     require_workloads(side, worker.workloads(), workloads_);
+    // A first pass only warms up: compiled code can be ten times as fast as interpreted.
+    for (const auto& [name, size, metric] : cases_)
+      std::ignore = worker.calibrate(index_of(worker.workloads(), name), size);
     for (auto& [name, size, metric] : cases_) {
       // The slower side decides, or a large regression would make the batches endless.
       const auto fitting = worker.calibrate(index_of(worker.workloads(), name), size);
@@ -57,8 +60,8 @@ void WorkerSampler::start(Scenario& record) {
 }
 
 void WorkerSampler::sample(Scenario& record, Pair& pair) {
-  constexpr int kWarmUpBatches = 1;
-  constexpr int kBatches = 5;
+  constexpr int kWarmUpRounds = 1;
+  constexpr int kRounds = 5;
   launcher_.begin_pair();
   std::vector<Case> cases = cases_;
   launcher_.random().shuffle(cases);
@@ -69,15 +72,18 @@ void WorkerSampler::sample(Scenario& record, Pair& pair) {
     for (const auto& [name, size, metric] : cases)
       digests[side][metric.name] = worker.digest(index_of(worker.workloads(), name), size);
     Sample sample{.control_before = worker.control()};
-    for (const auto& [name, size, metric] : cases) {
-      Readings readings;
-      for (int batch = 0; batch < kWarmUpBatches + kBatches; ++batch) {
+    // Each round times one batch of every case. All are then warm before any counts, and a slow
+    // spell costs each of them one batch, which its median ignores.
+    std::map<std::string, Readings> readings;
+    for (int round = 0; round < kWarmUpRounds + kRounds; ++round) {
+      for (const auto& [name, size, metric] : cases) {
         const double milliseconds =
             worker.time(index_of(worker.workloads(), name), size, metric.repetitions.value_or(1));
-        if (batch >= kWarmUpBatches) readings.push_back(milliseconds);
+        if (round >= kWarmUpRounds) readings[metric.name].push_back(milliseconds);
       }
-      table_.put(record, sample, metric, std::move(readings));
     }
+    for (const auto& [name, size, metric] : cases)
+      table_.put(record, sample, metric, std::move(readings[metric.name]));
     sample.control_after = worker.control();
     worker.finish();
     for (const auto& [name, digest] : digests[side])
