@@ -85,12 +85,15 @@ void judge(BlockColumn& column, const Part& part, double critical) {
   set_estimate(endpoint, mean.estimate, {{mean.estimate - half_width, mean.estimate + half_width}});
   endpoint.sd = mean.sd;
   endpoint.order_effect = mean.order_effect;
-  // Where the interval is too wide, an order effect is as likely to be noise.
+  // Where the interval is too wide, its width is the better explanation.
   if (depends_on_order(column, part.decision()) && !(endpoint.gated && is_too_wide(column))) {
+    // The gap between the two orders has twice the standard error of their mean.
+    const bool may_be_chance = std::abs(mean.order_effect) <= 2 * half_width;
     endpoint.reason = fmt::format(
-        "the result moves by {} with the side that runs first; one run may leave state for the "
-        "next, which `prepare` can reset",
-        percent(std::expm1(std::abs(mean.order_effect))));
+        "the result moves by {} with the side that runs first; {}",
+        percent(std::expm1(std::abs(mean.order_effect))),
+        may_be_chance ? "that may be noise: try more --blocks or a quieter machine"
+                      : "one run may leave state for the next, which `prepare` can reset");
     return;
   }
   if (!endpoint.gated) return;

@@ -37,7 +37,16 @@ TEST(Blocks, OrderEffectIsInconclusive) {
   for (std::size_t i = 0; i < ratios.size(); ++i) ratios[i] *= i % 2 == 0 ? 1.1 : 0.9;
   const auto result = result_of(scenario_of(ratios));
   EXPECT_EQ(result.verdict, Verdict::kInconclusive);
-  EXPECT_THAT(result.endpoints.front().reason, HasSubstr("runs first"));
+  EXPECT_THAT(result.endpoints.front().reason, HasSubstr("runs first; one run may leave state"));
+}
+
+TEST(Blocks, OrderEffectWithinTheNoiseIsNotBlamedOnState) {
+  stats::Values ratios;
+  for (std::size_t i = 0; i < kTwenty; ++i)
+    ratios.push_back((i % 2 == 0 ? 1.06 : 0.94) * (i % 4 < 2 ? 1.16 : 1 / 1.16));
+  const auto result = result_of(scenario_of(ratios));
+  EXPECT_EQ(result.verdict, Verdict::kInconclusive);
+  EXPECT_THAT(result.endpoints.front().reason, HasSubstr("runs first; that may be noise"));
 }
 
 TEST(Blocks, TooFewNeverPass) {
