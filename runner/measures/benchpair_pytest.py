@@ -1,7 +1,9 @@
 """A pytest plugin that lets bench-run list benchmarks, and run exactly one of them."""
 
 import os
-from typing import Any, List
+from typing import Any, Dict, List
+
+import pytest
 
 
 def pytest_collection_modifyitems(items: List[Any]) -> None:
@@ -11,6 +13,12 @@ def pytest_collection_modifyitems(items: List[Any]) -> None:
         for item in items
         if "benchmark" in getattr(item, "fixturenames", ()) and only in (None, item.nodeid)
     ]
+
+
+@pytest.hookimpl(tryfirst=True, optionalhook=True)
+def pytest_benchmark_generate_machine_info() -> Dict[str, Any]:
+    """Probing the CPU takes over a second, which would stand between the halves of each pair."""
+    return {}
 
 
 def pytest_runtest_logreport(report: Any) -> None:
