@@ -11,6 +11,15 @@ def repeat(runs: int, base: str, head: str, *flags: str) -> list[Reading]:
     return on_each_cpu(lambda _, cpu: compare(*commands, cpu, *flags), range(runs))
 
 
+def beside_consecutive(base: str, head: str) -> tuple[list[Reading], list[Reading]]:
+    """20 runs under auto and 10 of consecutive pairs, mixed so that both meet the same noise."""
+    def measure(pairing: str, cpu: str) -> Reading:
+        return compare(base, head, cpu, "--budget=5", f"--pairing={pairing}")
+
+    runs = on_each_cpu(measure, ["auto", "consecutive", "auto"] * 10)
+    return runs[0::3] + runs[2::3], runs[1::3]
+
+
 def tally(readings: list[Reading]) -> str:
     verdicts = Counter(reading.verdict for reading in readings)
     lockstep = sum(reading.pairing == "lockstep" for reading in readings)
@@ -57,7 +66,6 @@ def hidden_regressions() -> None:
     }
     print("| Added to the head | 20 runs | Read | Read by consecutive pairs |\n|---|---|---|---|")
     for name, (base, head) in cases.items():
-        readings = repeat(20, base, head, "--budget=5")
-        reference = repeat(10, base, head, "--budget=5", "--pairing=consecutive")
+        readings, reference = beside_consecutive(f"{WORKLOAD} {base}", f"{WORKLOAD} {head}")
         changes = (f"{mean(each.change for each in runs):+.1%}" for runs in (readings, reference))
         print(f"| {name} | {tally(readings)} |", " | ".join(changes), "|")
