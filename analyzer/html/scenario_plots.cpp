@@ -34,7 +34,7 @@ std::string distributions(const PerSide<stats::Values>& values, const Endpoint& 
   Plot plot(range, {0, 2});
   stats::Values ticks = round_ticks(range);
   std::erase_if(ticks, [](double tick) { return tick < 0; });
-  plot.x_axis(ticks, [&](double tick) { return report::amount(tick, endpoint.unit); });
+  plot.x_axis(ticks, [&](double tick) { return report::short_amount(tick, endpoint.unit); });
   for (const Side side : kSides) {
     stats::Values counts(kBins);
     for (const double value : values[side])

@@ -98,6 +98,11 @@ std::string amount(double value, std::string_view unit) {
   return digits(value, scale) + scale.unit;
 }
 
+std::string short_amount(double value, std::string_view unit) {
+  const Scale scale = scale_for(value, unit);
+  return fmt::format("{:.5g}{}", value * scale.factor, scale.unit);
+}
+
 std::string typical(const Endpoint& endpoint, Side side) {
   const auto& summary = endpoint.sides[side];
   if (!summary) return "–";

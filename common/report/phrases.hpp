@@ -9,6 +9,8 @@ namespace benchpair::report {
 
 /// "41.20 ms", "5.0 MiB"; a bare number for a unit that we do not know.
 [[nodiscard]] std::string amount(double value, std::string_view unit);
+/// "41.2 ms", "5 MiB": without trailing zeros, for an axis.
+[[nodiscard]] std::string short_amount(double value, std::string_view unit);
 /// A side's median, or a dash.
 [[nodiscard]] std::string typical(const Endpoint& endpoint, Side side);
 /// "median / p95, mean ± SD" of one side.
