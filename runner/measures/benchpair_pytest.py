@@ -15,7 +15,7 @@ def pytest_collection_modifyitems(items: List[Any]) -> None:
     ]
 
 
-@pytest.hookimpl(tryfirst=True, optionalhook=True)
+@pytest.hookimpl(tryfirst=True, optionalhook=True)  # type: ignore[misc]  # pluggy 1.0 has no types
 def pytest_benchmark_generate_machine_info() -> Dict[str, Any]:
     """Probing the CPU takes over a second, which would stand between the halves of each pair."""
     return {}

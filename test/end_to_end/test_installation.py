@@ -75,7 +75,7 @@ def test_readme_commands_run():
 def test_docs_link_to_what_exists_and_their_suites_parse():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/README.md")]:
         text = page.read_text()
-        for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+        for target in re.findall(r'(?:href|src)="(?!http)([^"#]+)', run("cmark-gfm", page).stdout):
             assert (page.parent / target).exists(), f"{page}: {target}"
         for suite in re.findall(r"```toml\n(.*?)```", text, re.S):
             if "command =" in suite:
