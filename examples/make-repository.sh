@@ -7,6 +7,11 @@ examples=$(cd "$(dirname "$0")" && pwd)
 example=$examples/${1:?name an example}
 folder=${2:?name a new folder}
 
+if [[ -n $(ls -A "$folder" 2>/dev/null) ]]; then
+  echo "make-repository.sh: $folder is not empty" >&2
+  exit 64
+fi
+
 git init --quiet --initial-branch=main "$folder"
 cd "$folder"
 git config user.name benchpair
