@@ -30,6 +30,11 @@ std::map<std::string, std::string> next_words(const Program& program) {
   return next;
 }
 
+/// The bare program's pattern matches every line, so it must come last.
+Program subcommands_first(const Program& program) {
+  return {program.rbegin(), program.rend()};
+}
+
 }  // namespace
 
 std::string bash_completion(const Program& program) {
@@ -40,17 +45,17 @@ std::string bash_completion(const Program& program) {
   for (const auto& [before, words] : next_words(program))
     text += fmt::format("    '{}') words='{}' ;;\n", before, words);
   text += "  esac\n  case \"${COMP_WORDS[*]:1}\" in\n";
-  for (auto command = program.rbegin(); command != program.rend(); ++command) {
+  for (const auto& command : subcommands_first(program)) {
     std::string flags = "--help --version";
     std::string values;
-    for (const auto& flag : command->flags) {
+    for (const auto& flag : command.flags) {
       flags += " --" + flag.name;
       if (!choices_of(flag).empty())
         values += fmt::format("      [[ ${{COMP_WORDS[COMP_CWORD-1]}} == --{} ]] && words='{}'\n",
                               flag.name, choices_of(flag));
     }
     text += fmt::format("    '{}'*)\n{}      [[ $typed == -* ]] && words='{}' ;;\n",
-                        subcommand_of(*command), values, flags);
+                        subcommand_of(command), values, flags);
   }
   return text + fmt::format(
                     "  esac\n  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- "
@@ -64,10 +69,10 @@ std::string zsh_completion(const Program& program) {
   for (const auto& [before, words] : next_words(program))
     text += fmt::format("  '{}') compadd {} ;;\n", before, words);
   text += "esac\ncase \"${words[2,-1]}\" in\n";
-  for (auto command = program.rbegin(); command != program.rend(); ++command) {
-    text += fmt::format("  '{}'*) _arguments --help --version '*:file:_files'",
-                        subcommand_of(*command));
-    for (const auto& flag : command->flags) {
+  for (const auto& command : subcommands_first(program)) {
+    text +=
+        fmt::format("  '{}'*) _arguments --help --version '*:file:_files'", subcommand_of(command));
+    for (const auto& flag : command.flags) {
       const std::string value =
           choices_of(flag).empty() ? ":value:_files" : ":value:(" + choices_of(flag) + ")";
       text += " \\\n    " +

@@ -88,7 +88,7 @@ class Bisection {
         folder_ / fmt::format("{:.12}-{:.12}-{:.8}.json", commits_[base], commits_[head], setup);
     if (fs::exists(path)) {
       const Artifact saved = read_artifact(read_file(path), path);
-      const Analysis analysis = analyze(saved);
+      Analysis analysis = analyze(saved);
       // The ends may have failed for a reason that has since been cured.
       if (saved.complete && (analysis.verdict != Verdict::kFailure || head + 1 < commits_.size())) {
         log::info("resuming from " + path.string());
