@@ -38,6 +38,7 @@ cli::Command measure_command() {
                  "Default: sequential; blocks for sizes, workers and frameworks"},
                 {"pairing", "consecutive|lockstep|auto",
                  "Default: auto under sequential, or else consecutive"},
+                {"interleave", "", "Let a pair's two workers take turns, batch by batch"},
                 {"gate", "METRIC", "A metric that decides; may be repeated"},
                 {"threshold", "PERCENT", "The slowdown that counts (default: 5%; blocks 10%)"},
                 {"precision", "PERCENT", "The half-width to reach (default: 1%; blocks 10%)"},

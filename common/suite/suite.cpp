@@ -16,7 +16,7 @@ constexpr std::string_view kSharedKeys =
     "trials runs "
     "blocks max-attempts threshold precision budget drift-threshold env stdin prepare cleanup "
     "parameters "
-    "sizes exit-codes check-output gate instructions ";
+    "sizes exit-codes check-output gate instructions interleave ";
 constexpr std::string_view kTopKeys = "build install setup share fixtures check-sides scenario";
 
 Strings keys_with(std::string_view more) {
@@ -95,6 +95,9 @@ void read_measure(const Settings& settings, ScenarioSpec& spec) {
     if (spec.measure != Measure::kExit && spec.instructions != Instructions::kNone)
       instructions->fail("only the measure 'exit' counts instructions");
   }
+  spec.interleave = settings.boolean("interleave", false);
+  if (spec.interleave && spec.measure != Measure::kWorker)
+    settings.find("interleave")->fail("only the measure 'worker' has batches to interleave");
   if (const auto* check = settings.find("check-output")) {
     spec.check_output = static_cast<OutputCheck>(check->index_among({"false", "true", "sorted"}));
   }

@@ -54,6 +54,8 @@ struct ScenarioSpec {
   Strings cleanup;
   std::vector<int> exit_codes{0};
   OutputCheck check_output = OutputCheck::kNone;
+  /// A pair's two workers are alive at once, and alternate their batches.
+  bool interleave = false;
   Instructions instructions = Instructions::kNone;
   double timeout_seconds = 600;
   std::optional<std::uint64_t> seed;

@@ -16,7 +16,7 @@ Overrides overrides_of(const cli::Arguments& arguments, Overrides overrides) {
   for (const auto& key :
        split("seed timeout cpu cpus shell report-only measure ready protocol pairing trials runs "
              "blocks max-attempts "
-             "threshold precision budget drift-threshold instructions check-output")) {
+             "threshold precision budget drift-threshold instructions check-output interleave")) {
     if (arguments.has(key)) overrides[key] = {arguments.text(key)};
   }
   for (const auto& key : split("build install setup share fixtures prepare cleanup gate")) {

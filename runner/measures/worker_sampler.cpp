@@ -57,38 +57,57 @@ void WorkerSampler::start(Scenario& record) {
     worker.finish();
   }
   for (const auto& one : cases_) table_.add(record, one.metric);
+  if (launcher_.spec().interleave && !record.added)
+    record.notes.emplace_back("the two workers of each pair took turns, batch by batch");
+}
+
+void WorkerSampler::run_together(Scenario& record, Pair& pair, std::span<const Side> sides,
+                                 const std::vector<Case>& cases, PerSide<Variables>& digests) {
+  constexpr int kWarmUpRounds = 1;
+  constexpr int kRounds = 5;
+  PerSide<std::optional<Worker>> workers;
+  for (const Side side : sides) {
+    Worker& worker = workers[side].emplace(
+        launcher_, side, side == sides.front() ? launcher_.supervisor() : second_supervisor_);
+    require_workloads(side, worker.workloads(), workloads_);
+    for (const auto& [name, size, metric] : cases)
+      digests[side][metric.name] = worker.digest(index_of(worker.workloads(), name), size);
+  }
+  PerSide<Sample> samples;
+  for (const Side side : sides) samples[side].control_before = workers[side]->control();
+  // Each round times one batch of every case. All are then warm before any counts, and a slow
+  // spell costs each of them one batch, which its median ignores.
+  PerSide<std::map<std::string, Readings>> readings;
+  for (int round = 0; round < kWarmUpRounds + kRounds; ++round) {
+    for (const auto& [name, size, metric] : cases) {
+      for (const Side side : sides) {
+        const double milliseconds = workers[side]->time(index_of(workers[side]->workloads(), name),
+                                                        size, metric.repetitions.value_or(1));
+        if (round >= kWarmUpRounds) readings[side][metric.name].push_back(milliseconds);
+      }
+    }
+  }
+  for (const Side side : sides) samples[side].control_after = workers[side]->control();
+  for (const Side side : sides) {
+    workers[side]->finish();
+    Sample& sample = pair.samples[side].emplace(std::move(samples[side]));
+    for (const auto& [name, size, metric] : cases)
+      table_.put(record, sample, metric, std::move(readings[side][metric.name]));
+    for (const auto& [name, digest] : digests[side])
+      sample.checksum = sha256(sample.checksum + digest);
+  }
 }
 
 void WorkerSampler::sample(Scenario& record, Pair& pair) {
-  constexpr int kWarmUpRounds = 1;
-  constexpr int kRounds = 5;
   launcher_.begin_pair();
   std::vector<Case> cases = cases_;
   launcher_.random().shuffle(cases);
   PerSide<Variables> digests;
-  for (const Side side : order_of(record, pair)) {
-    Worker worker(launcher_, side, launcher_.supervisor());
-    require_workloads(side, worker.workloads(), workloads_);
-    for (const auto& [name, size, metric] : cases)
-      digests[side][metric.name] = worker.digest(index_of(worker.workloads(), name), size);
-    Sample sample{.control_before = worker.control()};
-    // Each round times one batch of every case. All are then warm before any counts, and a slow
-    // spell costs each of them one batch, which its median ignores.
-    std::map<std::string, Readings> readings;
-    for (int round = 0; round < kWarmUpRounds + kRounds; ++round) {
-      for (const auto& [name, size, metric] : cases) {
-        const double milliseconds =
-            worker.time(index_of(worker.workloads(), name), size, metric.repetitions.value_or(1));
-        if (round >= kWarmUpRounds) readings[metric.name].push_back(milliseconds);
-      }
-    }
-    for (const auto& [name, size, metric] : cases)
-      table_.put(record, sample, metric, std::move(readings[metric.name]));
-    sample.control_after = worker.control();
-    worker.finish();
-    for (const auto& [name, digest] : digests[side])
-      sample.checksum = sha256(sample.checksum + digest);
-    pair.samples[side] = std::move(sample);
+  const std::vector<Side> order = order_of(record, pair);
+  if (launcher_.spec().interleave) {
+    run_together(record, pair, order, cases, digests);
+  } else {
+    for (const Side side : order) run_together(record, pair, {&side, 1}, cases, digests);
   }
   for (const auto& [name, digest] : digests.base) {
     if (digest == digests.head[name]) continue;

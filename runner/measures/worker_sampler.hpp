@@ -22,7 +22,12 @@ class WorkerSampler : public Sampler {
     Metric metric;
   };
 
+  /// Starts a worker for each of `sides`, which take turns at every step.
+  void run_together(Scenario& record, Pair& pair, std::span<const Side> sides,
+                    const std::vector<Case>& cases, PerSide<Variables>& digests);
+
   Launcher launcher_;
+  process::Supervisor second_supervisor_;
   MetricTable table_;
   Strings workloads_;
   std::vector<Case> cases_;

@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -56,6 +57,23 @@ def test_slowed_control_is_rejected_until_attempts_run_out():
     done = bench_run("sh worker.sh", "--measure=worker", "--max-attempts=20", code=2)
     assert "20 of 20 attempts (100%) drifted" in done.stdout
     bench_run("sh worker.sh", "--measure=worker", "--drift-threshold=40%")
+
+
+@pytest.mark.parametrize("flags, order", [([], "aaaaaabbbbbb"), (["--interleave"], "abababababab")])
+def test_order_of_a_pairs_batches(flags, order):
+    write("worker.sh", """while read -r verb rest <&3; do
+          [ "$verb" = time ] && printf %s "$1" >>order
+          printf '{"protocol":1,"workloads":["w"],"digest":"","ms":%s}\\n' "$2" >&4
+        done""")
+    done = bench_run("sh worker.sh a 25", "sh worker.sh b 50", "--measure=worker", "--trials=1",
+                     "--runs=1", *flags)
+    assert Path("order").read_text().endswith(order)
+    assert analysis()["scenarios"][0]["endpoints"][0]["estimate"] == pytest.approx(2)
+    assert ("took turns" in done.stdout) == bool(flags)
+
+
+def test_only_workers_interleave():
+    assert "only the measure 'worker'" in bench_run("true", "--interleave", code=64).stderr
 
 
 def test_worker_runs_under_trials_too():

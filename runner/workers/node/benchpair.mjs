@@ -68,6 +68,8 @@ function plain(_, value) {
 async function batch(entry, size, repetitions) {
   const input = await inputOf(entry, size);
   const { run } = entry.workload;
+  // Under --expose-gc, no batch pays for the garbage of the one before it.
+  /** @type {any} */ (globalThis).gc?.({ type: "minor" });
   if (entry.isAsync) {
     return timed(async () => {
       for (let i = 0; i < repetitions; i++) state.kept = await run(input);
