@@ -97,6 +97,18 @@ void read_sample_sizes(const Settings& settings, Decision& decision) {
     decision.budget_seconds = budget->number(0.001, 1e6);
 }
 
+void read_scaling_limits(const Settings& settings, Decision& decision) {
+  // A slope is typed as what it adds with each doubling of the size.
+  if (const auto* threshold = settings.find("slope-threshold"))
+    decision.slope_threshold = std::log2(1 + threshold->fraction());
+  if (const auto* precision = settings.find("slope-precision"))
+    decision.slope_precision = std::log2(1 + precision->fraction());
+  if (const auto* threshold = settings.find("growth-threshold"))
+    decision.growth_threshold = threshold->number(1, 1000);
+  if (const auto* precision = settings.find("growth-precision"))
+    decision.growth_precision = precision->fraction();
+}
+
 }  // namespace
 
 Decision read_decision(const Settings& settings, const ScenarioSpec& spec) {
@@ -107,6 +119,7 @@ Decision read_decision(const Settings& settings, const ScenarioSpec& spec) {
     decision.precision = 0.01;
   }
   read_sample_sizes(settings, decision);
+  read_scaling_limits(settings, decision);
   if (const auto* threshold = settings.find("threshold"))
     decision.threshold = threshold->fraction();
   if (const auto* precision = settings.find("precision"))

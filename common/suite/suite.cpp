@@ -13,10 +13,9 @@ namespace {
 
 constexpr std::string_view kSharedKeys =
     "command base-command seed timeout cpu cpus shell report-only measure ready protocol pairing "
-    "trials runs "
-    "blocks max-attempts threshold precision budget drift-threshold env stdin prepare cleanup "
-    "parameters "
-    "sizes exit-codes check-output gate instructions interleave ";
+    "trials runs blocks max-attempts threshold precision budget drift-threshold slope-threshold "
+    "slope-precision growth-threshold growth-precision env stdin prepare cleanup parameters sizes "
+    "exit-codes check-output gate instructions interleave ";
 constexpr std::string_view kTopKeys = "build install setup share fixtures check-sides scenario";
 
 Strings keys_with(std::string_view more) {

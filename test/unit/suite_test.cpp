@@ -57,6 +57,20 @@ TEST(SuiteFile, SizesInAnyOrderAreSorted) {
   EXPECT_THAT(suite_with("sizes = [40, 10, 20]").scenarios[0].sizes, ElementsAre(10, 20, 40));
 }
 
+TEST(SuiteFile, SlopeAndGrowthHaveTheirOwnLimits) {
+  const Decision decision = suite_with(R"(slope-threshold = "100%"
+      slope-precision = "300%"
+      growth-threshold = 4.5
+      growth-precision = "20%")")
+                                .scenarios[0]
+                                .decision;
+  EXPECT_DOUBLE_EQ(decision.slope_threshold, 1);
+  EXPECT_DOUBLE_EQ(decision.slope_precision, 2);
+  EXPECT_DOUBLE_EQ(decision.growth_threshold, 4.5);
+  EXPECT_DOUBLE_EQ(decision.growth_precision, 0.2);
+  EXPECT_THAT(refusal_with("growth-threshold = 0.5"), HasSubstr("growth-threshold"));
+}
+
 TEST(SuiteFile, MistakesAreNamedWithTheirLine) {
   EXPECT_EQ(refusal_with("treshold = 1"),
             "bench.toml:5: treshold: unknown key; did you mean 'threshold'?");
