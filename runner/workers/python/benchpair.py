@@ -30,8 +30,9 @@ class Workload(NamedTuple):
 
 
 def _control() -> None:
-    """A chain of dependent steps inside the interpreter's C code, which only the machine slows."""
-    hashlib.pbkdf2_hmac("sha256", b"benchpair", b"control", 10_000)
+    """Long division: a chain of dependent steps in C code, which only the machine slows."""
+    for divisor in range(999_999_000, 999_999_500):
+        divmod(1 << 30_000, divisor)
 
 
 def _timed(work: Callable[[], object]) -> dict[str, Any]:
