@@ -85,7 +85,15 @@ void CorpusSampler::sample(Scenario& record, Pair& pair) {
     Implementation& implementation = rivals_[side];
     if (is_new && !implementation.is_filter()) {
       implementation.restart();
-      std::ignore = implementation.pass(groups_.front().inputs);
+      // One pass over a small corpus would leave a just-in-time compiler still at work.
+      constexpr double kWarmUpMs = 600;
+      constexpr int kMostWarmUps = 100;
+      double spent = 0;
+      for (int i = 0; i < kMostWarmUps && spent < kWarmUpMs; ++i) {
+        const Pass pass = implementation.pass(groups_.front().inputs);
+        if (pass.fault) break;
+        spent += pass.milliseconds;
+      }
     }
     Sample& sample =
         pair.samples[side].emplace(Sample{.checksum = groups_.front().checksums[side]});

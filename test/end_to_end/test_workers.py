@@ -106,3 +106,18 @@ def test_worker_is_a_corpus_implementation(worker):
         "--output=found.jsonl", f"{worker} linear", WORKERS["node"] + " 'two\nlines é'")
     found = json.loads(open("found.jsonl").read())
     assert found["bucket"] == "crash" and found["base"]["output"] == "two\nlines é!"
+
+
+def test_corpus_is_timed_only_once_a_worker_is_warm():
+    write("inputs.txt", "one\n")
+    write("worker.sh", """passes=0
+        while read -r verb folder <&3; do
+          if [ "$verb" = corpus ]; then
+            passes=$((passes + 1))
+            sed '1s/^/+/' "$folder/inputs" >"$folder/outputs"
+          fi
+          printf '{"protocol":1,"workloads":[],"ms":%s}\\n' $((passes <= 3 ? $1 : 200)) >&4
+        done""")
+    run("bench-run", "corpus", "compare", "--corpus=inputs.txt", "--measure=worker",
+        "--output=../artifact.json", "sh worker.sh 200", "sh worker.sh 250")
+    assert analysis()["scenarios"][0]["endpoints"][0]["estimate"] == pytest.approx(1)

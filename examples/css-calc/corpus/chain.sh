@@ -16,7 +16,7 @@ mkdir -p "$work"
 cp "$here"/{*.json,*.mjs,*.sed,*.toml} "$root/runner/workers/node/benchpair.mjs" "$work"
 cd "$work"
 npm ci --no-audit --no-fund --ignore-scripts --silent
-rivals=(--measure worker --canonicalize "sed -E -f canonical.sed" "node csstools.mjs" "node postcss-calc.mjs")
+rivals=(--measure worker --canonicalize "sed -E -f canonical.sed" "node --single-threaded csstools.mjs" "node --single-threaded postcss-calc.mjs")
 
 "$root/scripts/harvest" --pattern 'calc(' --extension css --extension scss --output harvested.txt "${sources[@]}"
 bench-run corpus split --corpus harvested.txt --output classes --measure worker --rest pure \
