@@ -63,7 +63,7 @@ Protocol read_protocol(const Settings& settings, const ScenarioSpec& spec) {
   if (setting != nullptr && (setting->key() == "trials" || setting->key() == "runs"))
     return Protocol::kTrials;
   if (setting != nullptr && setting->key() != "budget") return Protocol::kBlocks;
-  const bool is_grid = !spec.sizes.empty() || spec.measure >= Measure::kWorker;
+  const bool is_grid = !spec.sizes.empty() || spec.measure == Measure::kWorker;
   return is_grid ? Protocol::kBlocks : Protocol::kSequential;
 }
 
@@ -117,6 +117,8 @@ Decision read_decision(const Settings& settings, const ScenarioSpec& spec) {
   if (decision.protocol == Protocol::kSequential) {
     decision.threshold = 0.05;
     decision.precision = 0.01;
+    // One pair of a framework runs every benchmark.
+    if (spec.measure > Measure::kWorker) decision.budget_seconds = 120;
   }
   read_sample_sizes(settings, decision);
   read_scaling_limits(settings, decision);

@@ -31,6 +31,7 @@ TEST(SuiteFile, DefaultProtocolFollowsWhatIsMeasured) {
   EXPECT_EQ(protocol(""), Protocol::kSequential);
   EXPECT_EQ(protocol("sizes = [1, 2]"), Protocol::kBlocks);
   EXPECT_EQ(protocol("measure = \"worker\""), Protocol::kBlocks);
+  EXPECT_EQ(protocol("measure = \"go\""), Protocol::kSequential);
   EXPECT_EQ(protocol("runs = 3"), Protocol::kTrials);
   EXPECT_EQ(suite_with("").scenarios[0].decision.pairing, Pairing::kAuto);
   EXPECT_EQ(suite_with("blocks = 30").scenarios[0].decision.pairing, Pairing::kConsecutive);
