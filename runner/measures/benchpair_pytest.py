@@ -1,6 +1,8 @@
 """A pytest plugin that lets bench-run list benchmarks, and run exactly one of them."""
 
 import os
+import sys
+import time
 from typing import Any, Dict, List
 
 import pytest
@@ -19,6 +21,15 @@ def pytest_collection_modifyitems(items: List[Any]) -> None:
 def pytest_benchmark_generate_machine_info() -> Dict[str, Any]:
     """Probing the CPU takes over a second, which would stand between the halves of each pair."""
     return {}
+
+
+def pytest_collection_finish() -> None:
+    """So would the second that pytest-benchmark spins to learn the step of its default clock."""
+    fixture = getattr(sys.modules.get("pytest_benchmark.fixture"), "BenchmarkFixture", None)
+    readings = [time.perf_counter() for _ in range(10_000)]
+    steps = [later - earlier for earlier, later in zip(readings, readings[1:]) if later > earlier]
+    if steps:
+        getattr(fixture, "_precisions", {})[time.perf_counter] = min(steps)
 
 
 def pytest_runtest_logreport(report: Any) -> None:

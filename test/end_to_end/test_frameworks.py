@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from support import analysis, artifact, bench_run, commit, write
+from support import analysis, artifact, bench_run, commit, endpoints, write
 
 GATES = bool(os.environ.get("BENCHPAIR_TEST_GATES"))
 FACTOR = 2 if GATES else 10
@@ -119,6 +119,16 @@ def test_pytest_benchmark():
     scenario = flags_the_slow_one_alone(
         {"test_a.py": PYTEST}, "/usr/bin/python3 -m pytest", "pytest-benchmark")
     assert scenario["unmatched"] == {"skipped": ["test_a.py::test_skipped"]}
+
+
+def test_pytest_benchmark_does_not_probe_its_clock_or_the_processor():
+    write("conftest.py", "import pytest_benchmark.fixture, pytest_benchmark.plugin\n"
+                         "pytest_benchmark.fixture.compute_timer_precision = None\n"
+                         "pytest_benchmark.plugin.get_cpu_info = None\n")
+    write("test_a.py", "def test_sum(benchmark): benchmark(sum, range(100))")
+    bench_run(*["/usr/bin/python3 -m pytest"] * 2, "--measure=pytest-benchmark",
+              "--trials=1", "--runs=1")
+    assert list(endpoints(analysis()["scenarios"][0])) == ["test_a.py::test_sum"]
 
 
 def test_jmh_from_a_stand_in():
