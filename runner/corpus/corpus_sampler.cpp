@@ -86,7 +86,7 @@ void CorpusSampler::sample(Scenario& record, Pair& pair) {
     if (is_new && !implementation.is_filter()) {
       implementation.restart();
       // One pass over a small corpus would leave a just-in-time compiler still at work.
-      constexpr double kWarmUpMs = 600;
+      constexpr double kWarmUpMs = 2000;
       constexpr int kMostWarmUps = 100;
       double spent = 0;
       for (int i = 0; i < kMostWarmUps && spent < kWarmUpMs; ++i) {
