@@ -1,5 +1,6 @@
 #include "runner/compare/compare.hpp"
 
+#include <algorithm>
 #include <random>
 
 #include "common/artifact/serialize.hpp"
@@ -65,6 +66,12 @@ class Preflight {
   std::uint64_t seed_;
 };
 
+/// Whether a side's process failed the first time that it was tried.
+bool failed_at_once(const Scenario& record) {
+  return record.pairs.size() <= 1 &&
+         (record.failure.starts_with("the base ") || record.failure.starts_with("the head "));
+}
+
 void measure(const Suite& suite, const Sources& sources, const MakeSampler& make_sampler,
              Artifact& artifact) {
   const TemporaryFolder scratch;
@@ -92,6 +99,12 @@ void measure(const Suite& suite, const Sources& sources, const MakeSampler& make
     tasks.push_back({&record, seed, spec.budget_stretches, make});
   }
   collect(tasks);
+  if (workspace.compares_revisions() && suite.build.empty() && suite.install.empty() &&
+      std::ranges::any_of(artifact.scenarios, failed_at_once)) {
+    log::info(
+        "hint: each side runs in a fresh copy, without the files that git ignores. If the command "
+        "needs a build or installed packages, add --build 'CMD', or `build` to the suite");
+  }
 }
 
 }  // namespace

@@ -40,6 +40,15 @@ def test_unchanged_work_passes_and_a_changed_benchmark_is_noted():
     assert "changed the benchmark's suite, fixtures, environment" in publish()
 
 
+def test_a_forgotten_build_gets_a_hint():
+    commit({".gitignore": "built.sh", "work.sh": reporting(10)})
+    shutil.copy("work.sh", "built.sh")
+    flags = ("--baseline=HEAD", "--measure=report", *QUICK)
+    assert "add --build" in bench_run("sh built.sh", *flags, code=3).stderr
+    assert "hint" not in bench_run("sh built.sh", "--build=true", *flags, code=3).stderr
+    assert "hint" not in bench_run("sh built.sh", "--build=cp work.sh built.sh", *flags).stderr
+
+
 def test_policy_works_without_github():
     pull_request(PROJECT, {"work.sh": reporting(20), "bench.toml": SCENARIO + 'threshold = "500%"'})
     bench_run("--baseline=HEAD^1")
