@@ -57,8 +57,10 @@ void WorkerSampler::start(Scenario& record) {
     worker.finish();
   }
   for (const auto& one : cases_) table_.add(record, one.metric);
-  if (launcher_.spec().interleave && !record.added)
+  if (launcher_.spec().interleave && !record.added) {
+    second_supervisor_.emplace();
     record.notes.emplace_back("the two workers of each pair took turns, batch by batch");
+  }
 }
 
 void WorkerSampler::run_together(Scenario& record, Pair& pair, std::span<const Side> sides,
@@ -68,7 +70,7 @@ void WorkerSampler::run_together(Scenario& record, Pair& pair, std::span<const S
   PerSide<std::optional<Worker>> workers;
   for (const Side side : sides) {
     Worker& worker = workers[side].emplace(
-        launcher_, side, side == sides.front() ? launcher_.supervisor() : second_supervisor_);
+        launcher_, side, side == sides.front() ? launcher_.supervisor() : *second_supervisor_);
     require_workloads(side, worker.workloads(), workloads_);
     for (const auto& [name, size, metric] : cases)
       digests[side][metric.name] = worker.digest(index_of(worker.workloads(), name), size);

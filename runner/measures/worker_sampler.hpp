@@ -27,7 +27,8 @@ class WorkerSampler : public Sampler {
                     const std::vector<Case>& cases, PerSide<Variables>& digests);
 
   Launcher launcher_;
-  process::Supervisor second_supervisor_;
+  /// Only under `interleave`, where two workers are alive at once.
+  std::optional<process::Supervisor> second_supervisor_;
   MetricTable table_;
   Strings workloads_;
   std::vector<Case> cases_;
