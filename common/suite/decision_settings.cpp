@@ -118,7 +118,7 @@ Decision read_decision(const Settings& settings, const ScenarioSpec& spec) {
     decision.threshold = 0.05;
     decision.precision = 0.01;
     // One pair of a framework runs every benchmark.
-    if (spec.measure > Measure::kWorker) decision.budget_seconds = 120;
+    if (is_framework(spec.measure)) decision.budget_seconds = 120;
   }
   read_sample_sizes(settings, decision);
   read_scaling_limits(settings, decision);

@@ -67,8 +67,7 @@ void read_sizes(const Settings& settings, ScenarioSpec& spec) {
       item.fail(fmt::format("the size {} is repeated", item.scalar()));
   }
   if (sizes.size() < 2) setting->fail("a slope needs at least two sizes");
-  if (spec.measure > Measure::kWorker)
-    setting->fail("a framework's benchmarks have their own sizes");
+  if (is_framework(spec.measure)) setting->fail("a framework's benchmarks have their own sizes");
   const auto uses_size = [](const auto& text) { return contains(text, "{size}"); };
   const auto passes_size = [&](const auto& variable) { return uses_size(variable.second); };
   if (spec.measure != Measure::kWorker && !uses_size(spec.commands.head) &&

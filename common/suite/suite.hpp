@@ -8,7 +8,6 @@
 
 namespace benchpair {
 
-/// Those from `kGo` on are benchmark frameworks.
 enum class Measure {
   kExit,
   kReady,
@@ -27,6 +26,10 @@ struct Names<Measure> {
       "exit",      "ready", "report", "worker", "go", "google-benchmark", "pytest-benchmark",
       "criterion", "jmh",   "pyperf"};
 };
+
+[[nodiscard]] constexpr bool is_framework(Measure measure) {
+  return measure >= Measure::kGo;
+}
 
 enum class OutputCheck { kNone, kExact, kSorted };
 
