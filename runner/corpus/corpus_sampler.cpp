@@ -14,6 +14,18 @@ std::string checksum_of(const Answers& answers) {
   return sha256(text);
 }
 
+/// One pass over a small corpus would leave a just-in-time compiler still at work.
+void warm_up(Implementation& implementation, InputSpan inputs) {
+  constexpr double kWarmUpMs = 2000;
+  constexpr int kMostWarmUps = 100;
+  double spent = 0;
+  for (int i = 0; i < kMostWarmUps && spent < kWarmUpMs; ++i) {
+    const Pass pass = implementation.pass(inputs);
+    if (pass.fault) return;
+    spent += pass.milliseconds;
+  }
+}
+
 }  // namespace
 
 std::string CorpusSampler::probe_base() {
@@ -85,15 +97,7 @@ void CorpusSampler::sample(Scenario& record, Pair& pair) {
     Implementation& implementation = rivals_[side];
     if (is_new && !implementation.is_filter()) {
       implementation.restart();
-      // One pass over a small corpus would leave a just-in-time compiler still at work.
-      constexpr double kWarmUpMs = 2000;
-      constexpr int kMostWarmUps = 100;
-      double spent = 0;
-      for (int i = 0; i < kMostWarmUps && spent < kWarmUpMs; ++i) {
-        const Pass pass = implementation.pass(groups_.front().inputs);
-        if (pass.fault) break;
-        spent += pass.milliseconds;
-      }
+      warm_up(implementation, groups_.front().inputs);
     }
     Sample& sample =
         pair.samples[side].emplace(Sample{.checksum = groups_.front().checksums[side]});
