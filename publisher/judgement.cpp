@@ -40,8 +40,7 @@ Strings differences_between(const Decision& theirs, const Decision& ours) {
 std::string mismatch(const Scenario& scenario, const ScenarioSpec& spec) {
   if (scenario.decision.protocol != spec.decision.protocol)
     return "it was not sampled under the policy's protocol";
-  if (scenario.measure != name_of(spec.measure))
-    return "it was not taken with the policy's measure";
+  if (scenario.measure != spec.traits().name) return "it was not taken with the policy's measure";
   std::set<double> sizes;
   for (const auto& metric : scenario.metrics) {
     if (metric.size) sizes.insert(*metric.size);

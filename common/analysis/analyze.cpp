@@ -55,7 +55,7 @@ void require_gated_metrics(const Scenario& scenario, ScenarioResult& result) {
 
 /// A framework's metrics are named "benchmark quantity", and its times have the quantity "time".
 void add_geometric_mean(const Scenario& scenario, ScenarioResult& result) {
-  if (scenario.measure == "worker") return;
+  if (traits_of(scenario.measure).harness == Harness::kWorker) return;
   stats::Values logs;
   for (const auto& endpoint : result.endpoints) {
     if (endpoint.kind == Kind::kRatio && endpoint.estimate &&

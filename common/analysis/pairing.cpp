@@ -57,10 +57,8 @@ class Times {
 };
 
 std::string reason_in_setup(const Scenario& scenario, const Times& times) {
-  if (scenario.measure == "ready")
-    return "the run ends at a line of output, which turns would delay";
-  if (scenario.measure != "exit")
-    return "the program times itself, and its clock would run through the other side's turns";
+  if (const auto reason = traits_of(scenario.measure).against_lockstep; !reason.empty())
+    return std::string(reason);
   if (scenario.cpus.size() != 1) return "it is not pinned to a single CPU";
   if (find_metric(scenario, "instructions")) return "instructions are counted";
   return times.exist() ? "" : "it sweeps several sizes";

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "common/artifact/decision.hpp"
+#include "common/artifact/measure.hpp"
 #include "common/artifact/provenance.hpp"
 #include "common/support/text.hpp"
 

@@ -23,8 +23,7 @@ Gate read_gate(const Setting& setting, std::string metric) {
 
 std::string default_gate(const ScenarioSpec& spec) {
   if (spec.instructions == Instructions::kValgrind) return "instructions";
-  if (spec.measure == Measure::kReport) return "wallMs";
-  return spec.measure >= Measure::kWorker ? "time" : "wall";
+  return std::string(spec.traits().default_gate);
 }
 
 std::vector<Gate> read_gates(const Settings& settings, const ScenarioSpec& spec) {
@@ -45,8 +44,7 @@ std::vector<Gate> read_gates(const Settings& settings, const ScenarioSpec& spec)
   if (spec.measure == Measure::kExit) measured = {"wall", "cpu", "rss", "instructions"};
   if (spec.instructions == Instructions::kValgrind) measured = {"instructions"};
   for (const auto& gate : gates) {
-    if (spec.measure > Measure::kReady ||
-        std::ranges::find(measured, gate.metric) != measured.end())
+    if (spec.traits().times_itself || std::ranges::find(measured, gate.metric) != measured.end())
       continue;
     setting->fail(fmt::format("this scenario records {}, and no {}{}", join(measured, ", "),
                               quote(gate.metric), suggestion(gate.metric, measured)));
@@ -63,8 +61,7 @@ Protocol read_protocol(const Settings& settings, const ScenarioSpec& spec) {
   if (setting != nullptr && (setting->key() == "trials" || setting->key() == "runs"))
     return Protocol::kTrials;
   if (setting != nullptr && setting->key() != "budget") return Protocol::kBlocks;
-  const bool is_grid = !spec.sizes.empty() || spec.measure == Measure::kWorker;
-  return is_grid ? Protocol::kBlocks : Protocol::kSequential;
+  return spec.sizes.empty() ? spec.traits().default_protocol : Protocol::kBlocks;
 }
 
 Pairing read_pairing(const Settings& settings, const ScenarioSpec& spec, Protocol protocol) {
@@ -72,8 +69,9 @@ Pairing read_pairing(const Settings& settings, const ScenarioSpec& spec, Protoco
   if (setting == nullptr)
     return protocol == Protocol::kSequential ? Pairing::kAuto : Pairing::kConsecutive;
   const auto pairing = setting->choice<Pairing>();
-  const bool can_take_turns = spec.measure == Measure::kExit && spec.sizes.empty() && spec.pinned &&
-                              spec.cpus == 1 && spec.instructions == Instructions::kNone;
+  const bool can_take_turns = spec.traits().against_lockstep.empty() && spec.sizes.empty() &&
+                              spec.pinned && spec.cpus == 1 &&
+                              spec.instructions == Instructions::kNone;
   if (pairing == Pairing::kLockstep && !can_take_turns) {
     setting->fail(
         "lockstep needs the measure 'exit' on one pinned CPU, without sizes or instruction counts; "
@@ -117,8 +115,7 @@ Decision read_decision(const Settings& settings, const ScenarioSpec& spec) {
   if (decision.protocol == Protocol::kSequential) {
     decision.threshold = 0.05;
     decision.precision = 0.01;
-    // One pair of a framework runs every benchmark.
-    if (is_framework(spec.measure)) decision.budget_seconds = 120;
+    decision.budget_seconds = spec.traits().default_budget_seconds;
   }
   read_sample_sizes(settings, decision);
   read_scaling_limits(settings, decision);

@@ -67,7 +67,8 @@ void read_sizes(const Settings& settings, ScenarioSpec& spec) {
       item.fail(fmt::format("the size {} is repeated", item.scalar()));
   }
   if (sizes.size() < 2) setting->fail("a slope needs at least two sizes");
-  if (is_framework(spec.measure)) setting->fail("a framework's benchmarks have their own sizes");
+  if (spec.traits().harness == Harness::kFramework)
+    setting->fail("a framework's benchmarks have their own sizes");
   const auto uses_size = [](const auto& text) { return contains(text, "{size}"); };
   const auto passes_size = [&](const auto& variable) { return uses_size(variable.second); };
   if (spec.measure != Measure::kWorker && !uses_size(spec.commands.head) &&
@@ -83,7 +84,8 @@ void read_measure(const Settings& settings, ScenarioSpec& spec) {
     spec.ready = ready->text();
     spec.measure = Measure::kReady;
   }
-  if (const auto* measure = settings.find("measure")) spec.measure = measure->choice<Measure>();
+  if (const auto* measure = settings.find("measure"))
+    spec.measure = kMeasures.at(measure->index_among(measure_names())).measure;
   if (spec.measure == Measure::kReady && spec.ready.empty()) {
     settings.first_of({"measure", "ready"})
         ->fail("the measure 'ready' needs the text to wait for, in --ready or the key ready");

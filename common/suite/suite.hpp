@@ -8,29 +8,6 @@
 
 namespace benchpair {
 
-enum class Measure {
-  kExit,
-  kReady,
-  kReport,
-  kWorker,
-  kGo,
-  kGoogleBenchmark,
-  kPytestBenchmark,
-  kCriterion,
-  kJmh,
-  kPyperf
-};
-template <>
-struct Names<Measure> {
-  static constexpr std::array kValues{
-      "exit",      "ready", "report", "worker", "go", "google-benchmark", "pytest-benchmark",
-      "criterion", "jmh",   "pyperf"};
-};
-
-[[nodiscard]] constexpr bool is_framework(Measure measure) {
-  return measure >= Measure::kGo;
-}
-
 enum class OutputCheck { kNone, kExact, kSorted };
 
 /// Where the `instructions` metric comes from.
@@ -69,6 +46,8 @@ struct ScenarioSpec {
   bool budget_stretches = true;
   bool report_only = false;
   Decision decision;
+
+  [[nodiscard]] const MeasureTraits& traits() const { return traits_of(measure); }
 };
 
 struct Suite {

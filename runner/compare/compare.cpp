@@ -20,7 +20,7 @@ Scenario declare(const ScenarioSpec& spec) {
   return {.name = spec.name,
           .commands = {fill(spec.commands.base, spec.parameters),
                        fill(spec.commands.head, spec.parameters)},
-          .measure = std::string(name_of(spec.measure)),
+          .measure = std::string(spec.traits().name),
           .decision = spec.decision};
 }
 
@@ -119,9 +119,9 @@ std::uint64_t fresh_seed() {
 }
 
 std::unique_ptr<Sampler> sampler_for_measure(Launcher launcher) {
-  const Measure measure = launcher.spec().measure;
-  if (measure < Measure::kWorker) return std::make_unique<CommandSampler>(std::move(launcher));
-  if (measure == Measure::kWorker) return std::make_unique<WorkerSampler>(std::move(launcher));
+  const Harness harness = launcher.spec().traits().harness;
+  if (harness == Harness::kCommand) return std::make_unique<CommandSampler>(std::move(launcher));
+  if (harness == Harness::kWorker) return std::make_unique<WorkerSampler>(std::move(launcher));
   return std::make_unique<FrameworkSampler>(std::move(launcher));
 }
 

@@ -12,7 +12,7 @@ Listing FrameworkSampler::list(Side side) const {
   Listing listing = list_benchmarks(launcher_, side, folder, scratch_.path() / "results");
   if (listing.commands.empty())
     throw SideFailure(side,
-                      fmt::format("has no {} benchmark to run", name_of(launcher_.spec().measure)));
+                      fmt::format("has no {} benchmark to run", launcher_.spec().traits().name));
   return listing;
 }
 

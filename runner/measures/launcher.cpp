@@ -77,7 +77,8 @@ Variables Launcher::variables(Side side, Size size) const {
 process::Command Launcher::command_of(const std::string& text, Side side, Size size) const {
   const Variables values = variables(side, size);
   // A framework's command gets flags added, so it is always words.
-  const bool shell = spec_.shell && (!is_framework(spec_.measure) || text != spec_.commands[side]);
+  const bool shell = spec_.shell && (spec_.traits().harness != Harness::kFramework ||
+                                     text != spec_.commands[side]);
   process::Command command{
       .words = command_words(text, values, shell),
       .directory = folders_.sides[side],
