@@ -39,7 +39,7 @@ std::string render(const Findings& findings, const std::string& format,
 
 /// Saved results have no decision of their own, so flags may give one.
 void apply_decision_flags(const cli::Arguments& arguments, Scenario& scenario) {
-  if (scenario.decision.protocol != Protocol::kUnpaired) {
+  if (scenario.decision.protocol() != Protocol::kUnpaired) {
     arguments.forbid({"threshold", "gate"},
                      "is for saved results: an artifact is judged by the decision that it declared "
                      "before sampling");

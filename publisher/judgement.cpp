@@ -17,28 +17,31 @@ std::string gates_text(const Decision& decision) {
   return "[" + join(gates, ", ") + "]";
 }
 
-Strings differences_between(const Decision& theirs, const Decision& ours) {
-  Strings found;
-  const auto compare = [&](std::string_view name, const auto& their_value, const auto& our_value) {
-    if (their_value != our_value)
-      found.push_back(fmt::format("{} {} (policy: {})", name, their_value, our_value));
-  };
-  compare("protocol", name_of(theirs.protocol), name_of(ours.protocol));
-  compare("pairing", name_of(theirs.pairing), name_of(ours.pairing));
-  compare("gate", gates_text(theirs), gates_text(ours));
-  for_each_setting([&](std::string_view name, auto member) {
-    if (name == "threshold" || name == "precision" || name == "driftThreshold") {
-      compare(name, percent(theirs.*member), percent(ours.*member));
-    } else if (name != "family") {
-      compare(name, theirs.*member, ours.*member);
-    }
+/// Each setting by its name, as text.
+Variables settings_of(const Decision& decision) {
+  Variables settings{{"protocol", std::string(name_of(decision.protocol()))},
+                     {"pairing", std::string(name_of(decision.pairing))},
+                     {"gate", gates_text(decision)}};
+  for_each_setting(decision, [&](const std::string& name, auto value) {
+    const bool is_fraction = name == "threshold" || name == "precision" || name == "driftThreshold";
+    if (name != "family") settings[name] = is_fraction ? percent(value) : fmt::format("{}", value);
   });
+  return settings;
+}
+
+Strings differences_between(const Decision& theirs, const Decision& ours) {
+  const Variables policy = settings_of(ours);
+  Strings found;
+  for (const auto& [name, value] : settings_of(theirs)) {
+    if (policy.contains(name) && policy.at(name) != value)
+      found.push_back(fmt::format("{} {} (policy: {})", name, value, policy.at(name)));
+  }
   return found;
 }
 
 /// Why the samples are not of the kind that the policy asks for; empty when they are.
 std::string mismatch(const Scenario& scenario, const ScenarioSpec& spec) {
-  if (scenario.decision.protocol != spec.decision.protocol)
+  if (scenario.decision.protocol() != spec.decision.protocol())
     return "it was not sampled under the policy's protocol";
   if (scenario.measure != spec.traits().name) return "it was not taken with the policy's measure";
   std::set<double> sizes;

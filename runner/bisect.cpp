@@ -123,7 +123,7 @@ class Bisection {
         const bool stands_for_wall = ends.scenarios[i].lockstep && endpoint.name == "cpu";
         target->decision.gates = {{stands_for_wall ? "wall" : endpoint.name,
                                    std::min(std::expm1(change / 2), 1000.0), endpoint.better}};
-        target->decision.family = 1;
+        target->decision.as<SequentialRules>().family = 1;
       }
     }
     if (target) suite_.scenarios = {*target};
@@ -137,8 +137,8 @@ class Bisection {
     spec.budget_stretches = true;
     std::optional<Step> found;
     for (const double budget_share : {0.1, 0.4, 1.0}) {
-      spec.decision.budget_seconds =
-          budget_share * suite_.scenarios.front().decision.budget_seconds;
+      spec.decision.as<SequentialRules>().budget_seconds =
+          budget_share * suite_.scenarios.front().decision.as<SequentialRules>().budget_seconds;
       const Analysis analysis = measure(suite, base, head);
       const auto& endpoints = analysis.scenarios.front().endpoints;
       const auto endpoint = std::ranges::find_if(endpoints, &Endpoint::gated);

@@ -17,7 +17,7 @@ constexpr std::size_t kMostPlotted = 4;
 /// Of an unpaired scenario all readings; of any other, one for each process.
 PerSide<stats::Values> observations(const Scenario& scenario, const Series& series,
                                     std::size_t metric) {
-  if (scenario.decision.protocol != Protocol::kUnpaired || series.empty())
+  if (scenario.decision.protocol() != Protocol::kUnpaired || series.empty())
     return column_of(series, metric).values;
   const auto& samples = series.front()->samples;
   return {samples.base.value_or(Sample{}).values.at(metric),
@@ -65,8 +65,7 @@ std::string ratios_in_order(const Scenario& scenario, const Series& series,
     const Column column = column_of({&series[i], 1}, endpoint.metric);
     if (!column.has_ratios) continue;
     heights.push_back(column.log_ratios().front());
-    const bool is_rejected =
-        scenario.decision.protocol == Protocol::kBlocks && drifted(*series[i], scenario.decision);
+    const bool is_rejected = drifted(*series[i], scenario.decision);
     (is_rejected ? rejected : kept).push_back({static_cast<double>(i + 1), heights.back()});
   }
   const stats::Interval across{0, static_cast<double>(series.size() + 1)};

@@ -18,7 +18,7 @@ namespace {
 
 ScenarioResult begin_result(const Scenario& scenario) {
   ScenarioResult result{.name = scenario.name,
-                        .protocol = scenario.decision.protocol,
+                        .protocol = scenario.decision.protocol(),
                         .added = scenario.added,
                         .failure = scenario.failure,
                         .unmatched = scenario.unmatched};
@@ -116,7 +116,7 @@ Analysis analyze(const Artifact& artifact, double effort) {
       describe_added(scenario, result);
       continue;
     }
-    switch (scenario.decision.protocol) {
+    switch (scenario.decision.protocol()) {
       case Protocol::kTrials:
         analyze_trials(judged, series, seed, resamples, result);
         break;

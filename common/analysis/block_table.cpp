@@ -21,8 +21,8 @@ BlockColumn slope_column(const std::string& group, const Grid& grid, const Decis
   BlockColumn slope = scaling_column({.name = group + " slope",
                                       .kind = Kind::kSlope,
                                       .group = group,
-                                      .limit = decision.slope_threshold},
-                                     decision.slope_precision);
+                                      .limit = decision.scaling.slope_threshold},
+                                     decision.scaling.slope_precision);
   stats::Values log_sizes;
   for (const auto& [size, column] : grid) log_sizes.push_back(std::log(size));
   PerSide<stats::Values> slopes;
@@ -47,8 +47,8 @@ BlockColumn growth_column(const std::string& group, const Grid::value_type& from
                       .kind = Kind::kGrowth,
                       .group = group,
                       .size = to.first,
-                      .limit = decision.growth_threshold},
-                     std::log1p(decision.growth_precision));
+                      .limit = decision.scaling.growth_threshold},
+                     std::log1p(decision.scaling.growth_precision));
   const double doublings = std::log2(to.first / from.first);
   for (const Side side : kSides) {
     stats::Values factors;

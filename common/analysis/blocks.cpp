@@ -20,6 +20,7 @@ struct Part {
   ScenarioResult result;
 
   [[nodiscard]] const Decision& decision() const { return member->scenario->decision; }
+  [[nodiscard]] const BlocksRules& rules() const { return decision().as<BlocksRules>(); }
 };
 
 stats::Strata by_order(const stats::Values& values, const Series& blocks) {
@@ -30,9 +31,9 @@ stats::Strata by_order(const stats::Values& values, const Series& blocks) {
   return strata;
 }
 
-bool has_minimum(const Series& blocks, const Decision& decision) {
+bool has_minimum(const Series& blocks, const BlocksRules& rules) {
   const auto base_first = std::ranges::count(blocks, Side::kBase, &Pair::first);
-  return std::min(base_first, std::ssize(blocks) - base_first) >= decision.minimum_blocks / 2;
+  return std::min(base_first, std::ssize(blocks) - base_first) >= rules.minimum_blocks / 2;
 }
 
 std::string width_text(const Endpoint& endpoint, double log_width) {
@@ -69,9 +70,9 @@ bool is_too_wide(const BlockColumn& column) {
   return column.endpoint.half_width.value_or(0) > column.precision;
 }
 
-bool depends_on_order(const BlockColumn& column, const Decision& decision) {
+bool depends_on_order(const BlockColumn& column, const BlocksRules& rules) {
   return column.in_family && column.endpoint.kind == Kind::kRatio &&
-         std::abs(column.endpoint.order_effect.value_or(0)) > std::log1p(decision.order_threshold);
+         std::abs(column.endpoint.order_effect.value_or(0)) > std::log1p(rules.order_threshold);
 }
 
 void judge(BlockColumn& column, const Part& part, double critical) {
@@ -86,7 +87,7 @@ void judge(BlockColumn& column, const Part& part, double critical) {
   endpoint.sd = mean.sd;
   endpoint.order_effect = mean.order_effect;
   // Where the interval is too wide, its width is the better explanation.
-  if (depends_on_order(column, part.decision()) && !(endpoint.gated && is_too_wide(column))) {
+  if (depends_on_order(column, part.rules()) && !(endpoint.gated && is_too_wide(column))) {
     // The gap between the two orders has twice the standard error of their mean.
     const bool may_be_chance = std::abs(mean.order_effect) <= 2 * half_width;
     endpoint.reason = fmt::format(
@@ -112,7 +113,7 @@ Verdict scenario_verdict(const Part& part) {
   std::set<Kind> open_gates;
   for (const auto& column : part.table) {
     if (column.endpoint.group.empty()) continue;
-    if (depends_on_order(column, part.decision())) return Verdict::kInconclusive;
+    if (depends_on_order(column, part.rules())) return Verdict::kInconclusive;
     if (column.endpoint.gated && is_too_wide(column)) open_gates.insert(column.endpoint.kind);
   }
   Verdict verdict = Verdict::kReportOnly;
@@ -132,7 +133,7 @@ Part tabulate(const BlocksMember& member, bool with_drifted) {
   part.result.pairs = part.blocks.size();
   if (part.blocks.empty()) return part;
   part.table = block_table(*member.scenario, part.blocks, part.result);
-  if (!has_minimum(part.blocks, part.decision())) {
+  if (!has_minimum(part.blocks, part.rules())) {
     for (auto& column : part.table) column = {.endpoint = std::move(column.endpoint)};
   }
   return part;
@@ -165,7 +166,7 @@ std::vector<Part> analyze_family(std::span<const BlocksMember> members, bool wit
       if (!column.values.empty()) judge(column, part, family.critical);
     }
     part.result.verdict =
-        has_minimum(part.blocks, part.decision()) ? scenario_verdict(part) : Verdict::kInconclusive;
+        has_minimum(part.blocks, part.rules()) ? scenario_verdict(part) : Verdict::kInconclusive;
     part.result.resamples = resamples;
     part.result.degenerate_resamples = family.degenerate;
     for (auto& column : part.table) part.result.endpoints.push_back(std::move(column.endpoint));
@@ -174,18 +175,18 @@ std::vector<Part> analyze_family(std::span<const BlocksMember> members, bool wit
 }
 
 void report_shortfall(const Part& part, ScenarioResult& result) {
-  const Decision& decision = part.decision();
+  const BlocksRules& rules = part.rules();
   const std::size_t attempts = part.member->attempts.size();
-  if (std::ssize(part.blocks) >= decision.blocks && has_minimum(part.blocks, decision)) return;
+  if (std::ssize(part.blocks) >= rules.blocks && has_minimum(part.blocks, rules)) return;
   std::string why = fmt::format("{} of the {} blocks, half in each order, that were declared",
-                                part.blocks.size(), decision.blocks);
+                                part.blocks.size(), rules.blocks);
   if (result.rejected_attempts > 0) {
     why += fmt::format(
         ": {} of {} attempts ({}) drifted by more than {}; try a quieter machine, fewer workloads "
         "in a process, or a higher --max-attempts or drift-threshold",
         result.rejected_attempts, attempts,
         percent(static_cast<double>(result.rejected_attempts) / static_cast<double>(attempts)),
-        percent(decision.drift_threshold));
+        percent(rules.drift_threshold));
   }
   result.fall_short({"it has " + why});
   result.verdict = Verdict::kInconclusive;
@@ -194,12 +195,13 @@ void report_shortfall(const Part& part, ScenarioResult& result) {
 }  // namespace
 
 bool drifted(const Pair& pair, const Decision& decision) {
+  if (decision.protocol() != Protocol::kBlocks) return false;
+  const auto& rules = decision.as<BlocksRules>();
   return std::ranges::any_of(kSides, [&](Side side) {
     const auto& sample = pair.samples[side];
     if (!sample || sample->control_before.empty() || sample->control_after.empty()) return false;
     const double before = stats::median(sample->control_before);
-    return std::abs(stats::median(sample->control_after) - before) >
-           decision.drift_threshold * before;
+    return std::abs(stats::median(sample->control_after) - before) > rules.drift_threshold * before;
   });
 }
 

@@ -19,6 +19,7 @@ struct BlocksMember {
 void analyze_blocks(std::span<const BlocksMember> members, double effort);
 
 /// Whether a worker's control moved by more than the decision allows during either process.
+/// Only `blocks` has such a limit.
 [[nodiscard]] bool drifted(const Pair& pair, const Decision& decision);
 
 }  // namespace benchpair

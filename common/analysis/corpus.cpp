@@ -36,12 +36,13 @@ Replicates replicates_of(const Series& series, std::size_t metric) {
 
 /// Why neither verdict can be given; empty when both can.
 std::string obstacle(const Endpoint& endpoint, std::size_t replicates, const Decision& decision) {
-  if (std::abs(endpoint.order_effect.value_or(0)) > std::log1p(decision.order_threshold)) {
+  const auto& rules = decision.as<CorpusRules>();
+  if (std::abs(endpoint.order_effect.value_or(0)) > std::log1p(rules.order_threshold)) {
     return fmt::format("the result moves by {} with the side that runs first",
                        percent(std::expm1(std::abs(endpoint.order_effect.value_or(0)))));
   }
-  if (std::cmp_less(replicates, decision.minimum_blocks))
-    return fmt::format("a verdict needs {} replicates", decision.minimum_blocks);
+  if (std::cmp_less(replicates, rules.minimum_replicates))
+    return fmt::format("a verdict needs {} replicates", rules.minimum_replicates);
   if (endpoint.half_width > std::log1p(decision.precision)) {
     return fmt::format("the interval is wider than the precision of ±{}; try more --replicates",
                        percent(decision.precision));
@@ -58,7 +59,7 @@ void decide(Endpoint& endpoint, const stats::Values& means, const Decision& deci
   if (!endpoint.reason.empty() || !endpoint.interval) return;
   if (endpoint.interval->high < 1) corpus.speed = "faster";
   if (endpoint.interval->low > 1) corpus.speed = "slower";
-  corpus.equivalence = low >= 1 / decision.equivalence_margin && high <= decision.equivalence_margin
+  corpus.equivalence = low >= 1 / corpus.equivalence_margin && high <= corpus.equivalence_margin
                            ? "equivalent"
                            : "not-equivalent";
 }
@@ -68,9 +69,9 @@ void decide(Endpoint& endpoint, const stats::Values& means, const Decision& deci
 void analyze_corpus(const Scenario& scenario, const Series& series, std::uint64_t seed,
                     int resamples, ScenarioResult& result) {
   const Decision& decision = scenario.decision;
-  CorpusResult& corpus =
-      result.corpus.emplace(CorpusResult{.equivalence_margin = decision.equivalence_margin,
-                                         .check = scenario.corpus.value_or(CorpusCheck{})});
+  CorpusResult& corpus = result.corpus.emplace(
+      CorpusResult{.equivalence_margin = decision.as<CorpusRules>().equivalence_margin,
+                   .check = scenario.corpus.value_or(CorpusCheck{})});
   result.pairs = series.size();
   result.resamples = resamples;
   for (std::size_t metric = 0; metric < scenario.metrics.size(); ++metric) {

@@ -22,7 +22,7 @@ using Table = std::vector<BlockColumn>;
 double alpha_of(const Decision& decision, const Table& table) {
   const auto members =
       std::ranges::count_if(table, [](const BlockColumn& column) { return column.endpoint.gated; });
-  return (1 - decision.confidence) / decision.family /
+  return (1 - decision.confidence) / decision.as<SequentialRules>().family /
          static_cast<double>(std::max<std::ptrdiff_t>(members, 1));
 }
 
@@ -38,7 +38,7 @@ class Rule {
 
   /// Sets the verdicts of the gated endpoints after `pairs`, and tells whether they are final.
   bool look(std::size_t pairs, bool budget_is_spent) {
-    budget_is_spent |= std::cmp_greater_equal(pairs, decision_.max_pairs);
+    budget_is_spent |= std::cmp_greater_equal(pairs, decision_.as<SequentialRules>().max_pairs);
     bool all_pass = true;
     bool settled = false;
     worse_tail_ = false;
@@ -51,7 +51,8 @@ class Rule {
       all_pass &= endpoint.verdict == Verdict::kPass;
     }
     const bool may_pass =
-        budget_is_spent || std::cmp_greater_equal(pairs, decision_.pairs_before_pass);
+        budget_is_spent ||
+        std::cmp_greater_equal(pairs, decision_.as<SequentialRules>().pairs_before_pass);
     return pairs >= stats::fewest_for_sequence(alpha_) && (settled || (all_pass && may_pass));
   }
 
@@ -103,7 +104,8 @@ class Rule {
           "compare the p95, "
           "or weigh them in with --protocol blocks";
       worse_tail_ = true;
-      return tail >= kTailIsClear && std::cmp_greater_equal(pairs, decision_.pairs_before_pass);
+      return tail >= kTailIsClear &&
+             std::cmp_greater_equal(pairs, decision_.as<SequentialRules>().pairs_before_pass);
     }
     if (endpoint.verdict == Verdict::kInconclusive) {
       explain_span(endpoint, pairs);
@@ -139,19 +141,21 @@ Stop first_stop(const Scenario& scenario, std::span<const Pair> all, const Serie
   Rule rule(scenario, series, ignored);
   Stop stop;
   double seconds = 0;
-  const auto most = std::min(series.size(), static_cast<std::size_t>(scenario.decision.max_pairs));
+  const auto most = std::min(
+      series.size(), static_cast<std::size_t>(scenario.decision.as<SequentialRules>().max_pairs));
   for (const auto& pair : all) {
     seconds += pair.seconds;
     if (stop.pairs == most || &pair != series[stop.pairs]) continue;
     if (++stop.pairs % 2 != 0) continue;
-    const bool was_spent =
-        std::exchange(stop.budget_is_spent, seconds >= scenario.decision.budget_seconds);
+    const bool was_spent = std::exchange(
+        stop.budget_is_spent, seconds >= scenario.decision.as<SequentialRules>().budget_seconds);
     const bool looks =
         is_look(stop.pairs) || was_spent != stop.budget_is_spent || stop.pairs == most;
     stop.by_rule = looks && rule.look(stop.pairs, stop.budget_is_spent);
     if (stop.by_rule) break;
   }
-  stop.budget_is_spent |= std::cmp_greater_equal(stop.pairs, scenario.decision.max_pairs);
+  stop.budget_is_spent |=
+      std::cmp_greater_equal(stop.pairs, scenario.decision.as<SequentialRules>().max_pairs);
   return stop;
 }
 
@@ -202,10 +206,10 @@ void analyze_sequential(const Scenario& scenario, std::span<const Pair> all, con
         {fmt::format("the series was cut short after {}, before its rule or its budget ended it",
                      count_of(stop.pairs, "pair"))});
   } else if (result.verdict == Verdict::kPass &&
-             std::cmp_less(stop.pairs, scenario.decision.pairs_before_pass)) {
+             std::cmp_less(stop.pairs, scenario.decision.as<SequentialRules>().pairs_before_pass)) {
     result.notes.push_back(
         {fmt::format("the budget ended before {} pairs, so rare slow runs were not ruled out",
-                     scenario.decision.pairs_before_pass)});
+                     scenario.decision.as<SequentialRules>().pairs_before_pass)});
   }
   if (result.sampled_as_declared) return;
   for (auto& endpoint : result.endpoints) {

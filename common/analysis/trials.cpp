@@ -15,12 +15,12 @@ struct Trials {
 
   [[nodiscard]] double sd() const { return std::sqrt(stats::variance(medians)); }
   [[nodiscard]] double cv() const { return sd() / stats::mean(medians); }
-  [[nodiscard]] bool enough(const Decision& decision) const {
-    return std::ssize(medians) >= decision.stable_trials &&
-           std::cmp_greater_equal(fewest_pairs, decision.stable_runs);
+  [[nodiscard]] bool enough(const TrialsRules& rules) const {
+    return std::ssize(medians) >= rules.stable_trials &&
+           std::cmp_greater_equal(fewest_pairs, rules.stable_runs);
   }
-  [[nodiscard]] bool stable(const Decision& decision) const {
-    return enough(decision) && cv() <= decision.stable_cv;
+  [[nodiscard]] bool stable(const TrialsRules& rules) const {
+    return enough(rules) && cv() <= rules.stable_cv;
   }
 };
 
@@ -37,13 +37,13 @@ Trials trials_of(const Series& series, const Column& column) {
   return trials;
 }
 
-std::string instability(const Trials& trials, const Decision& decision) {
-  if (!trials.enough(decision)) {
+std::string instability(const Trials& trials, const TrialsRules& rules) {
+  if (!trials.enough(rules)) {
     return fmt::format("a stable row needs {} trials of {} pairs; raise --trials or --runs",
-                       decision.stable_trials, decision.stable_runs);
+                       rules.stable_trials, rules.stable_runs);
   }
   return fmt::format("its trials vary by more than {}; try a quieter machine or more --runs",
-                     percent(decision.stable_cv));
+                     percent(rules.stable_cv));
 }
 
 }  // namespace
@@ -51,12 +51,12 @@ std::string instability(const Trials& trials, const Decision& decision) {
 void analyze_trials(const Scenario& scenario, const Series& series, std::uint64_t seed,
                     int resamples, ScenarioResult& result) {
   const Decision& decision = scenario.decision;
+  const auto& rules = decision.as<TrialsRules>();
   result.pairs = series.size();
   result.resamples = resamples;
-  if (std::ssize(series) < std::int64_t{decision.trials} * decision.runs) {
-    result.fall_short(
-        {fmt::format("only {} of {} trials of {} were measured", count_of(series.size(), "pair"),
-                     decision.trials, decision.runs)});
+  if (std::ssize(series) < std::int64_t{rules.trials} * rules.runs) {
+    result.fall_short({fmt::format("only {} of {} trials of {} were measured",
+                                   count_of(series.size(), "pair"), rules.trials, rules.runs)});
   }
   for (std::size_t metric = 0; metric < scenario.metrics.size() && !series.empty(); ++metric) {
     const Column column = column_of(series, metric);
@@ -67,9 +67,9 @@ void analyze_trials(const Scenario& scenario, const Series& series, std::uint64_
     }
     const Trials trials = trials_of(series, column);
     endpoint.estimate = stats::mean(trials.medians);
-    endpoint.stable = trials.stable(decision);
-    if (!trials.stable(decision) && gate_for(decision, scenario.metrics[metric]) != nullptr) {
-      endpoint.reason = instability(trials, decision);
+    endpoint.stable = trials.stable(rules);
+    if (!trials.stable(rules) && gate_for(decision, scenario.metrics[metric]) != nullptr) {
+      endpoint.reason = instability(trials, rules);
     }
     if (trials.medians.size() < 2) continue;
     endpoint.trial_cv = trials.cv();
@@ -83,7 +83,8 @@ bool trials_are_stable(const Scenario& scenario, const Series& series) {
   for (std::size_t metric = 0; metric < scenario.metrics.size(); ++metric) {
     if (gate_for(scenario.decision, scenario.metrics[metric]) == nullptr) continue;
     const Column column = column_of(series, metric);
-    if (column.has_ratios && !trials_of(series, column).stable(scenario.decision)) return false;
+    if (column.has_ratios && !trials_of(series, column).stable(scenario.decision.as<TrialsRules>()))
+      return false;
   }
   return true;
 }

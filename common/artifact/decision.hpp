@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "common/support/names.hpp"
@@ -39,17 +40,9 @@ struct Gate {
   bool operator==(const Gate&) const = default;
 };
 
-/// Everything that turns a scenario's samples into a verdict, fixed before sampling.
-/// Thresholds and precisions are fractions: 0.1 is 10%.
-struct Decision {
-  Protocol protocol = Protocol::kBlocks;
-  Pairing pairing = Pairing::kConsecutive;
-  std::vector<Gate> gates;
-  double threshold = 0.10;
-  double precision = 0.10;
-  double confidence = 0.95;
-  int resamples = 100'000;
+// The settings that one protocol alone has. In each, `for_each` calls `visit(JSON name, member)`.
 
+struct TrialsRules {
   int trials = 8;
   int runs = 20;
   /// Pairs in each trial after the one extension; `runs` when there is to be none.
@@ -58,55 +51,118 @@ struct Decision {
   int stable_runs = 20;
   double stable_cv = 0.02;
 
+  static void for_each(auto& rules, auto visit) {
+    visit("trials", rules.trials);
+    visit("runs", rules.runs);
+    visit("extendedRuns", rules.extended_runs);
+    visit("stableTrials", rules.stable_trials);
+    visit("stableRuns", rules.stable_runs);
+    visit("stableCv", rules.stable_cv);
+  }
+};
+
+struct BlocksRules {
   int blocks = 20;
   int minimum_blocks = 20;
   int max_attempts = 100;
   double order_threshold = 0.10;
   double drift_threshold = 0.15;
-  double slope_threshold = std::log2(1.1);
-  double slope_precision = std::log2(1.1);
-  /// The most that the head's time may be multiplied by when the size doubles.
-  double growth_threshold = 2.5;
-  double growth_precision = 0.10;
 
+  static void for_each(auto& rules, auto visit) {
+    visit("blocks", rules.blocks);
+    visit("minimumBlocks", rules.minimum_blocks);
+    visit("maxAttempts", rules.max_attempts);
+    visit("orderThreshold", rules.order_threshold);
+    visit("driftThreshold", rules.drift_threshold);
+  }
+};
+
+struct SequentialRules {
   double budget_seconds = 30;
   /// The number of scenarios in the suite, which share the error rate.
   int family = 1;
   int pairs_before_pass = 50;
   int max_pairs = 5000;
 
-  double equivalence_margin = 1.1;
-
-  bool operator==(const Decision&) const = default;
+  static void for_each(auto& rules, auto visit) {
+    visit("budgetSeconds", rules.budget_seconds);
+    visit("family", rules.family);
+    visit("pairsBeforePass", rules.pairs_before_pass);
+    visit("maxPairs", rules.max_pairs);
+  }
 };
 
-/// Calls `visit(JSON name, pointer to member)` for each numeric setting.
-template <typename Visit>
-void for_each_setting(Visit visit) {
-  visit("threshold", &Decision::threshold);
-  visit("precision", &Decision::precision);
-  visit("confidence", &Decision::confidence);
-  visit("resamples", &Decision::resamples);
-  visit("trials", &Decision::trials);
-  visit("runs", &Decision::runs);
-  visit("extendedRuns", &Decision::extended_runs);
-  visit("stableTrials", &Decision::stable_trials);
-  visit("stableRuns", &Decision::stable_runs);
-  visit("stableCv", &Decision::stable_cv);
-  visit("blocks", &Decision::blocks);
-  visit("minimumBlocks", &Decision::minimum_blocks);
-  visit("maxAttempts", &Decision::max_attempts);
-  visit("orderThreshold", &Decision::order_threshold);
-  visit("driftThreshold", &Decision::drift_threshold);
-  visit("slopeThreshold", &Decision::slope_threshold);
-  visit("slopePrecision", &Decision::slope_precision);
-  visit("growthThreshold", &Decision::growth_threshold);
-  visit("growthPrecision", &Decision::growth_precision);
-  visit("budgetSeconds", &Decision::budget_seconds);
-  visit("family", &Decision::family);
-  visit("pairsBeforePass", &Decision::pairs_before_pass);
-  visit("maxPairs", &Decision::max_pairs);
-  visit("equivalenceMargin", &Decision::equivalence_margin);
+struct CorpusRules {
+  int replicates = 20;
+  int minimum_replicates = 20;
+  double order_threshold = 0.10;
+  double equivalence_margin = 1.1;
+
+  static void for_each(auto& rules, auto visit) {
+    visit("blocks", rules.replicates);
+    visit("minimumBlocks", rules.minimum_replicates);
+    visit("orderThreshold", rules.order_threshold);
+    visit("equivalenceMargin", rules.equivalence_margin);
+  }
+};
+
+struct UnpairedRules {
+  static void for_each(auto& /*rules*/, auto /*visit*/) {}
+};
+
+/// In the order of `Protocol`.
+using Rules = std::variant<TrialsRules, BlocksRules, SequentialRules, CorpusRules, UnpairedRules>;
+
+[[nodiscard]] inline Rules default_rules(Protocol protocol) {
+  constexpr std::array<Rules, std::variant_size_v<Rules>> kDefaults{
+      TrialsRules{}, BlocksRules{}, SequentialRules{}, CorpusRules{}, UnpairedRules{}};
+  return kDefaults.at(static_cast<std::size_t>(protocol));
+}
+
+/// The limits on how time grows over a size grid.
+struct ScalingLimits {
+  double slope_threshold = std::log2(1.1);
+  double slope_precision = std::log2(1.1);
+  /// The most that the head's time may be multiplied by when the size doubles.
+  double growth_threshold = 2.5;
+  double growth_precision = 0.10;
+};
+
+/// Everything that turns a scenario's samples into a verdict, fixed before sampling.
+/// Thresholds and precisions are fractions: 0.1 is 10%.
+struct Decision {
+  Rules rules = BlocksRules{};
+  Pairing pairing = Pairing::kConsecutive;
+  std::vector<Gate> gates;
+  double threshold = 0.10;
+  double precision = 0.10;
+  double confidence = 0.95;
+  int resamples = 100'000;
+  ScalingLimits scaling;
+
+  [[nodiscard]] Protocol protocol() const { return static_cast<Protocol>(rules.index()); }
+  /// The settings of the protocol, which must be that one.
+  template <typename Own>
+  [[nodiscard]] const Own& as() const {
+    return std::get<Own>(rules);
+  }
+  template <typename Own>
+  [[nodiscard]] Own& as() {
+    return std::get<Own>(rules);
+  }
+};
+
+/// Calls `visit(JSON name, member)` for each numeric setting that the decision's protocol has.
+void for_each_setting(auto& decision, auto visit) {
+  visit("threshold", decision.threshold);
+  visit("precision", decision.precision);
+  visit("confidence", decision.confidence);
+  visit("resamples", decision.resamples);
+  visit("slopeThreshold", decision.scaling.slope_threshold);
+  visit("slopePrecision", decision.scaling.slope_precision);
+  visit("growthThreshold", decision.scaling.growth_threshold);
+  visit("growthPrecision", decision.scaling.growth_precision);
+  std::visit([&](auto& rules) { rules.for_each(rules, visit); }, decision.rules);
 }
 
 }  // namespace benchpair

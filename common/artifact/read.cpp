@@ -83,10 +83,12 @@ void assign(const Node& node, Gate& gate) {
 
 void assign(const Node& node, Decision& decision) {
   const Fields read{node};
-  read("protocol", decision.protocol);
+  Protocol protocol{};
+  read("protocol", protocol);
+  decision.rules = default_rules(protocol);
   read("pairing", decision.pairing);
   read("gates", decision.gates);
-  for_each_setting([&](const char* name, auto member) { read(name, decision.*member); });
+  for_each_setting(decision, read);
 }
 
 void assign(const Node& node, Metric& metric) {

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "common/artifact/serialize.hpp"
 #include "common/json/writer.hpp"
 
@@ -21,14 +23,24 @@ void write_provenance(Writer& out, const Provenance& provenance) {
 }
 
 void write_decision(Writer& out, const Decision& decision) {
-  out.field("protocol", name_of(decision.protocol));
+  out.field("protocol", name_of(decision.protocol()));
   out.field("pairing", name_of(decision.pairing));
   out.key("gates").objects(decision.gates, [&](const Gate& gate) {
     out.field("metric", gate.metric);
     if (gate.threshold) out.field("threshold", *gate.threshold);
     if (gate.better) out.field("better", name_of(*gate.better));
   });
-  for_each_setting([&](const char* name, auto member) { out.field(name, decision.*member); });
+  // Version 2 lists every protocol's settings.
+  std::set<std::string_view> written;
+  const auto field = [&](const char* name, const auto& value) {
+    if (written.insert(name).second) out.field(name, value);
+  };
+  for_each_setting(decision, field);
+  for (const Protocol protocol :
+       {Protocol::kTrials, Protocol::kBlocks, Protocol::kSequential, Protocol::kCorpus}) {
+    const Decision usual{default_rules(protocol)};
+    for_each_setting(usual, field);
+  }
 }
 
 void write_metric(Writer& out, const Metric& metric) {

@@ -10,12 +10,10 @@ Scenario read_benchmark(const json::Node& benchmark) {
                       {.name = "cpuMs", .quantity = "cpuMs", .unit = "ms"}};
   const auto trials = benchmark["trials"].items();
   if (trials.empty()) benchmark["trials"].fail("expected at least one trial");
-  Decision& decision = scenario.decision;
-  decision = {.protocol = Protocol::kTrials,
-              .gates = {{"wallMs"}},
-              .trials = static_cast<int>(trials.size()),
-              .runs = static_cast<int>(trials.front().size())};
-  for (int trial = 0; trial < decision.trials; ++trial) {
+  const TrialsRules rules{.trials = static_cast<int>(trials.size()),
+                          .runs = static_cast<int>(trials.front().size())};
+  scenario.decision = {.rules = rules, .gates = {{"wallMs"}}};
+  for (int trial = 0; trial < rules.trials; ++trial) {
     // The order is not stored: the base went first when trial + pair was even.
     Side first = trial % 2 == 0 ? Side::kBase : Side::kHead;
     for (const auto& stored : trials[static_cast<std::size_t>(trial)].items()) {

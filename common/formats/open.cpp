@@ -14,7 +14,7 @@ namespace {
 
 Scenario unpaired(std::string name) {
   return {.name = std::move(name),
-          .decision = {.protocol = Protocol::kUnpaired, .gates = {{"time"}}},
+          .decision = {.rules = UnpairedRules{}, .gates = {{"time"}}},
           .pairs = {{.samples = {Sample{}, Sample{}}}}};
 }
 

@@ -20,21 +20,19 @@ Decision read_config(const Node& config, Protocol protocol) {
     return static_cast<int>(bounded(config[key], least, most));
   };
   const auto factor = [&](const char* key) { return bounded(config[key], 1, 1000); };
-  Decision decision{.protocol = protocol,
-                    .threshold = factor("runtimeNonRegressionMargin") - 1,
+  Decision decision{.threshold = factor("runtimeNonRegressionMargin") - 1,
                     .precision = factor("precisionMargin") - 1,
                     .confidence = bounded(config["confidence"], 0.5, 0.9999),
                     .resamples = count("bootstrapResamples", 1000, 100'000)};
-  decision.blocks = count("requestedBlocks", 1, 1e6);
-  decision.minimum_blocks = count("minimumBlocks", 4, 1e6);
-  decision.max_attempts = count("maxAttempts", 1, 1e6);
-  decision.order_threshold = std::expm1(bounded(config["orderInteractionThreshold"], 0, 10));
-  decision.drift_threshold = bounded(config["driftThreshold"], 0, 1000);
-  decision.slope_threshold = std::log2(1 + decision.threshold);
-  decision.slope_precision = std::log2(1 + decision.precision);
-  decision.growth_threshold = factor("growthThreshold");
-  decision.growth_precision = decision.precision;
-  decision.equivalence_margin = factor("equivalenceMargin");
+  decision.scaling = {std::log2(1 + decision.threshold), std::log2(1 + decision.precision),
+                      factor("growthThreshold"), decision.precision};
+  const BlocksRules blocks{count("requestedBlocks", 1, 1e6), count("minimumBlocks", 4, 1e6),
+                           count("maxAttempts", 1, 1e6),
+                           std::expm1(bounded(config["orderInteractionThreshold"], 0, 10)),
+                           bounded(config["driftThreshold"], 0, 1000)};
+  const CorpusRules corpus{blocks.blocks, blocks.minimum_blocks, blocks.order_threshold,
+                           factor("equivalenceMargin")};
+  decision.rules = protocol == Protocol::kCorpus ? Rules(corpus) : Rules(blocks);
   return decision;
 }
 

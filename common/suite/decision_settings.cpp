@@ -80,51 +80,55 @@ Pairing read_pairing(const Settings& settings, const ScenarioSpec& spec, Protoco
   return pairing;
 }
 
-void read_sample_sizes(const Settings& settings, Decision& decision) {
-  if (const auto* trials = settings.find("trials")) decision.trials = trials->count(1, 1000);
+/// Every protocol's settings are checked, whichever is chosen.
+Rules read_rules(const Settings& settings, const ScenarioSpec& spec) {
+  TrialsRules trials;
+  if (const auto* count = settings.find("trials")) trials.trials = count->count(1, 1000);
   if (const auto* runs = settings.find("runs"))
-    decision.extended_runs = decision.runs = runs->count(1, kMostPairs / decision.trials);
-  if (const auto* blocks = settings.find("blocks")) {
-    decision.blocks = blocks->count(decision.minimum_blocks, kMostPairs);
-    decision.blocks += decision.blocks % 2;
+    trials.extended_runs = trials.runs = runs->count(1, kMostPairs / trials.trials);
+  BlocksRules blocks;
+  if (const auto* count = settings.find("blocks")) {
+    blocks.blocks = count->count(blocks.minimum_blocks, kMostPairs);
+    blocks.blocks += blocks.blocks % 2;
   }
-  decision.max_attempts = 5 * decision.blocks;
+  blocks.max_attempts = 5 * blocks.blocks;
   if (const auto* attempts = settings.find("max-attempts"))
-    decision.max_attempts = attempts->count(decision.blocks, 5 * kMostPairs);
+    blocks.max_attempts = attempts->count(blocks.blocks, 5 * kMostPairs);
+  if (const auto* drift = settings.find("drift-threshold"))
+    blocks.drift_threshold = drift->fraction();
+  SequentialRules sequential{.budget_seconds = spec.traits().default_budget_seconds};
   if (const auto* budget = settings.find("budget"))
-    decision.budget_seconds = budget->number(0.001, 1e6);
+    sequential.budget_seconds = budget->number(0.001, 1e6);
+  return std::array<Rules, 3>{trials, blocks, sequential}.at(
+      static_cast<std::size_t>(read_protocol(settings, spec)));
 }
 
 void read_scaling_limits(const Settings& settings, Decision& decision) {
   // A slope is typed as what it adds with each doubling of the size.
   if (const auto* threshold = settings.find("slope-threshold"))
-    decision.slope_threshold = std::log2(1 + threshold->fraction());
+    decision.scaling.slope_threshold = std::log2(1 + threshold->fraction());
   if (const auto* precision = settings.find("slope-precision"))
-    decision.slope_precision = std::log2(1 + precision->fraction());
+    decision.scaling.slope_precision = std::log2(1 + precision->fraction());
   if (const auto* threshold = settings.find("growth-threshold"))
-    decision.growth_threshold = threshold->number(1, 1000);
+    decision.scaling.growth_threshold = threshold->number(1, 1000);
   if (const auto* precision = settings.find("growth-precision"))
-    decision.growth_precision = precision->fraction();
+    decision.scaling.growth_precision = precision->fraction();
 }
 
 }  // namespace
 
 Decision read_decision(const Settings& settings, const ScenarioSpec& spec) {
-  Decision decision{.protocol = read_protocol(settings, spec), .gates = read_gates(settings, spec)};
-  decision.pairing = read_pairing(settings, spec, decision.protocol);
-  if (decision.protocol == Protocol::kSequential) {
+  Decision decision{.rules = read_rules(settings, spec), .gates = read_gates(settings, spec)};
+  decision.pairing = read_pairing(settings, spec, decision.protocol());
+  if (decision.protocol() == Protocol::kSequential) {
     decision.threshold = 0.05;
     decision.precision = 0.01;
-    decision.budget_seconds = spec.traits().default_budget_seconds;
   }
-  read_sample_sizes(settings, decision);
   read_scaling_limits(settings, decision);
   if (const auto* threshold = settings.find("threshold"))
     decision.threshold = threshold->fraction();
   if (const auto* precision = settings.find("precision"))
     decision.precision = precision->fraction();
-  if (const auto* drift = settings.find("drift-threshold"))
-    decision.drift_threshold = drift->fraction();
   return decision;
 }
 

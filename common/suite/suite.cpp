@@ -223,10 +223,12 @@ Suite read_tables(const toml::table& file, const std::string& source, const Over
     throw InputError("{}: no scenario; add a [[scenario]] table with a command", source);
 
   const auto gates = [](const ScenarioSpec& spec) {
-    return spec.decision.protocol != Protocol::kTrials;
+    return spec.decision.protocol() != Protocol::kTrials;
   };
   const int family = std::max(1, static_cast<int>(std::ranges::count_if(suite.scenarios, gates)));
-  for (auto& spec : suite.scenarios) spec.decision.family = family;
+  for (auto& spec : suite.scenarios) {
+    if (auto* rules = std::get_if<SequentialRules>(&spec.decision.rules)) rules->family = family;
+  }
   return suite;
 }
 

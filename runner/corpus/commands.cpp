@@ -17,6 +17,8 @@ Overrides checked_defaults(const cli::Arguments& arguments, Overrides more) {
   if (arguments.operands().size() < (has_base ? 1 : 2))
     throw InputError(
         "name two implementations: 'BASE COMMAND' 'HEAD COMMAND', or one command and --baseline");
+  // Only so that `budget` is read.
+  more["protocol"] = {"sequential"};
   more["measure"] = {arguments.choice("measure", "exit|worker")};
   return more;
 }
@@ -103,9 +105,9 @@ int compare_speed(const cli::Arguments& arguments) {
   if (!margin || *margin < 1 || *margin > 1000)
     throw InputError("--equivalence-margin: expected a factor such as 1.1, found {}",
                      quote(arguments.text("equivalence-margin")));
-  request.suite().scenarios.front().decision = {.protocol = Protocol::kCorpus,
-                                                .blocks = static_cast<int>(replicates),
-                                                .equivalence_margin = *margin};
+  request.suite().scenarios.front().decision = {
+      .rules =
+          CorpusRules{.replicates = static_cast<int>(replicates), .equivalence_margin = *margin}};
   const fs::path path = artifact_path(arguments);
   const auto make_sampler = [&](Launcher launcher) {
     return std::make_unique<CorpusSampler>(std::move(launcher), corpus, arguments);

@@ -190,8 +190,9 @@ void fuzz(Rivals& rivals, const cli::Arguments& arguments, std::uint64_t seed) {
     throw InputError("--max-depth: expected 1 to {}, found {}", kDeepest, depths);
   const std::uint64_t rounds = arguments.whole("rounds").value_or(UINT64_MAX);
   Fuzzer fuzzer(rivals, arguments, seed);
-  fuzzer.set_budget(arguments.has("budget") ? rivals.launcher().spec().decision.budget_seconds
-                                            : 1e12);
+  fuzzer.set_budget(arguments.has("budget")
+                        ? rivals.launcher().spec().decision.as<SequentialRules>().budget_seconds
+                        : 1e12);
   try {
     for (std::uint64_t round = 0; round < rounds && fuzzer.in_time(); ++round)
       fuzzer.run_round(round, static_cast<int>(1 + round % depths));

@@ -65,7 +65,7 @@ void Collector::measure(Side first, int trial) {
   take({.first = first, .lockstep = choice_.lockstep, .trial = trial});
   Pair& pair = record_.pairs.back();
   ++attempts_;
-  if (record_.decision.protocol == Protocol::kBlocks && drifted(pair, record_.decision)) {
+  if (drifted(pair, record_.decision)) {
     pair.rejected = Rejection::kDrift;
   } else {
     ++accepted_;

@@ -34,15 +34,15 @@ class Schedule {
     constexpr std::size_t kTrialsWarmUps = 5;
     Progress progress(title_);
     if (collector_.record().pairs.empty())
-      collector_.warm_up(decision_.protocol == Protocol::kTrials ? kTrialsWarmUps : 1);
+      collector_.warm_up(decision_.protocol() == Protocol::kTrials ? kTrialsWarmUps : 1);
     do {
       if (collector_.record().added) {
         run_added(progress);
-      } else if (decision_.protocol == Protocol::kTrials) {
+      } else if (decision_.protocol() == Protocol::kTrials) {
         run_trials(progress);
-      } else if (decision_.protocol == Protocol::kSequential) {
+      } else if (decision_.protocol() == Protocol::kSequential) {
         run_sequential(progress, seconds);
-      } else if (decision_.protocol == Protocol::kCorpus) {
+      } else if (decision_.protocol() == Protocol::kCorpus) {
         run_replicates(progress);
       } else {
         run_blocks(progress);
@@ -72,9 +72,9 @@ class Schedule {
   }
 
   void run_blocks(Progress& progress) {
-    const auto blocks = static_cast<std::size_t>(decision_.blocks);
+    const auto blocks = static_cast<std::size_t>(decision_.as<BlocksRules>().blocks);
     while (collector_.accepted() < blocks &&
-           std::cmp_less(collector_.attempts(), decision_.max_attempts)) {
+           std::cmp_less(collector_.attempts(), decision_.as<BlocksRules>().max_attempts)) {
       collector_.measure(first_at(collector_.accepted()));
       show(progress, blocks);
     }
@@ -82,7 +82,8 @@ class Schedule {
 
   void run_replicates(Progress& progress) {
     constexpr std::size_t kObservations = 6;
-    const std::size_t planned = kObservations * static_cast<std::size_t>(decision_.blocks);
+    const std::size_t planned =
+        kObservations * static_cast<std::size_t>(decision_.as<CorpusRules>().replicates);
     while (collector_.accepted() < planned) {
       const std::size_t replicate = collector_.accepted() / kObservations;
       collector_.measure(first_at(replicate + collector_.accepted()), static_cast<int>(replicate));
@@ -91,9 +92,9 @@ class Schedule {
   }
 
   void run_trials(Progress& progress) {
-    const auto trials = static_cast<std::size_t>(decision_.trials);
-    const auto runs = static_cast<std::size_t>(decision_.runs);
-    const auto extended_runs = static_cast<std::size_t>(decision_.extended_runs);
+    const auto trials = static_cast<std::size_t>(decision_.as<TrialsRules>().trials);
+    const auto runs = static_cast<std::size_t>(decision_.as<TrialsRules>().runs);
+    const auto extended_runs = static_cast<std::size_t>(decision_.as<TrialsRules>().extended_runs);
     while (true) {
       const std::size_t done = collector_.accepted();
       const bool extends = done >= trials * runs;
@@ -110,7 +111,7 @@ class Schedule {
   }
 
   void run_sequential(Progress& progress, double seconds) {
-    bool was_spent = collector_.seconds() >= decision_.budget_seconds;
+    bool was_spent = collector_.seconds() >= decision_.as<SequentialRules>().budget_seconds;
     open_ = false;
     while (true) {
       first_ = collector_.accepted() % 2 == 0 ? first_at(order_.below(2)) : other(first_);
@@ -119,9 +120,9 @@ class Schedule {
       progress.update(pairs, seconds - collector_.seconds(), true);
       if (pairs == 0 || pairs % 2 != 0) continue;
 
-      const bool is_spent = collector_.seconds() >= decision_.budget_seconds;
+      const bool is_spent = collector_.seconds() >= decision_.as<SequentialRules>().budget_seconds;
       const bool out_of_time = collector_.seconds() >= seconds;
-      const bool is_full = std::cmp_greater_equal(pairs, decision_.max_pairs);
+      const bool is_full = std::cmp_greater_equal(pairs, decision_.as<SequentialRules>().max_pairs);
       if (std::exchange(was_spent, is_spent) == is_spent && !is_look(pairs) && !out_of_time &&
           !is_full)
         continue;
@@ -166,9 +167,10 @@ void collect(const std::vector<Task>& tasks) {
     record_failure_of(record, [&] {
       std::list<Schedule> one;
       Schedule& schedule = one.emplace_back(tasks[i], record.name + place);
-      schedule.run(record.decision.budget_seconds);
-      if (record.decision.protocol == Protocol::kSequential)
-        spare_seconds += std::max(0.0, record.decision.budget_seconds - schedule.seconds());
+      const auto* sequential = std::get_if<SequentialRules>(&record.decision.rules);
+      const double budget = sequential != nullptr ? sequential->budget_seconds : 0;
+      schedule.run(budget);
+      spare_seconds += std::max(0.0, budget - schedule.seconds());
       if (schedule.is_open()) open.splice(open.end(), one);
     });
   }

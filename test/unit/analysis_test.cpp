@@ -9,10 +9,7 @@ namespace {
 constexpr int kTwenty = 20;
 
 Decision sequential_decision(double budget = 30) {
-  return {.protocol = Protocol::kSequential,
-          .threshold = 0.05,
-          .precision = 0.01,
-          .budget_seconds = budget};
+  return {.rules = SequentialRules{.budget_seconds = budget}, .threshold = 0.05, .precision = 0.01};
 }
 
 TEST(Blocks, BoundDecidesAgainstTheThreshold) {
@@ -103,8 +100,8 @@ TEST(Blocks, GrowthIsPerDoublingWhateverTheSteps) {
 }
 
 TEST(Trials, ChangeIsTheMeanOfTheTrialMedians) {
-  Scenario scenario = scenario_of({1.0, 1.1, 9.0, 1.2, 1.3, 1.4},
-                                  {.protocol = Protocol::kTrials, .trials = 2, .runs = 3});
+  Scenario scenario =
+      scenario_of({1.0, 1.1, 9.0, 1.2, 1.3, 1.4}, {.rules = TrialsRules{.trials = 2, .runs = 3}});
   for (std::size_t i = 3; i < 6; ++i) scenario.pairs[i].trial = 1;
   const auto result = result_of(scenario);
   EXPECT_EQ(result.verdict, Verdict::kReportOnly);
@@ -150,7 +147,7 @@ TEST(Sequential, UnbalancedOrderNeverPasses) {
 }
 
 Scenario corpus_scenario(double ratio) {
-  Scenario scenario = scenario_of(noisy(ratio, 0.02, 120), {.protocol = Protocol::kCorpus});
+  Scenario scenario = scenario_of(noisy(ratio, 0.02, 120), {.rules = CorpusRules{}});
   for (std::size_t i = 0; i < scenario.pairs.size(); ++i)
     scenario.pairs[i].trial = static_cast<int>(i / 6);
   return scenario;

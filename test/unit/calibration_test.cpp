@@ -30,7 +30,7 @@ double disturbance(Noise noise, Side side, stats::Random& random) {
 /// Four metrics with noise of 3% that is half shared within a process, a drift that both sides
 /// share, and a penalty of 2% for running first. The head is 3% slower, and time is linear in size.
 Scenario simulate_blocks(const Model& model, stats::Random& random) {
-  Scenario scenario = scenario_of({}, {.blocks = model.blocks});
+  Scenario scenario = scenario_of({}, {BlocksRules{.blocks = model.blocks}});
   scenario.metrics.clear();
   for (const double size : {1, 2, 4, 8}) {
     scenario.metrics.push_back(
@@ -104,11 +104,10 @@ enum class Weather { kCalm, kHeavyTails, kSharedDrift };
 
 /// 150 pairs fill the budget. The true change is exactly the threshold.
 Scenario simulate_sequential(Weather weather, int family, stats::Random& random) {
-  Scenario scenario = scenario_of({}, {.protocol = Protocol::kSequential,
-                                       .threshold = 0.05,
-                                       .precision = 0.01,
-                                       .budget_seconds = 29.9,
-                                       .family = family});
+  Scenario scenario =
+      scenario_of({}, {.rules = SequentialRules{.budget_seconds = 29.9, .family = family},
+                       .threshold = 0.05,
+                       .precision = 0.01});
   double shared = 0;
   Side first = Side::kBase;
   for (int i = 0; i < 150; ++i) {
@@ -164,9 +163,8 @@ TEST(UnpairedCalibration, TwoHundredUnchangedBenchmarksSeldomAlarm) {
   stats::Random random(3);
   int alarms = 0;
   for (int suite = 0; suite < kSuites; ++suite) {
-    Scenario scenario{
-        .decision = {.protocol = Protocol::kUnpaired, .gates = {{"time"}}, .threshold = 0},
-        .pairs = {{.samples = {Sample{}, Sample{}}}}};
+    Scenario scenario{.decision = {.rules = UnpairedRules{}, .gates = {{"time"}}, .threshold = 0},
+                      .pairs = {{.samples = {Sample{}, Sample{}}}}};
     for (int i = 0; i < 200; ++i) {
       scenario.metrics.push_back({std::to_string(i), "time", "ms"});
       for (const Side side : kSides)

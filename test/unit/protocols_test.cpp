@@ -66,8 +66,7 @@ Scenario collected(const Decision& decision, const Program& program = {}) {
 }
 
 Decision paired(Pairing pairing) {
-  return {
-      .protocol = Protocol::kSequential, .pairing = pairing, .threshold = 0.05, .precision = 0.01};
+  return {.rules = SequentialRules{}, .pairing = pairing, .threshold = 0.05, .precision = 0.01};
 }
 
 std::ptrdiff_t count_in(const Scenario& scenario, Phase phase) {
@@ -75,7 +74,7 @@ std::ptrdiff_t count_in(const Scenario& scenario, Phase phase) {
 }
 
 TEST(TrialsProtocol, WarmsUpThenAlternatesWithTrialPlusPair) {
-  const Scenario scenario = collected({.protocol = Protocol::kTrials});
+  const Scenario scenario = collected({.rules = TrialsRules{}});
   ASSERT_EQ(scenario.pairs.size(), 5 + 8 * 20);
   EXPECT_EQ(count_in(scenario, Phase::kWarmUp), 5);
   for (std::size_t i = 0; i < 160; ++i) {
@@ -85,13 +84,12 @@ TEST(TrialsProtocol, WarmsUpThenAlternatesWithTrialPlusPair) {
 }
 
 TEST(TrialsProtocol, UnstableScenarioIsExtendedOnceUnlessRunsWereGiven) {
-  const Scenario extended = collected({.protocol = Protocol::kTrials}, {.noise = 0.8});
+  const Scenario extended = collected({.rules = TrialsRules{}}, {.noise = 0.8});
   EXPECT_EQ(count_in(extended, Phase::kMeasure), 800);
   EXPECT_EQ(std::ranges::count(extended.pairs, 7, &Pair::trial), 100);
-  EXPECT_EQ(
-      count_in(collected({.protocol = Protocol::kTrials, .extended_runs = 20}, {.noise = 0.8}),
-               Phase::kMeasure),
-      160);
+  EXPECT_EQ(count_in(collected({.rules = TrialsRules{.extended_runs = 20}}, {.noise = 0.8}),
+                     Phase::kMeasure),
+            160);
 }
 
 TEST(BlocksProtocol, CountNeverRisesWithTheEffect) {
@@ -115,7 +113,7 @@ TEST(BlocksProtocol, DriftedAttemptIsKeptAndRetriedInTheSameOrder) {
 }
 
 TEST(BlocksProtocol, RunningOutOfAttemptsGivesTheRateAndAdvice) {
-  const Scenario scenario = collected({.max_attempts = 30}, drifting(2));
+  const Scenario scenario = collected({BlocksRules{.max_attempts = 30}}, drifting(2));
   EXPECT_THAT(notes_of(result_of(scenario)),
               HasSubstr("15 of 30 attempts (50%) drifted by more than 15%; try"));
   EXPECT_EQ(result_of(scenario).verdict, Verdict::kInconclusive);
@@ -211,7 +209,7 @@ TEST(AutoPairing, FallsBackWhenTheAuditContradictsWhatThePilotMissed) {
 TEST(ForcedLockstep, NeverPassesAgainstTheAudit) {
   for (const Protocol protocol : {Protocol::kSequential, Protocol::kBlocks}) {
     Decision decision = paired(Pairing::kLockstep);
-    decision.protocol = protocol;
+    decision.rules = default_rules(protocol);
     for (const Program& program :
          {Program{.sleep_ms = 19}, Program{.work = 1.2, .work_in_lockstep = 1}}) {
       const auto result = result_of(collected(decision, program));

@@ -26,7 +26,7 @@ TEST(SuiteFile, FlagsOverrideTheScenarioWhichOverridesTheTop) {
 
 TEST(SuiteFile, DefaultProtocolFollowsWhatIsMeasured) {
   const auto protocol = [](const std::string& lines) {
-    return suite_with(lines).scenarios[0].decision.protocol;
+    return suite_with(lines).scenarios[0].decision.protocol();
   };
   EXPECT_EQ(protocol(""), Protocol::kSequential);
   EXPECT_EQ(protocol("sizes = [1, 2]"), Protocol::kBlocks);
@@ -41,7 +41,7 @@ TEST(SuiteFile, ParametersMakeAGridThatSharesTheErrorRate) {
   const Suite suite = suite_with(R"(parameters = { n = [1, 2], mode = ["a", "b c"] })");
   ASSERT_EQ(suite.scenarios.size(), 4);
   EXPECT_EQ(suite.scenarios[3].name, "one (mode=b c, n=2)");
-  EXPECT_EQ(suite.scenarios[3].decision.family, 4);
+  EXPECT_EQ(suite.scenarios[3].decision.as<SequentialRules>().family, 4);
 }
 
 TEST(SuiteFile, GateHasAShortAndALongForm) {
@@ -65,10 +65,10 @@ TEST(SuiteFile, SlopeAndGrowthHaveTheirOwnLimits) {
       growth-precision = "20%")")
                                 .scenarios[0]
                                 .decision;
-  EXPECT_DOUBLE_EQ(decision.slope_threshold, 1);
-  EXPECT_DOUBLE_EQ(decision.slope_precision, 2);
-  EXPECT_DOUBLE_EQ(decision.growth_threshold, 4.5);
-  EXPECT_DOUBLE_EQ(decision.growth_precision, 0.2);
+  EXPECT_DOUBLE_EQ(decision.scaling.slope_threshold, 1);
+  EXPECT_DOUBLE_EQ(decision.scaling.slope_precision, 2);
+  EXPECT_DOUBLE_EQ(decision.scaling.growth_threshold, 4.5);
+  EXPECT_DOUBLE_EQ(decision.scaling.growth_precision, 0.2);
   EXPECT_THAT(refusal_with("growth-threshold = 0.5"), HasSubstr("growth-threshold"));
 }
 
