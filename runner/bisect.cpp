@@ -120,8 +120,7 @@ class Bisection {
           continue;
         whole_change_ = change;
         target = suite_.scenarios[i];
-        const bool stands_for_wall = ends.scenarios[i].lockstep && endpoint.name == "cpu";
-        target->decision.gates = {{stands_for_wall ? "wall" : endpoint.name,
+        target->decision.gates = {{ends.scenarios[i].declared_name(endpoint),
                                    std::min(std::expm1(change / 2), 1000.0), endpoint.better}};
         target->decision.as<SequentialRules>().family = 1;
       }

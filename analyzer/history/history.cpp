@@ -32,20 +32,14 @@ using Gathered = std::map<std::pair<std::string, std::string>, std::pair<Trend, 
 void gather(const Scenario& scenario, const ScenarioResult& result, Step step, Gathered& gathered) {
   if (result.verdict == Verdict::kFailure) return;
   for (const auto& endpoint : result.endpoints) {
-    if (endpoint.kind != Kind::kRatio || !endpoint.estimate || !endpoint.interval ||
+    if (!endpoint.stands_for || !endpoint.estimate || !endpoint.interval ||
         endpoint.interval->low <= 0)
       continue;
-    Metric metric = scenario.metrics[endpoint.metric];
-    // In lockstep, CPU time stands in for wall time.
-    if (result.lockstep && metric.name == "wall") continue;
-    if (result.lockstep && metric.name == "cpu" &&
-        gate_for(scenario.decision, {.name = "wall"}) != nullptr)
-      metric.name = metric.quantity = "wall";
+    const Metric& metric = scenario.metrics[*endpoint.stands_for];
     const Gate* gate = gate_for(scenario.decision, metric);
     if (gate == nullptr && !(scenario.corpus && endpoint.metric == 0)) continue;
     step.verdict = endpoint.verdict;
-    step.threshold =
-        (gate != nullptr ? gate->threshold : std::nullopt).value_or(scenario.decision.threshold);
+    step.threshold = threshold_of(scenario.decision, gate);
     step.change = {std::log(*endpoint.estimate),
                    std::log(endpoint.interval->high / endpoint.interval->low) / 2};
     auto& [trend, steps] = gathered[{scenario.name, metric.name}];

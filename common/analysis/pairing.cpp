@@ -56,14 +56,6 @@ class Times {
   std::optional<std::size_t> cpu_;
 };
 
-std::string reason_in_setup(const Scenario& scenario, const Times& times) {
-  if (const auto reason = traits_of(scenario.measure).against_lockstep; !reason.empty())
-    return std::string(reason);
-  if (scenario.cpus.size() != 1) return "it is not pinned to a single CPU";
-  if (find_metric(scenario, "instructions")) return "instructions are counted";
-  return times.exist() ? "" : "it sweeps several sizes";
-}
-
 /// What one round of the pilot holds against lockstep. Noise raises these too, but not every time.
 Strings suspicions(const Pair& alone, const Pair& together, const Times& times) {
   Strings found;
@@ -128,8 +120,7 @@ bool waits_more_on_one_side(const Series& series, const Times& times) {
 
 double wall_limit(const Scenario& scenario) {
   const Gate* gate = gate_for(scenario.decision, {.name = "wall", .quantity = "cpu"});
-  return 1 +
-         (gate != nullptr ? gate->threshold : std::nullopt).value_or(scenario.decision.threshold);
+  return 1 + threshold_of(scenario.decision, gate);
 }
 
 /// Sets what the audit says in `choice`, and returns the contradiction if there is one.
@@ -180,7 +171,9 @@ PairingChoice choose_pairing(const Scenario& scenario) {
   const Pairing asked = scenario.decision.pairing;
   if (asked == Pairing::kConsecutive || scenario.added || scenario.metrics.empty()) return {};
   const Times times(scenario);
-  if (const std::string reason = reason_in_setup(scenario, times); !reason.empty())
+  const Arrangement arrangement{traits_of(scenario.measure), scenario.cpus.size(),
+                                find_metric(scenario, "instructions").has_value(), !times.exist()};
+  if (const auto reason = against_lockstep(arrangement); !reason.empty())
     return consecutive_because(reason);
   if (std::ranges::count(scenario.pairs, Rejection::kClash, &Pair::rejected) > 0)
     return consecutive_because(kClash);
@@ -218,8 +211,8 @@ Scenario gated_on_cpu(const Scenario& scenario) {
   if (cpu == gates.end()) {
     wall->metric = "cpu";
   } else {
-    const double usual = scenario.decision.threshold;
-    cpu->threshold = std::min(cpu->threshold.value_or(usual), wall->threshold.value_or(usual));
+    cpu->threshold =
+        std::min(threshold_of(view.decision, &*cpu), threshold_of(view.decision, &*wall));
     gates.erase(wall);
   }
   return view;
@@ -234,6 +227,11 @@ void apply_audit(const Scenario& scenario, const PairingChoice& choice, Scenario
   if (wall != result.endpoints.end()) {
     const Column column = column_of(audits, wall->metric);
     *wall = describe(scenario, wall->metric, column, nullptr);
+    wall->stands_for.reset();
+    for (auto& endpoint : result.endpoints) {
+      if (endpoint.name == "cpu" && gate_for(scenario.decision, {.name = "wall"}) != nullptr)
+        endpoint.stands_for = wall->metric;
+    }
     result.pairing_reason +=
         fmt::format("; wall is from {}", count_of(audits.size(), "audit pair"));
     if (column.has_ratios)

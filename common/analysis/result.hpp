@@ -41,6 +41,9 @@ struct Endpoint {
   Kind kind = Kind::kRatio;
   /// Index of the metric that a ratio is of.
   std::size_t metric = 0;
+  /// Index of the metric that it answers for: in lockstep, CPU time answers for wall time, and the
+  /// audit's wall time for nothing. None for a slope or a growth.
+  std::optional<std::size_t> stands_for;
   std::string unit;
   Direction better = Direction::kLower;
   std::string group;
@@ -111,6 +114,12 @@ struct ScenarioResult {
   std::map<std::string, Strings> unmatched;
   /// Over a framework's gated benchmarks that both sides have.
   std::optional<double> geometric_mean;
+
+  /// The name under which a gate selects the endpoint.
+  [[nodiscard]] const std::string& declared_name(const Endpoint& endpoint) const {
+    const auto declared = std::ranges::find(endpoints, endpoint.stands_for, &Endpoint::metric);
+    return declared != endpoints.end() ? declared->name : endpoint.name;
+  }
 
   /// Records that the samples cannot support a pass.
   void fall_short(Note why) {

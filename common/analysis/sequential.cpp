@@ -38,7 +38,6 @@ class Rule {
 
   /// Sets the verdicts of the gated endpoints after `pairs`, and tells whether they are final.
   bool look(std::size_t pairs, bool budget_is_spent) {
-    budget_is_spent |= std::cmp_greater_equal(pairs, decision_.as<SequentialRules>().max_pairs);
     bool all_pass = true;
     bool settled = false;
     worse_tail_ = false;
@@ -139,6 +138,7 @@ struct Stop {
 Stop first_stop(const Scenario& scenario, std::span<const Pair> all, const Series& series) {
   ScenarioResult ignored;
   Rule rule(scenario, series, ignored);
+  Looks looks(scenario.decision.as<SequentialRules>());
   Stop stop;
   double seconds = 0;
   const auto most = std::min(
@@ -146,16 +146,10 @@ Stop first_stop(const Scenario& scenario, std::span<const Pair> all, const Serie
   for (const auto& pair : all) {
     seconds += pair.seconds;
     if (stop.pairs == most || &pair != series[stop.pairs]) continue;
-    if (++stop.pairs % 2 != 0) continue;
-    const bool was_spent = std::exchange(
-        stop.budget_is_spent, seconds >= scenario.decision.as<SequentialRules>().budget_seconds);
-    const bool looks =
-        is_look(stop.pairs) || was_spent != stop.budget_is_spent || stop.pairs == most;
-    stop.by_rule = looks && rule.look(stop.pairs, stop.budget_is_spent);
+    stop.by_rule = looks.is_due(++stop.pairs, seconds) && rule.look(stop.pairs, looks.is_spent());
     if (stop.by_rule) break;
   }
-  stop.budget_is_spent |=
-      std::cmp_greater_equal(stop.pairs, scenario.decision.as<SequentialRules>().max_pairs);
+  stop.budget_is_spent = looks.is_spent();
   return stop;
 }
 
@@ -169,8 +163,13 @@ bool is_balanced(const Series& series) {
 
 }  // namespace
 
-bool is_look(std::size_t pairs) {
-  return pairs > 0 && pairs % std::max<std::size_t>(2, std::bit_floor(pairs) / 32) == 0;
+bool Looks::is_due(std::size_t pairs, double seconds) {
+  if (pairs == 0 || pairs % 2 != 0) return false;
+  const bool is_full = std::cmp_greater_equal(pairs, rules_.max_pairs);
+  const bool was_spent = std::exchange(is_spent_, is_full || seconds >= rules_.budget_seconds);
+  // Every second pair at first, then about every 3% more, so that a long series stays cheap.
+  return is_full || was_spent != is_spent_ ||
+         pairs % std::max<std::size_t>(2, std::bit_floor(pairs) / 32) == 0;
 }
 
 std::size_t fewest_pairs(const Scenario& scenario, const Series& series) {

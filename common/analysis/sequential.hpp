@@ -4,9 +4,20 @@
 
 namespace benchpair {
 
-/// Whether the rule is consulted after this many pairs: every second one at first, then about
-/// every 3% more, so that replaying a long series stays cheap.
-[[nodiscard]] bool is_look(std::size_t pairs);
+/// When the stopping rule is consulted. The runner and the analyzer both follow it pair by pair.
+class Looks {
+ public:
+  explicit Looks(const SequentialRules& rules) : rules_(rules) {}
+
+  /// Whether there is a look after this many pairs, which took `seconds` with all the others.
+  [[nodiscard]] bool is_due(std::size_t pairs, double seconds);
+  /// The budget or the most pairs were reached, so the bounds alone decide.
+  [[nodiscard]] bool is_spent() const { return is_spent_; }
+
+ private:
+  SequentialRules rules_;
+  bool is_spent_ = false;
+};
 
 /// The pairs that a scenario needs before it can have any interval.
 [[nodiscard]] std::size_t fewest_pairs(const Scenario& scenario, const Series& series);

@@ -58,6 +58,10 @@ const Gate* gate_for(const Decision& decision, const Metric& metric) {
   return nullptr;
 }
 
+double threshold_of(const Decision& decision, const Gate* gate) {
+  return gate != nullptr ? gate->threshold.value_or(decision.threshold) : decision.threshold;
+}
+
 Endpoint describe(const Scenario& scenario, std::size_t metric, const Column& column) {
   return describe(scenario, metric, column, gate_for(scenario.decision, scenario.metrics[metric]));
 }
@@ -67,12 +71,13 @@ Endpoint describe(const Scenario& scenario, std::size_t metric, const Column& co
   const Metric& source = scenario.metrics[metric];
   Endpoint endpoint{.name = source.name,
                     .metric = metric,
+                    .stands_for = metric,
                     .unit = source.unit,
                     .better = source.better,
                     .group = source.group,
                     .size = source.size};
   if (gate != nullptr) {
-    const double factor = 1 + gate->threshold.value_or(scenario.decision.threshold);
+    const double factor = 1 + threshold_of(scenario.decision, gate);
     endpoint.gated = true;
     endpoint.verdict = Verdict::kInconclusive;
     endpoint.better = gate->better.value_or(source.better);

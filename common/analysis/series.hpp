@@ -27,6 +27,8 @@ struct Column {
 
 /// The gate that selects the metric, by its name before its quantity.
 [[nodiscard]] const Gate* gate_for(const Decision& decision, const Metric& metric);
+/// The gate's own threshold, or else the decision's.
+[[nodiscard]] double threshold_of(const Decision& decision, const Gate* gate);
 
 /// An endpoint with its name, gate and each side's summary, and no estimate yet.
 [[nodiscard]] Endpoint describe(const Scenario& scenario, std::size_t metric, const Column& column);

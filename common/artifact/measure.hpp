@@ -69,6 +69,23 @@ inline constexpr std::array kMeasures{
   return found != kMeasures.end() ? *found : traits_of(Measure::kReport);
 }
 
+/// What is known of a scenario before anything runs.
+struct Arrangement {
+  const MeasureTraits& traits;
+  /// Zero when it is not pinned.
+  std::size_t cpus = 0;
+  bool counts_instructions = false;
+  bool has_sizes = false;
+};
+
+/// Why its sides cannot take turns; empty when they can.
+[[nodiscard]] constexpr std::string_view against_lockstep(const Arrangement& scenario) {
+  if (!scenario.traits.against_lockstep.empty()) return scenario.traits.against_lockstep;
+  if (scenario.cpus != 1) return "it is not pinned to a single CPU";
+  if (scenario.counts_instructions) return "instructions are counted";
+  return scenario.has_sizes ? "it sweeps several sizes" : "";
+}
+
 [[nodiscard]] inline std::vector<std::string> measure_names() {
   std::vector<std::string> names;
   for (const auto& traits : kMeasures) names.emplace_back(traits.name);

@@ -69,14 +69,11 @@ Pairing read_pairing(const Settings& settings, const ScenarioSpec& spec, Protoco
   if (setting == nullptr)
     return protocol == Protocol::kSequential ? Pairing::kAuto : Pairing::kConsecutive;
   const auto pairing = setting->choice<Pairing>();
-  const bool can_take_turns = spec.traits().against_lockstep.empty() && spec.sizes.empty() &&
-                              spec.pinned && spec.cpus == 1 &&
-                              spec.instructions == Instructions::kNone;
-  if (pairing == Pairing::kLockstep && !can_take_turns) {
-    setting->fail(
-        "lockstep needs the measure 'exit' on one pinned CPU, without sizes or instruction counts; "
-        "use auto");
-  }
+  const auto reason =
+      against_lockstep({spec.traits(), spec.pinned ? static_cast<std::size_t>(spec.cpus) : 0,
+                        spec.instructions != Instructions::kNone, !spec.sizes.empty()});
+  if (pairing == Pairing::kLockstep && !reason.empty())
+    setting->fail(fmt::format("the sides cannot take turns, because {}; use auto", reason));
   return pairing;
 }
 

@@ -111,7 +111,8 @@ class Schedule {
   }
 
   void run_sequential(Progress& progress, double seconds) {
-    bool was_spent = collector_.seconds() >= decision_.as<SequentialRules>().budget_seconds;
+    const auto& rules = decision_.as<SequentialRules>();
+    if (!looks_) looks_.emplace(rules);
     open_ = false;
     while (true) {
       first_ = collector_.accepted() % 2 == 0 ? first_at(order_.below(2)) : other(first_);
@@ -120,14 +121,12 @@ class Schedule {
       progress.update(pairs, seconds - collector_.seconds(), true);
       if (pairs == 0 || pairs % 2 != 0) continue;
 
-      const bool is_spent = collector_.seconds() >= decision_.as<SequentialRules>().budget_seconds;
       const bool out_of_time = collector_.seconds() >= seconds;
-      const bool is_full = std::cmp_greater_equal(pairs, decision_.as<SequentialRules>().max_pairs);
-      if (std::exchange(was_spent, is_spent) == is_spent && !is_look(pairs) && !out_of_time &&
-          !is_full)
-        continue;
+      if (!looks_->is_due(pairs, collector_.seconds()) && !out_of_time) continue;
       const Series series = collector_.series();
-      if (stops_after(collector_.judged(), series, is_spent) || is_full) return;
+      if (stops_after(collector_.judged(), series, looks_->is_spent()) ||
+          std::cmp_greater_equal(pairs, rules.max_pairs))
+        return;
       open_ = out_of_time &&
               (!task_.budget_stretches || pairs >= fewest_pairs(collector_.judged(), series));
       if (open_) return;
@@ -139,6 +138,7 @@ class Schedule {
   const Decision& decision_;
   std::unique_ptr<Sampler> sampler_;
   Collector collector_;
+  std::optional<Looks> looks_;
   stats::Random order_;
   Side first_ = Side::kBase;
   bool open_ = false;

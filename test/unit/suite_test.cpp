@@ -82,7 +82,8 @@ TEST(SuiteFile, MistakesAreNamedWithTheirLine) {
   EXPECT_THAT(refusal_with("blocks = 4"), HasSubstr("from 20 to"));
   EXPECT_THAT(refusal_with("gate = \"wal\""), HasSubstr("did you mean 'wall'"));
   EXPECT_THAT(refusal_with("measure = \"ready\""), HasSubstr("needs the text"));
-  EXPECT_THAT(refusal_with("cpus = 2\npairing = \"lockstep\""), HasSubstr("one pinned CPU"));
+  EXPECT_THAT(refusal_with("cpus = 2\npairing = \"lockstep\""),
+              HasSubstr("not pinned to a single CPU"));
   EXPECT_THAT(refusal_with("prepare = \"a | b\""), HasSubstr("needs a shell"));
   EXPECT_THAT(refusal_with("[[scenario]]\nname = \"one\"\ncommand = \"x\""),
               HasSubstr("used twice"));
