@@ -128,11 +128,6 @@ std::vector<Setting> Settings::list(const std::string& key) const {
   return setting != nullptr ? setting->items() : std::vector<Setting>{};
 }
 
-bool Settings::boolean(const std::string& key, bool fallback) const {
-  const Setting* setting = find(key);
-  return setting != nullptr ? setting->boolean() : fallback;
-}
-
 Variables Settings::merged(const std::string& key) const {
   Variables variables;
   for (const Layer* layer : layers_) {

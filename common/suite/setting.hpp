@@ -62,7 +62,6 @@ class Settings {
   [[nodiscard]] const Setting* first_of(const Strings& keys) const;
   /// The items of a list, or none.
   [[nodiscard]] std::vector<Setting> list(const std::string& key) const;
-  [[nodiscard]] bool boolean(const std::string& key, bool fallback) const;
   /// A table that is merged over all layers.
   [[nodiscard]] Variables merged(const std::string& key) const;
 

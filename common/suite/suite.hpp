@@ -9,6 +9,10 @@
 namespace benchpair {
 
 enum class OutputCheck { kNone, kExact, kSorted };
+template <>
+struct Names<OutputCheck> {
+  static constexpr std::array kValues{"false", "true", "sorted"};
+};
 
 /// Where the `instructions` metric comes from.
 enum class Instructions { kNone, kCounters, kValgrind };

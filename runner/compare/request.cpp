@@ -13,17 +13,13 @@ namespace benchpair {
 namespace {
 
 Overrides overrides_of(const cli::Arguments& arguments, Overrides overrides) {
-  for (const auto& key :
-       split("seed timeout cpu cpus shell report-only measure ready protocol pairing trials runs "
-             "blocks max-attempts "
-             "threshold precision budget drift-threshold instructions check-output interleave")) {
-    if (arguments.has(key)) overrides[key] = {arguments.text(key)};
+  for (const auto& key : suite_keys()) {
+    if (key.flag.group == FlagGroup::kNone || !arguments.has(key.flag_name())) continue;
+    Strings& values = overrides[key.name] = {arguments.text(key.name)};
+    if (key.flag.arity == Arity::kNegated) values = {"false"};
+    if (key.flag.arity == Arity::kEach) values = arguments.all(key.name);
+    if (key.flag.arity == Arity::kCommas) values = split(arguments.text(key.name), ", ");
   }
-  for (const auto& key : split("build install setup share fixtures prepare cleanup gate")) {
-    if (arguments.has(key)) overrides[key] = arguments.all(key);
-  }
-  if (arguments.has("sizes")) overrides["sizes"] = split(arguments.text("sizes"), ", ");
-  if (arguments.has("no-check-sides")) overrides["check-sides"] = {"false"};
   return overrides;
 }
 
@@ -39,27 +35,27 @@ fs::path find_suite(const cli::Arguments& arguments, const fs::path& head) {
 
 }  // namespace
 
+std::vector<cli::Flag> flags_of_keys(FlagGroup group) {
+  std::vector<cli::Flag> flags;
+  for (const auto& key : suite_keys()) {
+    if (key.flag.group == group) flags.push_back({key.flag_name(), key.flag.value, key.flag.help});
+  }
+  return flags;
+}
+
 std::vector<cli::Flag> side_flags() {
-  return {{"baseline", "REV", "The base: a git revision"},
-          {"base-directory", "DIR", "The base: a folder"},
-          {"head-directory", "DIR", "The head, with its uncommitted changes (default: here)"},
-          {"package-directory", "DIR", "Another name for --head-directory"},
-          {"build", "CMD", "Build each side with this; may be repeated"},
-          {"install", "CMD", "Install each side's dependencies with this"},
-          {"setup", "CMD", "Run this once, to fill {data}"},
-          {"share", "PATH", "Link this path of the head's folder into both sides"},
-          {"fixtures", "GLOB", "Lay the head's copy of these files over the base"},
-          {"no-check-sides", "", "Do not check that the sides run different code"},
-          {"shell", "", "Run commands with /bin/sh"},
-          {"cpu", "N|none", "The CPU to pin to (default: an idle one)"},
-          {"seed", "N", "The seed of everything random (default: a fresh one)"}};
+  return cli::joined(
+      {{{"baseline", "REV", "The base: a git revision"},
+        {"base-directory", "DIR", "The base: a folder"},
+        {"head-directory", "DIR", "The head, with its uncommitted changes (default: here)"},
+        {"package-directory", "DIR", "Another name for --head-directory"}},
+       flags_of_keys(FlagGroup::kBuilding)});
 }
 
 std::vector<cli::Flag> suite_flags() {
-  return {{"suite", "FILE", "The suite (default: bench.toml)"},
-          {"scenario", "NAME", "Run only this scenario; may be repeated"},
-          {"sizes", "N,N", "A size grid, for {size} or a worker"},
-          {"timeout", "SECONDS", "The longest that one process may take (default: 600)"}};
+  return cli::joined({{{"suite", "FILE", "The suite (default: bench.toml)"},
+                       {"scenario", "NAME", "Run only this scenario; may be repeated"}},
+                      flags_of_keys(FlagGroup::kSuite)});
 }
 
 Request::Request(const cli::Arguments& arguments, const fs::path& output, Overrides defaults) {

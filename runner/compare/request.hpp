@@ -1,10 +1,13 @@
 #pragma once
 
 #include "common/cli/command_line.hpp"
+#include "common/suite/keys.hpp"
 #include "runner/checkout/workspace.hpp"
 
 namespace benchpair {
 
+/// The suite keys that are flags of that group.
+[[nodiscard]] std::vector<cli::Flag> flags_of_keys(FlagGroup group);
 /// The flags that say which two sides to take and how to build them.
 [[nodiscard]] std::vector<cli::Flag> side_flags();
 /// The flags that choose a suite's scenarios.

@@ -1,0 +1,128 @@
+#include "common/suite/values.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "common/support/error.hpp"
+
+namespace benchpair {
+namespace {
+
+Gate read_gate(const Setting& setting, std::string metric) {
+  Gate gate{std::move(metric)};
+  if (!setting.is_table()) {
+    if (gate.metric.empty()) return {setting.text()};
+    gate.threshold = setting.fraction();
+    return gate;
+  }
+  for (const auto& [key, value] : setting.members({"metric", "threshold", "direction"})) {
+    if (key == "metric") gate.metric = value.text();
+    if (key == "threshold") gate.threshold = value.fraction();
+    if (key == "direction") gate.better = value.choice<Direction>();
+  }
+  if (gate.metric.empty()) setting.fail("this gate names no metric");
+  return gate;
+}
+
+}  // namespace
+
+std::string read_command(const Setting& setting, bool shell) {
+  std::string command = setting.text();
+  try {
+    if (!shell || trim(command).empty()) std::ignore = split_words(command);
+  } catch (const InputError& error) {
+    setting.fail(error.what());
+  }
+  return command;
+}
+
+Strings read_commands(const Setting& setting, bool shell) {
+  Strings commands;
+  for (const auto& item : setting.items()) commands.push_back(read_command(item, shell));
+  return commands;
+}
+
+Strings read_inner_paths(const Setting& setting) {
+  Strings paths;
+  for (const auto& item : setting.items()) {
+    std::string path = fs::path(item.text()).lexically_normal();
+    if (path.ends_with('/')) path.pop_back();
+    if (path.empty() || path == "." || path.starts_with('/') || *fs::path(path).begin() == "..") {
+      item.fail(fmt::format("{} must be a path inside the project's folder", quote(item.text())));
+    }
+    paths.push_back(std::move(path));
+  }
+  return paths;
+}
+
+std::vector<int> read_exit_codes(const Setting& setting) {
+  std::vector<int> codes;
+  for (const auto& code : setting.items()) codes.push_back(code.count(0, 255));
+  if (codes.empty()) setting.fail("at least one exit code must count as success");
+  return codes;
+}
+
+std::vector<std::uint64_t> read_sizes(const Setting& setting, const ScenarioSpec& spec) {
+  constexpr std::uint64_t kLargestSize = 1'000'000'000'000'000;
+  std::set<std::uint64_t> sizes;
+  for (const auto& item : setting.items()) {
+    if (!sizes.insert(item.whole(1, kLargestSize)).second)
+      item.fail(fmt::format("the size {} is repeated", item.scalar()));
+  }
+  if (sizes.size() < 2) setting.fail("a slope needs at least two sizes");
+  if (spec.traits().harness == Harness::kFramework)
+    setting.fail("a framework's benchmarks have their own sizes");
+  const auto uses_size = [](const auto& text) { return contains(text, "{size}"); };
+  const auto passes_size = [&](const auto& variable) { return uses_size(variable.second); };
+  if (spec.measure != Measure::kWorker && !uses_size(spec.commands.head) &&
+      !uses_size(spec.input) && std::ranges::none_of(spec.prepare, uses_size) &&
+      std::ranges::none_of(spec.environment, passes_size)) {
+    setting.fail("the command does not use {size}");
+  }
+  return {sizes.begin(), sizes.end()};
+}
+
+Instructions read_instructions(const Setting& setting, const ScenarioSpec& spec) {
+  const auto instructions = setting.choice<Instructions>();
+  if (spec.measure != Measure::kExit && instructions != Instructions::kNone)
+    setting.fail("only the measure 'exit' counts instructions");
+  return instructions;
+}
+
+Pairing read_pairing(const Setting& setting, const ScenarioSpec& spec) {
+  const auto pairing = setting.choice<Pairing>();
+  const auto reason =
+      against_lockstep({spec.traits(), spec.pinned ? static_cast<std::size_t>(spec.cpus) : 0,
+                        spec.instructions != Instructions::kNone, !spec.sizes.empty()});
+  if (pairing == Pairing::kLockstep && !reason.empty())
+    setting.fail(fmt::format("the sides cannot take turns, because {}; use auto", reason));
+  return pairing;
+}
+
+void read_gates(const Setting& setting, ScenarioSpec& spec) {
+  constexpr std::size_t kMostGates = 100;
+  std::vector<Gate> gates;
+  if (setting.is_table() && !setting.members().contains("metric")) {
+    for (const auto& [metric, value] : setting.members()) gates.push_back(read_gate(value, metric));
+  } else {
+    for (const auto& item : setting.items()) gates.push_back(read_gate(item, ""));
+  }
+  if (gates.size() > kMostGates)
+    setting.fail(fmt::format("at most {} gates are allowed", kMostGates));
+
+  Strings measured{"wall"};
+  if (spec.measure == Measure::kExit) measured = {"wall", "cpu", "rss", "instructions"};
+  if (spec.instructions == Instructions::kValgrind) measured = {"instructions"};
+  for (const auto& gate : gates) {
+    if (spec.traits().times_itself || std::ranges::find(measured, gate.metric) != measured.end())
+      continue;
+    setting.fail(fmt::format("this scenario records {}, and no {}{}", join(measured, ", "),
+                             quote(gate.metric), suggestion(gate.metric, measured)));
+  }
+  if (spec.measure == Measure::kExit && spec.instructions == Instructions::kNone &&
+      std::ranges::count(gates, "instructions", &Gate::metric) > 0)
+    spec.instructions = Instructions::kCounters;
+  spec.decision.gates = std::move(gates);
+}
+
+}  // namespace benchpair
