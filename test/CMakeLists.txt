@@ -34,7 +34,9 @@ file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${unit_sources})
 set_target_properties(unit-tests PROPERTIES UNITY_BUILD_BATCH_SIZE 6)
 target_compile_options(unit-tests PRIVATE -O0)
-target_compile_definitions(unit-tests PRIVATE BENCHPAIR_SOURCE="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(unit-tests PRIVATE BENCHPAIR_SOURCE="${PROJECT_SOURCE_DIR}"
+                           BENCHPAIR_WORKLOAD="$<TARGET_FILE:workload>")
+add_dependencies(unit-tests workload)
 target_link_libraries(unit-tests PRIVATE benchpair_runner benchpair_analyzer GTest::gmock GTest::gtest_main)
 gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST)
 

@@ -9,6 +9,7 @@
 //   hold FILE     hold a shared lock on FILE           stubborn      ignore all signals
 //   say TEXT      print a line                         complain TEXT print it on standard error
 //   flood MIB     print that much on both streams      cpus          print how many are allowed
+//   trace FILE A N   spin N, and add the letter A to FILE at each step, and its capital at SIGCONT
 //   crash         abort                                exit N        exit with that code
 
 #include <fcntl.h>
@@ -18,6 +19,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cctype>
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
@@ -89,6 +91,21 @@ void flood(std::uint64_t mebibytes) {
   }
 }
 
+int trace_file = -1;
+char trace_capital = 0;
+
+void trace(const char* path, char letter, std::uint64_t thousands) {
+  trace_file = open(path, O_WRONLY | O_APPEND | O_CREAT, S_IRUSR | S_IWUSR);
+  trace_capital = static_cast<char>(std::toupper(letter));
+  std::signal(SIGCONT, [](int) {
+    if (write(trace_file, &trace_capital, 1) != 1) std::abort();
+  });
+  for (std::uint64_t done = 0; done < thousands; done += 20) {
+    spin(20);
+    if (write(trace_file, &letter, 1) != 1) std::abort();
+  }
+}
+
 bool one_in(std::uint64_t count) {
   std::uint64_t random = 0;
   return getentropy(&random, sizeof random) == 0 && random % count == 0;
@@ -118,6 +135,11 @@ class Steps {
     if (step == "memory") walk(1024 * number(), 0);
     if (step == "detach") detach(number());
     if (step == "say") std::puts(word());
+    if (step == "trace") {
+      const char* path = word();
+      const char letter = *word();
+      trace(path, letter, number());
+    }
     if (step == "walk" || step == "rarely") {
       const std::uint64_t first = number();
       const std::uint64_t second = number();
