@@ -60,8 +60,10 @@ std::string csv_of_samples(const Findings& findings) {
           fmt::format("{},{},{},{},{},{},{}", name, index++, name_of(pair.phase), pair.trial,
                       name_of(pair.first), pair.lockstep, name_of(pair.rejected));
       for (const Side side : kSides) {
-        auto metric = scenarios[i]->metrics.begin();
-        for (const auto& readings : pair.samples[side].value_or(Sample{}).values) {
+        const Sample sample = pair.samples[side].value_or(Sample{});
+        auto metric =
+            scenarios[i]->metrics.begin() + static_cast<std::ptrdiff_t>(sample.first_metric);
+        for (const auto& readings : sample.values) {
           for (const double value : readings)
             text += fmt::format("{},{},{},{},{}\n", start, name_of(side), cell(metric->name),
                                 cell(metric->unit), value);

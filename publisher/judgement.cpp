@@ -22,9 +22,10 @@ Variables settings_of(const Decision& decision) {
   Variables settings{{"protocol", std::string(name_of(decision.protocol()))},
                      {"pairing", std::string(name_of(decision.pairing))},
                      {"gate", gates_text(decision)}};
-  for_each_setting(decision, [&](const std::string& name, auto value) {
+  for_each_setting(decision, [&](const std::string& name, std::optional<double> value) {
     const bool is_fraction = name == "threshold" || name == "precision" || name == "driftThreshold";
-    if (name != "family") settings[name] = is_fraction ? percent(value) : fmt::format("{}", value);
+    if (name == "family") return;
+    settings[name] = !value ? "none" : is_fraction ? percent(*value) : fmt::format("{}", *value);
   });
   return settings;
 }
@@ -37,6 +38,18 @@ Strings differences_between(const Decision& theirs, const Decision& ours) {
       found.push_back(fmt::format("{} {} (policy: {})", name, value, policy.at(name)));
   }
   return found;
+}
+
+/// An older release samples under its own edition of the rules, which is no looser, and has to be
+/// replayed under it. The first had precisions by default.
+Decision under_rule(Decision policy, int rule) {
+  policy.rule = rule;
+  if (rule != kFirstRule) return policy;
+  if (!policy.precision) policy.precision = 0.01;
+  ScalingLimits& scaling = policy.scaling;
+  if (!scaling.slope_precision) scaling.slope_precision = ScalingLimits{}.slope_precision;
+  if (!scaling.growth_precision) scaling.growth_precision = ScalingLimits{}.growth_precision;
+  return policy;
 }
 
 /// Why the samples are not of the kind that the policy asks for; empty when they are.
@@ -69,11 +82,12 @@ class Enforcement {
         continue;
       }
       if (!scenario.added) present_.insert(scenario.name);
-      const Strings found = differences_between(scenario.decision, spec->decision);
+      const Decision policy = under_rule(spec->decision, scenario.decision.rule);
+      const Strings found = differences_between(scenario.decision, policy);
       if (!found.empty())
         differences.push_back({"The pull request's settings differed, and the policy's were used:",
                                scenario.name + ": " + join(found, ", ")});
-      scenario.decision = spec->decision;
+      scenario.decision = policy;
     }
     Analysis analysis = analyze(run, effort);
     for (std::size_t i = 0; i < mismatches.size(); ++i)

@@ -1,13 +1,14 @@
 benchpair_layer(checkout checkout USES process suite)
 benchpair_layer(sampling sampling USES analysis files)
 benchpair_layer(measures measures USES checkout sampling formats)
-benchpair_layer(compare compare USES measures report cli)
+benchpair_layer(frameworks frameworks USES measures)
+benchpair_layer(compare compare USES frameworks report cli)
 benchpair_layer(corpus corpus USES compare LIBRARIES tomlplusplus::tomlplusplus)
 benchpair_layer(init init USES checkout cli)
 benchpair_layer(runner . USES corpus init)
 benchpair_program(bench-run runner)
 
-benchpair_embed(benchpair_measures benchpair::embedded pytest_plugin measures/benchpair_pytest.py)
+benchpair_embed(benchpair_frameworks benchpair::embedded pytest_plugin frameworks/benchpair_pytest.py)
 benchpair_embed(benchpair_init benchpair::embedded benchmark_workflow init/benchmark.yml.in)
 benchpair_embed(benchpair_init benchpair::embedded publish_workflow init/publish.yml.in)
 

@@ -17,8 +17,9 @@ for purpose in "$@"; do
         zsh:zsh fish:fish)
       ;;
     benchmark)
-      packages+=(libgtest-dev libgmock-dev libbenchmark-dev python3-numpy time)
-      programs+=(node:nodejs hyperfine:hyperfine sqlite3:sqlite3)
+      packages+=(libgtest-dev libgmock-dev libbenchmark-dev python3-numpy time
+        python3-pytest-benchmark librust-criterion-dev)
+      programs+=(node:nodejs npm:npm hyperfine:hyperfine sqlite3:sqlite3 go:golang-go cargo:cargo)
       ;;
     lint)
       packages+=(clang-format clang-tidy mypy flake8 python3-numpy)

@@ -15,6 +15,10 @@ add_executable(google-benchmarks programs/google_benchmarks.cpp)
 target_compile_options(google-benchmarks PRIVATE -O2)
 target_link_libraries(google-benchmarks PRIVATE benchmark::benchmark_main)
 
+add_executable(kernels programs/kernels/kernels.cpp)
+target_compile_options(kernels PRIVATE -O2)
+target_link_libraries(kernels PRIVATE benchmark::benchmark)
+
 add_executable(max-t-benchmark programs/max_t_benchmark.cpp)
 target_link_libraries(max-t-benchmark PRIVATE benchpair_stats)
 

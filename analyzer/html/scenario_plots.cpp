@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "analyzer/html/plot.hpp"
+#include "common/analysis/benchmark.hpp"
 #include "common/analysis/blocks.hpp"
-#include "common/analysis/pairing.hpp"
 #include "common/report/phrases.hpp"
 #include "common/support/inert.hpp"
 
@@ -126,9 +126,11 @@ std::string scenario_plots(const Scenario& scenario, const ScenarioResult& resul
   std::ranges::stable_sort(leading, std::greater{}, &Endpoint::verdict);
   leading.resize(std::min(leading.size(), kMostPlotted));
 
-  const Series series = measured_pairs(scenario, result.lockstep);
+  const std::vector<Benchmark> benchmarks = benchmarks_of(scenario);
   std::string plots;
   for (const Endpoint* endpoint : leading) {
+    const Series series = measured_pairs(benchmarks[scenario.metrics[endpoint->metric].benchmark],
+                                         endpoint->lockstep);
     plots += distributions(observations(scenario, series, endpoint->metric), *endpoint) +
              ratios_in_order(scenario, series, *endpoint);
   }

@@ -103,43 +103,47 @@ Analysis analyze(const Artifact& artifact, double effort) {
   analysis.scenarios.reserve(artifact.scenarios.size());
   const std::size_t cells = count_cells(artifact);
   std::vector<BlocksMember> family;
-  std::vector<PairingChoice> choices;
+  struct Audited {
+    Benchmark whole;
+    PairingChoice choice;
+    ScenarioResult* result;
+  };
+  std::vector<Audited> audited;
   std::list<Scenario> views;
   for (const auto& scenario : artifact.scenarios) {
     ScenarioResult& result = analysis.scenarios.emplace_back(begin_result(scenario));
-    const bool lockstep = choices.emplace_back(choose_pairing(scenario)).lockstep;
-    const Scenario& judged = lockstep ? views.emplace_back(gated_on_cpu(scenario)) : scenario;
-    const Series series = measured_pairs(scenario, lockstep);
-    const std::uint64_t seed = scenario.seed.value_or(artifact.seed);
-    const int resamples = affordable_resamples(scenario.decision.resamples, cells, effort);
+    const Protocol protocol = scenario.decision.protocol();
+    if (!scenario.benchmarks.empty() && !stops_by_benchmark(scenario)) {
+      result.fall_short({"its benchmarks have pairs of their own, which only `sequential` takes"});
+      continue;
+    }
     if (scenario.added) {
       describe_added(scenario, result);
       continue;
     }
-    switch (scenario.decision.protocol()) {
-      case Protocol::kTrials:
-        analyze_trials(judged, series, seed, resamples, result);
-        break;
-      case Protocol::kBlocks:
-        family.push_back({&judged, seed, series, &result});
-        break;
-      case Protocol::kSequential:
-        analyze_sequential(judged, scenario.pairs, series, result);
-        break;
-      case Protocol::kCorpus:
-        analyze_corpus(scenario, series, seed, resamples, result);
-        break;
-      case Protocol::kUnpaired:
-        analyze_unpaired(scenario, result);
-        break;
+    if (protocol == Protocol::kSequential) {
+      analyze_sequential(scenario, result);
+      continue;
     }
+    const Benchmark whole = benchmarks_of(scenario).front();
+    const bool lockstep =
+        audited.emplace_back(Audited{whole, choose_pairing(whole), &result}).choice.lockstep;
+    const Scenario& judged = is_judged_by_cpu(scenario, lockstep)
+                                 ? views.emplace_back(gated_on_cpu(scenario))
+                                 : scenario;
+    const Series series = measured_pairs(whole, lockstep);
+    const std::uint64_t seed = scenario.seed.value_or(artifact.seed);
+    const int resamples = affordable_resamples(scenario.decision.resamples, cells, effort);
+    if (protocol == Protocol::kTrials) analyze_trials(judged, series, seed, resamples, result);
+    if (protocol == Protocol::kBlocks) family.push_back({&judged, seed, series, &result});
+    if (protocol == Protocol::kCorpus) analyze_corpus(scenario, series, seed, resamples, result);
+    if (protocol == Protocol::kUnpaired) analyze_unpaired(scenario, result);
   }
   analyze_blocks(family, effort);
 
-  for (std::size_t i = 0; i < artifact.scenarios.size(); ++i) {
-    apply_audit(artifact.scenarios[i], choices[i], analysis.scenarios[i]);
+  for (const auto& [whole, choice, result] : audited) apply_audit(whole, choice, *result);
+  for (std::size_t i = 0; i < artifact.scenarios.size(); ++i)
     finish_result(artifact.scenarios[i], analysis.scenarios[i]);
-  }
   if (!artifact.failure.empty()) {
     analysis.failures.push_back(artifact.failure);
 

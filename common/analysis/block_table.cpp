@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "common/stats/slope.hpp"
 
 namespace benchpair {
 namespace {
+
+constexpr double kAnyWidth = std::numeric_limits<double>::infinity();
 
 /// One workload's columns by size.
 using Grid = std::map<double, Column>;
@@ -20,9 +23,10 @@ BlockColumn scaling_column(Endpoint endpoint, double precision) {
 BlockColumn slope_column(const std::string& group, const Grid& grid, const Decision& decision) {
   BlockColumn slope = scaling_column({.name = group + " slope",
                                       .kind = Kind::kSlope,
+                                      .metric = grid.rbegin()->second.metric,
                                       .group = group,
                                       .limit = decision.scaling.slope_threshold},
-                                     decision.scaling.slope_precision);
+                                     decision.scaling.slope_precision.value_or(kAnyWidth));
   stats::Values log_sizes;
   for (const auto& [size, column] : grid) log_sizes.push_back(std::log(size));
   PerSide<stats::Values> slopes;
@@ -45,10 +49,11 @@ BlockColumn growth_column(const std::string& group, const Grid::value_type& from
   BlockColumn growth =
       scaling_column({.name = fmt::format("{} growth {} to {}", group, from.first, to.first),
                       .kind = Kind::kGrowth,
+                      .metric = to.second.metric,
                       .group = group,
                       .size = to.first,
                       .limit = decision.scaling.growth_threshold},
-                     std::log1p(decision.scaling.growth_precision));
+                     std::log1p(decision.scaling.growth_precision.value_or(kAnyWidth)));
   const double doublings = std::log2(to.first / from.first);
   for (const Side side : kSides) {
     stats::Values factors;
@@ -76,15 +81,15 @@ bool is_usable(const Grid& grid) {
 
 }  // namespace
 
-std::vector<BlockColumn> block_table(const Scenario& scenario, const Series& blocks,
-                                     ScenarioResult& result) {
+std::vector<BlockColumn> block_table(const Scenario& scenario, std::span<const std::size_t> metrics,
+                                     const Series& blocks, ScenarioResult& result) {
   const Decision& decision = scenario.decision;
   std::vector<BlockColumn> table;
   std::map<std::string, Grid> grids;
-  for (std::size_t metric = 0; metric < scenario.metrics.size(); ++metric) {
+  for (const std::size_t metric : metrics) {
     Column column = column_of(blocks, metric);
     BlockColumn ratio{.endpoint = describe(scenario, metric, column),
-                      .precision = std::log1p(decision.precision)};
+                      .precision = std::log1p(decision.precision.value_or(kAnyWidth))};
     Endpoint& endpoint = ratio.endpoint;
     if (column.has_ratios) {
       ratio.values = column.log_ratios();

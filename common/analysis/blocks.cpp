@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "common/analysis/benchmark.hpp"
 #include "common/analysis/block_table.hpp"
 #include "common/analysis/effort.hpp"
 #include "common/stats/distributions.hpp"
@@ -132,7 +133,8 @@ Part tabulate(const BlocksMember& member, bool with_drifted) {
   }
   part.result.pairs = part.blocks.size();
   if (part.blocks.empty()) return part;
-  part.table = block_table(*member.scenario, part.blocks, part.result);
+  part.table =
+      block_table(*member.scenario, all_metrics(*member.scenario), part.blocks, part.result);
   if (!has_minimum(part.blocks, part.rules())) {
     for (auto& column : part.table) column = {.endpoint = std::move(column.endpoint)};
   }

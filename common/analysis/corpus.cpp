@@ -43,9 +43,9 @@ std::string obstacle(const Endpoint& endpoint, std::size_t replicates, const Dec
   }
   if (std::cmp_less(replicates, rules.minimum_replicates))
     return fmt::format("a verdict needs {} replicates", rules.minimum_replicates);
-  if (endpoint.half_width > std::log1p(decision.precision)) {
+  if (decision.precision && endpoint.half_width > std::log1p(*decision.precision)) {
     return fmt::format("the interval is wider than the precision of ±{}; try more --replicates",
-                       percent(decision.precision));
+                       percent(*decision.precision));
   }
   return "";
 }

@@ -39,7 +39,7 @@ struct Note {
 struct Endpoint {
   std::string name;
   Kind kind = Kind::kRatio;
-  /// Index of the metric that a ratio is of.
+  /// Index of the metric that a ratio is of; for a slope or a growth, of its largest size.
   std::size_t metric = 0;
   /// Index of the metric that it answers for: in lockstep, CPU time answers for wall time, and the
   /// audit's wall time for nothing. None for a slope or a growth.
@@ -56,6 +56,9 @@ struct Endpoint {
   /// The threshold on the scale of the estimate.
   std::optional<double> limit;
   PerSide<std::optional<stats::Summary>> sides;
+  /// Those that entered its estimate, and how they ran.
+  std::size_t pairs = 0;
+  bool lockstep = false;
 
   std::optional<double> trial_cv;
   std::optional<double> trial_sd;
@@ -93,8 +96,9 @@ struct ScenarioResult {
   std::string source;
   Verdict verdict = Verdict::kReportOnly;
   Protocol protocol = Protocol::kBlocks;
-  /// Those that entered the estimate.
+  /// Those that entered the estimate; with several benchmarks, the most that any had.
   std::size_t pairs = 0;
+  /// Of most of its benchmarks.
   bool lockstep = false;
   std::string pairing_reason;
   bool added = false;

@@ -2,158 +2,17 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 
-#include "common/analysis/block_table.hpp"
-#include "common/analysis/pairing.hpp"
-#include "common/stats/median.hpp"
+#include "common/analysis/first_rule.hpp"
+#include "common/analysis/stopping.hpp"
+#include "common/stats/betting.hpp"
 
 namespace benchpair {
 namespace {
 
-// Scores of a worse tail. Three lone slow runs of the head score 1.73, five 2.24, and nine 3.
-constexpr double kTailDelaysPass = 1.7;
-constexpr double kTailBlocksPass = 2.2;
-constexpr double kTailIsClear = 2.95;
+constexpr const char* kNoPair = "no pair was measured as declared";
 
-using Table = std::vector<BlockColumn>;
-
-/// Each gated endpoint's share of the suite's error rate.
-double alpha_of(const Decision& decision, const Table& table) {
-  const auto members =
-      std::ranges::count_if(table, [](const BlockColumn& column) { return column.endpoint.gated; });
-  return (1 - decision.confidence) / decision.as<SequentialRules>().family /
-         static_cast<double>(std::max<std::ptrdiff_t>(members, 1));
-}
-
-/// The stopping rule over the leading pairs of one series.
-class Rule {
- public:
-  Rule(const Scenario& scenario, const Series& series, ScenarioResult& result)
-      : decision_(scenario.decision),
-        table_(block_table(scenario, series, result)),
-        alpha_(alpha_of(decision_, table_)) {
-    if (!series.empty() && series.front()->lockstep) turns_ = turn_log_ratios(series);
-  }
-
-  /// Sets the verdicts of the gated endpoints after `pairs`, and tells whether they are final.
-  bool look(std::size_t pairs, bool budget_is_spent) {
-    bool all_pass = true;
-    bool settled = false;
-    worse_tail_ = false;
-    for (auto& column : table_) {
-      Endpoint& endpoint = column.endpoint;
-      if (!endpoint.gated) continue;
-      if (!column.values.empty()) settled |= judge(column, pairs, budget_is_spent);
-      // Without ratios, more pairs change nothing.
-      settled |= column.values.empty() && endpoint.verdict != Verdict::kPass;
-      all_pass &= endpoint.verdict == Verdict::kPass;
-    }
-    const bool may_pass =
-        budget_is_spent ||
-        std::cmp_greater_equal(pairs, decision_.as<SequentialRules>().pairs_before_pass);
-    return pairs >= stats::fewest_for_sequence(alpha_) && (settled || (all_pass && may_pass));
-  }
-
-  void write_to(ScenarioResult& result) {
-    for (auto& column : table_) {
-      Endpoint& endpoint = column.endpoint;
-      if (!endpoint.gated && !column.values.empty()) {
-        set_estimate(endpoint, stats::median(column.values),
-                     stats::median_sequence(column.values, 1 - decision_.confidence));
-      }
-      result.endpoints.push_back(std::move(endpoint));
-    }
-    result.verdict = overall(result.endpoints);
-    result.beyond_noise = worse_tail_;
-  }
-
-  [[nodiscard]] std::size_t fewest_pairs() const { return stats::fewest_for_sequence(alpha_); }
-
- private:
-  static stats::Values leading(const stats::Values& values, std::size_t count) {
-    return {values.begin(), values.begin() + static_cast<std::ptrdiff_t>(count)};
-  }
-
-  [[nodiscard]] double tail_score(const Endpoint& endpoint, const stats::Values& values) const {
-    const double far = std::log(1.25);
-    if (endpoint.kind != Kind::kRatio) return 0;
-    const double score =
-        stats::upper_tail_score(values, far) * (endpoint.better == Direction::kLower ? 1 : -1);
-    if (turns_.empty() || endpoint.unit != "ms") return score;
-    return std::max(score, stats::upper_tail_score(leading(turns_, values.size()), far));
-  }
-
-  /// Returns true when the endpoint alone ends the scenario.
-  bool judge(BlockColumn& column, std::size_t pairs, bool budget_is_spent) {
-    Endpoint& endpoint = column.endpoint;
-    const stats::Values values = leading(column.values, pairs);
-    endpoint.interval.reset();
-    endpoint.reason.clear();
-    set_estimate(endpoint, stats::median(values), stats::median_sequence(values, alpha_));
-    endpoint.verdict = verdict_of_bounds(endpoint);
-    if (endpoint.verdict == Verdict::kRegression) return true;
-    if (!endpoint.interval) return false;
-
-    const double tail = tail_score(endpoint, values);
-    if (tail >= kTailBlocksPass) {
-      endpoint.verdict = Verdict::kInconclusive;
-      endpoint.reason =
-          "the head has rare runs that are much worse, which the base lacks and a median hides; "
-          "compare the p95, "
-          "or weigh them in with --protocol blocks";
-      worse_tail_ = true;
-      return tail >= kTailIsClear &&
-             std::cmp_greater_equal(pairs, decision_.as<SequentialRules>().pairs_before_pass);
-    }
-    if (endpoint.verdict == Verdict::kInconclusive) {
-      explain_span(endpoint, pairs);
-    } else if (!budget_is_spent &&
-               (tail >= kTailDelaysPass || endpoint.half_width > column.precision)) {
-      endpoint.verdict = Verdict::kInconclusive;
-    }
-    return false;
-  }
-
-  static void explain_span(Endpoint& endpoint, std::size_t pairs) {
-    endpoint.reason = fmt::format(
-        "after {} the interval still spans the threshold; try a larger --budget, a quieter machine "
-        "or another --threshold",
-        count_of(pairs, "pair"));
-  }
-
-  const Decision& decision_;
-  Table table_;
-  double alpha_;
-  stats::Values turns_;
-  bool worse_tail_ = false;
-};
-
-struct Stop {
-  std::size_t pairs = 0;
-  bool budget_is_spent = false;
-  bool by_rule = false;
-};
-
-Stop first_stop(const Scenario& scenario, std::span<const Pair> all, const Series& series) {
-  ScenarioResult ignored;
-  Rule rule(scenario, series, ignored);
-  Looks looks(scenario.decision.as<SequentialRules>());
-  Stop stop;
-  double seconds = 0;
-  const auto most = std::min(
-      series.size(), static_cast<std::size_t>(scenario.decision.as<SequentialRules>().max_pairs));
-  for (const auto& pair : all) {
-    seconds += pair.seconds;
-    if (stop.pairs == most || &pair != series[stop.pairs]) continue;
-    stop.by_rule = looks.is_due(++stop.pairs, seconds) && rule.look(stop.pairs, looks.is_spent());
-    if (stop.by_rule) break;
-  }
-  stop.budget_is_spent = looks.is_spent();
-  return stop;
-}
-
-/// Both orders in every two pairs, or a penalty for running first would move the median.
+/// Both orders in every two pairs, or a penalty for running first would move the estimate.
 bool is_balanced(const Series& series) {
   for (std::size_t i = 1; i < series.size(); i += 2) {
     if (series[i]->first == series[i - 1]->first) return false;
@@ -161,59 +20,116 @@ bool is_balanced(const Series& series) {
   return true;
 }
 
+/// The runner starts nothing that would overrun the budget: at most two pairs and an audit pair of
+/// every benchmark.
+bool is_spent(const Scenario& scenario, const std::vector<Benchmark>& benchmarks) {
+  double seconds = scenario.setup_seconds;
+  for (const auto& benchmark : benchmarks) {
+    double longest = 0;
+    for (const Pair* pair : benchmark.pairs) {
+      seconds += pair->seconds;
+      longest = std::max(longest, pair->seconds);
+    }
+    seconds += 3 * longest;
+  }
+  return seconds >= scenario.decision.as<SequentialRules>().budget_seconds;
+}
+
+/// After a fall-back that came too late, the lockstep pairs are still the best estimate there is.
+PairingChoice final_pairing(const Benchmark& benchmark, std::size_t fewest_pairs) {
+  const PairingChoice choice = choose_pairing(benchmark);
+  const std::size_t consecutive = measured_pairs(benchmark, false).size();
+  if (choice.lockstep || choice.contradiction.empty() || consecutive >= fewest_pairs ||
+      consecutive >= measured_pairs(benchmark, true).size())
+    return choice;
+  return {.lockstep = true,
+          .reason = fmt::format("lockstep, but {}, and the budget had no room to start again; use "
+                                "--pairing consecutive, or raise --budget",
+                                choice.contradiction),
+          .contradiction = choice.contradiction};
+}
+
+void analyze_under_first_rule(const Scenario& scenario, ScenarioResult& result) {
+  const Benchmark whole = benchmarks_of(scenario).front();
+  const PairingChoice choice = choose_pairing(whole);
+  const Series series = measured_pairs(whole, choice.lockstep);
+  if (series.empty()) {
+    result.fall_short({kNoPair});
+  } else if (choice.lockstep) {
+    first_rule::analyze_sequential(gated_on_cpu(scenario), whole, series, result);
+  } else {
+    first_rule::analyze_sequential(scenario, whole, series, result);
+  }
+  apply_audit(whole, choice, result);
+}
+
 }  // namespace
 
-bool Looks::is_due(std::size_t pairs, double seconds) {
-  if (pairs == 0 || pairs % 2 != 0) return false;
-  const bool is_full = std::cmp_greater_equal(pairs, rules_.max_pairs);
-  const bool was_spent = std::exchange(is_spent_, is_full || seconds >= rules_.budget_seconds);
-  // Every second pair at first, then about every 3% more, so that a long series stays cheap.
-  return is_full || was_spent != is_spent_ ||
-         pairs % std::max<std::size_t>(2, std::bit_floor(pairs) / 32) == 0;
+bool is_look(std::size_t pairs) {
+  return pairs > 0 && pairs % std::max<std::size_t>(2, std::bit_floor(pairs) / 32) == 0;
 }
 
-std::size_t fewest_pairs(const Scenario& scenario, const Series& series) {
-  ScenarioResult ignored;
-  return Rule(scenario, series, ignored).fewest_pairs();
+std::string spans_the_threshold(std::size_t pairs) {
+  return fmt::format(
+      "after {} the interval still spans the threshold; try a larger --budget, a quieter machine "
+      "or another --threshold",
+      count_of(pairs, "pair"));
 }
 
-bool stops_after(const Scenario& scenario, const Series& series, bool budget_is_spent) {
-  ScenarioResult ignored;
-  return Rule(scenario, series, ignored).look(series.size(), budget_is_spent);
+Note floor_not_reached(const Decision& decision) {
+  return {fmt::format("the budget ended before {} pairs, so rare slow runs were not ruled out",
+                      decision.as<SequentialRules>().pairs_before_pass)};
 }
 
-void analyze_sequential(const Scenario& scenario, std::span<const Pair> all, const Series& series,
-                        ScenarioResult& result) {
-  if (series.empty()) {
-    result.fall_short({"no pair was measured as declared"});
-    return;
-  }
-  const Stop stop = first_stop(scenario, all, series);
-  const Series judged(series.begin(), series.begin() + static_cast<std::ptrdiff_t>(stop.pairs));
-  Rule rule(scenario, judged, result);
-  rule.look(stop.pairs, stop.budget_is_spent);
-  rule.write_to(result);
-  result.pairs = stop.pairs;
-
-  if (!is_balanced(judged)) {
+void remark_on_series(const Series& series, std::size_t fewest_pairs, bool ended,
+                      ScenarioResult& result) {
+  if (!is_balanced(series)) {
     result.fall_short({"the order of the sides was not balanced"});
-  } else if (stop.pairs < rule.fewest_pairs()) {
+  } else if (series.size() < fewest_pairs) {
     result.fall_short({fmt::format("it has {}, and an interval needs {}; raise --budget",
-                                   count_of(stop.pairs, "pair"), rule.fewest_pairs())});
-  } else if (!stop.by_rule && !stop.budget_is_spent) {
+                                   count_of(series.size(), "pair"), fewest_pairs)});
+  } else if (!ended) {
     result.fall_short(
         {fmt::format("the series was cut short after {}, before its rule or its budget ended it",
-                     count_of(stop.pairs, "pair"))});
-  } else if (result.verdict == Verdict::kPass &&
-             std::cmp_less(stop.pairs, scenario.decision.as<SequentialRules>().pairs_before_pass)) {
-    result.notes.push_back(
-        {fmt::format("the budget ended before {} pairs, so rare slow runs were not ruled out",
-                     scenario.decision.as<SequentialRules>().pairs_before_pass)});
+                     count_of(series.size(), "pair"))});
   }
   if (result.sampled_as_declared) return;
   for (auto& endpoint : result.endpoints) {
     if (endpoint.verdict == Verdict::kPass) endpoint.verdict = Verdict::kInconclusive;
   }
+}
+
+void analyze_sequential(const Scenario& scenario, ScenarioResult& result) {
+  if (scenario.decision.rule == kFirstRule) {
+    analyze_under_first_rule(scenario, result);
+    return;
+  }
+  const std::vector<Benchmark> benchmarks = benchmarks_of(scenario);
+  const double alpha = error_share(scenario);
+  const std::size_t fewest_pairs = stats::fewest_for_centre(alpha);
+  std::vector<PairingChoice> choices;
+  std::vector<Stopping> stoppings;
+  for (const auto& benchmark : benchmarks) {
+    choices.push_back(final_pairing(benchmark, fewest_pairs));
+    stoppings.emplace_back(benchmark, choices.back().lockstep, alpha).follow();
+  }
+  const bool budget_is_spent = is_spent(scenario, benchmarks);
+  const bool failed_fast = scenario.decision.as<SequentialRules>().fail_fast &&
+                           std::ranges::any_of(stoppings, &Stopping::has_regression);
+
+  std::vector<ScenarioResult> parts(benchmarks.size());
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (measured_pairs(benchmarks[i], choices[i].lockstep).empty()) {
+      parts[i].fall_short({kNoPair});
+    } else if (const Series series = stoppings[i].write_to(parts[i], budget_is_spent);
+               failed_fast && !stoppings[i].is_done()) {
+      parts[i].notes.push_back({"--fail-fast ended the sampling at the first regression"});
+    } else {
+      remark_on_series(series, fewest_pairs, stoppings[i].is_done() || budget_is_spent, parts[i]);
+    }
+    apply_audit(benchmarks[i], choices[i], parts[i]);
+  }
+  join_results(scenario, std::move(parts), result);
 }
 
 }  // namespace benchpair

@@ -1,34 +1,27 @@
 #pragma once
 
-#include "common/analysis/series.hpp"
+#include "common/analysis/benchmark.hpp"
 
 namespace benchpair {
 
-/// When the stopping rule is consulted. The runner and the analyzer both follow it pair by pair.
-class Looks {
- public:
-  explicit Looks(const SequentialRules& rules) : rules_(rules) {}
+/// Replays the choice of pairing and the stopping rule for each of the scenario's benchmarks.
+void analyze_sequential(const Scenario& scenario, ScenarioResult& result);
 
-  /// Whether there is a look after this many pairs, which took `seconds` with all the others.
-  [[nodiscard]] bool is_due(std::size_t pairs, double seconds);
-  /// The budget or the most pairs were reached, so the bounds alone decide.
-  [[nodiscard]] bool is_spent() const { return is_spent_; }
+// What both editions of the rule share.
 
- private:
-  SequentialRules rules_;
-  bool is_spent_ = false;
-};
+/// Whether the rule is consulted after this many pairs: every second one at first, then about
+/// every 3% more, so that replaying a long series stays cheap.
+[[nodiscard]] bool is_look(std::size_t pairs);
 
-/// The pairs that a scenario needs before it can have any interval.
-[[nodiscard]] std::size_t fewest_pairs(const Scenario& scenario, const Series& series);
+/// Takes back the passes of a series that is unbalanced, too short, or not `ended` by its rule or
+/// its budget.
+void remark_on_series(const Series& series, std::size_t fewest_pairs, bool ended,
+                      ScenarioResult& result);
 
-/// Judges the series as it stands, and tells whether sampling stops here.
-[[nodiscard]] bool stops_after(const Scenario& scenario, const Series& series,
-                               bool budget_is_spent);
-
-/// Replays the stopping rule, and judges the series at its first stopping point. `all` is every
-/// pair of the scenario, whose time counts against the budget, and which `series` points into.
-void analyze_sequential(const Scenario& scenario, std::span<const Pair> all, const Series& series,
-                        ScenarioResult& result);
+inline constexpr const char* kWorseTail =
+    "the head has rare runs that are much worse, which the base lacks and a median hides; "
+    "compare the p95, or weigh them in with --protocol blocks";
+[[nodiscard]] std::string spans_the_threshold(std::size_t pairs);
+[[nodiscard]] Note floor_not_reached(const Decision& decision);
 
 }  // namespace benchpair

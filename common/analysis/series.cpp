@@ -24,9 +24,16 @@ std::optional<std::size_t> find_metric(const Scenario& scenario, std::string_vie
   return std::nullopt;
 }
 
+const Readings& readings_of(const Sample& sample, std::size_t metric) {
+  static const Readings none;
+  const bool has_it =
+      metric >= sample.first_metric && metric - sample.first_metric < sample.values.size();
+  return has_it ? sample.values[metric - sample.first_metric] : none;
+}
+
 std::optional<double> value_of(const Sample& sample, std::size_t metric) {
-  if (metric >= sample.values.size() || sample.values[metric].empty()) return std::nullopt;
-  const Readings& readings = sample.values[metric];
+  const Readings& readings = readings_of(sample, metric);
+  if (readings.empty()) return std::nullopt;
   return readings.size() == 1 ? readings.front() : stats::median(readings);
 }
 
@@ -38,7 +45,7 @@ stats::Values Column::log_ratios() const {
 }
 
 Column column_of(std::span<const Pair* const> series, std::size_t metric) {
-  Column column{.has_ratios = !series.empty()};
+  Column column{.has_ratios = !series.empty(), .metric = metric};
   for (const Pair* pair : series) {
     for (const Side side : kSides) {
       const auto& sample = pair->samples[side];

@@ -12,6 +12,7 @@ using Series = std::vector<const Pair*>;
 
 [[nodiscard]] std::optional<std::size_t> find_metric(const Scenario& scenario,
                                                      std::string_view name);
+[[nodiscard]] const Readings& readings_of(const Sample& sample, std::size_t metric);
 /// The median of the sample's readings, if it has any.
 [[nodiscard]] std::optional<double> value_of(const Sample& sample, std::size_t metric);
 
@@ -20,6 +21,7 @@ struct Column {
   PerSide<stats::Values> values;
   /// Every pair has a positive value on both sides.
   bool has_ratios = false;
+  std::size_t metric = 0;
 
   [[nodiscard]] stats::Values log_ratios() const;
 };

@@ -2,6 +2,7 @@
 
 // The one model of raw observations, for every protocol and every importer.
 
+#include <deque>
 #include <map>
 
 #include "common/artifact/measure.hpp"
@@ -10,7 +11,7 @@
 
 namespace benchpair {
 
-inline constexpr int kSchemaVersion = 2;
+inline constexpr int kSchemaVersion = 3;
 
 enum class Side { kBase, kHead };
 template <>
@@ -43,26 +44,44 @@ struct Metric {
   /// Metrics of one group are one workload at several sizes.
   std::string group;
   std::optional<double> size;
-  /// Calls in each timed batch of a worker.
+  /// The calls that each reading is the mean of.
   std::optional<std::uint64_t> repetitions;
+  /// Index into the scenario's benchmarks.
+  std::size_t benchmark = 0;
 };
 
 /// What one process read for one metric: nothing, a value, or repeats whose median counts.
 using Readings = std::vector<double>;
 
+/// One stretch of timed work in a sample: a process, or a workload's batches.
+struct Span {
+  /// How long the timed part really took.
+  double timed_ms = 0;
+  /// In lockstep, the time in its turns for which the side ran or waited, and the waiting alone.
+  double own_ms = 0;
+  double waited_ms = 0;
+
+  Span& operator+=(const Span& more) {
+    return *this = {timed_ms + more.timed_ms, own_ms + more.own_ms, waited_ms + more.waited_ms};
+  }
+};
+
 /// One side of a pair.
 struct Sample {
-  /// In the order of the scenario's metrics; it may end early.
+  /// In the order of the scenario's metrics, from `first_metric` on; it may end early.
   std::vector<Readings> values;
   /// Of the result, which must be the same on both sides.
   std::string checksum;
   /// A worker's timings of its control workload, in ms.
   Readings control_before;
   Readings control_after;
-  /// In lockstep, the summed length of this side's turns.
+  /// Under the first rule, the summed length of this side's turns.
   std::optional<double> turns_ms;
-  /// In a lockstep pilot, a descendant left the process group.
+  /// In lockstep, a descendant left the process group.
   bool escaped = false;
+  /// In lockstep and in the pilot. They come in the same order in every pair.
+  std::vector<Span> spans;
+  std::size_t first_metric = 0;
 };
 
 /// Only `kMeasure` pairs enter an estimate.
@@ -90,6 +109,8 @@ struct Pair {
   Rejection rejected = Rejection::kNone;
   /// A side is absent when it failed, or when the scenario is new in the head.
   PerSide<std::optional<Sample>> samples;
+  /// Index into the scenario's benchmarks.
+  std::size_t benchmark = 0;
 
   [[nodiscard]] bool whole() const { return samples.base && samples.head; }
 };
@@ -122,9 +143,20 @@ struct Scenario {
   std::map<std::string, Strings> unmatched;
   std::optional<CorpusCheck> corpus;
   std::vector<Metric> metrics;
-  /// In the order in which they ran.
-  std::vector<Pair> pairs;
+  /// In the order in which they ran. Adding one leaves the others where they are.
+  std::deque<Pair> pairs;
+  /// The names of those that have pairs of their own, and stop on their own. Without any, the whole
+  /// scenario is one.
+  Strings benchmarks;
+  /// What checking, listing and calibrating took from the budget.
+  double setup_seconds = 0;
 };
+
+/// Whether its benchmarks may have pairs of their own. Other protocols take all in every pair.
+[[nodiscard]] inline bool stops_by_benchmark(const Scenario& scenario) {
+  return scenario.decision.protocol() == Protocol::kSequential &&
+         scenario.decision.rule != kFirstRule && !scenario.added;
+}
 
 /// One of `count` runs that split a suite, numbered from 1.
 struct Shard {

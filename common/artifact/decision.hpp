@@ -83,12 +83,15 @@ struct SequentialRules {
   int family = 1;
   int pairs_before_pass = 50;
   int max_pairs = 5000;
+  /// The first regression ends the scenario.
+  bool fail_fast = false;
 
   static void for_each(auto& rules, auto visit) {
     visit("budgetSeconds", rules.budget_seconds);
     visit("family", rules.family);
     visit("pairsBeforePass", rules.pairs_before_pass);
     visit("maxPairs", rules.max_pairs);
+    visit("failFast", rules.fail_fast);
   }
 };
 
@@ -122,11 +125,16 @@ using Rules = std::variant<TrialsRules, BlocksRules, SequentialRules, CorpusRule
 /// The limits on how time grows over a size grid.
 struct ScalingLimits {
   double slope_threshold = std::log2(1.1);
-  double slope_precision = std::log2(1.1);
+  std::optional<double> slope_precision = std::log2(1.1);
   /// The most that the head's time may be multiplied by when the size doubles.
   double growth_threshold = 2.5;
-  double growth_precision = 0.10;
+  std::optional<double> growth_precision = 0.10;
 };
+
+/// The editions of the rules for checking lockstep and for stopping. Artifacts of format 2 were
+/// sampled under the first, and keep it.
+inline constexpr int kFirstRule = 1;
+inline constexpr int kCurrentRule = 2;
 
 /// Everything that turns a scenario's samples into a verdict, fixed before sampling.
 /// Thresholds and precisions are fractions: 0.1 is 10%.
@@ -135,10 +143,17 @@ struct Decision {
   Pairing pairing = Pairing::kConsecutive;
   std::vector<Gate> gates;
   double threshold = 0.10;
-  double precision = 0.10;
+  /// The widest half-width that may decide; none for any.
+  std::optional<double> precision = 0.10;
   double confidence = 0.95;
   int resamples = 100'000;
   ScalingLimits scaling;
+  int rule = kCurrentRule;
+
+  /// Lets an interval of any width decide.
+  void drop_precisions() {
+    precision = scaling.slope_precision = scaling.growth_precision = std::nullopt;
+  }
 
   [[nodiscard]] Protocol protocol() const { return static_cast<Protocol>(rules.index()); }
   /// The settings of the protocol, which must be that one.

@@ -23,8 +23,11 @@ void require_distinct(const std::vector<Named>& items, std::string_view source,
 
 std::size_t count_cells(const Artifact& artifact) {
   std::size_t cells = 0;
-  for (const auto& scenario : artifact.scenarios)
-    cells += scenario.pairs.size() * scenario.metrics.size();
+  for (const auto& scenario : artifact.scenarios) {
+    std::map<std::size_t, std::size_t> metrics;
+    for (const auto& metric : scenario.metrics) ++metrics[metric.benchmark];
+    for (const auto& pair : scenario.pairs) cells += metrics[pair.benchmark];
+  }
   return cells;
 }
 
@@ -36,7 +39,7 @@ void check_limits(const Artifact& artifact, std::string_view source) {
   require_distinct(artifact.scenarios, source, "scenario");
   std::size_t metrics = 0;
   for (const auto& scenario : artifact.scenarios) {
-    metrics += scenario.metrics.size();
+    metrics += std::max(scenario.metrics.size(), scenario.benchmarks.size());
     require_distinct(scenario.metrics, source, "metric");
   }
   require(metrics, kMostMetrics, "metrics");

@@ -22,36 +22,39 @@ enum class Measure {
 /// What runs the code under measurement, and so which sampler it takes.
 enum class Harness { kCommand, kWorker, kFramework };
 
+/// Where a time comes from in lockstep, while the wall clock runs through both sides' turns.
+enum class Timing {
+  /// The process's CPU time stands for its wall time.
+  kCpuTime,
+  /// The side's own turns are added up.
+  kTurns,
+  /// The program times itself, under names that it chooses. Its clock runs slow by a known factor.
+  kOwnClock
+};
+
 struct MeasureTraits {
   Measure measure;
   std::string_view name;
   Harness harness;
-  /// The readings come from the program's own clock, under names that it chooses.
-  bool times_itself;
-  /// Why it cannot run in lockstep; empty when it can.
-  std::string_view against_lockstep;
+  Timing timing;
   std::string_view default_gate;
-  Protocol default_protocol;
-  double default_budget_seconds;
+  Protocol default_protocol = Protocol::kSequential;
+  double default_budget_seconds = 30;
+
+  [[nodiscard]] constexpr bool times_itself() const { return timing == Timing::kOwnClock; }
 };
 
-inline constexpr std::string_view kOwnClock =
-    "the program times itself, and its clock would run through the other side's turns";
-
 [[nodiscard]] constexpr MeasureTraits framework(Measure measure, std::string_view name) {
-  return {measure, name, Harness::kFramework, true, kOwnClock, "time", Protocol::kSequential, 120};
+  return {measure, name, Harness::kFramework, Timing::kOwnClock, "time", Protocol::kSequential,
+          120};
 }
 
 inline constexpr std::array kMeasures{
-    MeasureTraits{Measure::kExit, "exit", Harness::kCommand, false, "", "wall",
-                  Protocol::kSequential, 30},
-    MeasureTraits{Measure::kReady, "ready", Harness::kCommand, false,
-                  "the run ends at a line of output, which turns would delay", "wall",
-                  Protocol::kSequential, 30},
-    MeasureTraits{Measure::kReport, "report", Harness::kCommand, true, kOwnClock, "wallMs",
-                  Protocol::kSequential, 30},
-    MeasureTraits{Measure::kWorker, "worker", Harness::kWorker, true, kOwnClock, "time",
-                  Protocol::kBlocks, 30},
+    MeasureTraits{Measure::kExit, "exit", Harness::kCommand, Timing::kCpuTime, "wall"},
+    MeasureTraits{Measure::kReady, "ready", Harness::kCommand, Timing::kTurns, "wall"},
+    MeasureTraits{Measure::kReport, "report", Harness::kCommand, Timing::kOwnClock, "wallMs"},
+    MeasureTraits{Measure::kWorker, "worker", Harness::kWorker, Timing::kOwnClock, "time",
+                  Protocol::kSequential, 120},
     framework(Measure::kGo, "go"),
     framework(Measure::kGoogleBenchmark, "google-benchmark"),
     framework(Measure::kPytestBenchmark, "pytest-benchmark"),
@@ -80,10 +83,12 @@ struct Arrangement {
 
 /// Why its sides cannot take turns; empty when they can.
 [[nodiscard]] constexpr std::string_view against_lockstep(const Arrangement& scenario) {
-  if (!scenario.traits.against_lockstep.empty()) return scenario.traits.against_lockstep;
   if (scenario.cpus != 1) return "it is not pinned to a single CPU";
   if (scenario.counts_instructions) return "instructions are counted";
-  return scenario.has_sizes ? "it sweeps several sizes" : "";
+  // Its gates, slopes and growths would all move to CPU time, and be named for that.
+  return scenario.has_sizes && scenario.traits.timing == Timing::kCpuTime
+             ? "it sweeps several sizes"
+             : "";
 }
 
 [[nodiscard]] inline std::vector<std::string> measure_names() {

@@ -37,6 +37,7 @@ void assign(const Node& node, Enum& target) {
 void assign(const Node& node, Gate& gate);
 void assign(const Node& node, Decision& decision);
 void assign(const Node& node, Metric& metric);
+void assign(const Node& node, Span& span);
 void assign(const Node& node, Sample& sample);
 void assign(const Node& node, Pair& pair);
 void assign(const Node& node, CorpusCheck& corpus);
@@ -54,6 +55,10 @@ void assign(const Node& node, std::vector<T>& target) {
   const bool is_list = node.is_array();
   target.resize(is_list ? node.size() : 1);
   for (std::size_t i = 0; i < target.size(); ++i) assign(is_list ? node.at(i) : node, target[i]);
+}
+template <typename T>
+void assign(const Node& node, std::deque<T>& target) {
+  for (const auto& item : node.items()) assign(item, target.emplace_back());
 }
 template <typename T>
 void assign(const Node& node, std::map<std::string, T>& target) {
@@ -88,6 +93,9 @@ void assign(const Node& node, Decision& decision) {
   decision.rules = default_rules(protocol);
   read("pairing", decision.pairing);
   read("gates", decision.gates);
+  decision.rule = kFirstRule;
+  read("rule", decision.rule);
+  decision.drop_precisions();
   for_each_setting(decision, read);
 }
 
@@ -100,6 +108,14 @@ void assign(const Node& node, Metric& metric) {
   read("group", metric.group);
   read("size", metric.size);
   read("repetitions", metric.repetitions);
+  read("benchmark", metric.benchmark);
+}
+
+void assign(const Node& node, Span& span) {
+  const Fields read{node};
+  read("timedMs", span.timed_ms);
+  read("ownMs", span.own_ms);
+  read("waitedMs", span.waited_ms);
 }
 
 void assign(const Node& node, Sample& sample) {
@@ -110,6 +126,8 @@ void assign(const Node& node, Sample& sample) {
   read("controlAfterMs", sample.control_after);
   read("turnsMs", sample.turns_ms);
   read("escaped", sample.escaped);
+  read("spans", sample.spans);
+  read("firstMetric", sample.first_metric);
 }
 
 void assign(const Node& node, Pair& pair) {
@@ -120,6 +138,7 @@ void assign(const Node& node, Pair& pair) {
   read("trial", pair.trial);
   read("seconds", pair.seconds);
   read("rejected", pair.rejected);
+  read("benchmark", pair.benchmark);
   read.sides(pair.samples);
 }
 
@@ -145,10 +164,19 @@ void assign(const Node& node, Scenario& scenario) {
   read("corpus", scenario.corpus);
   read("metrics", scenario.metrics);
   read("pairs", scenario.pairs);
+  read("benchmarks", scenario.benchmarks);
+  read("setupSeconds", scenario.setup_seconds);
+  const auto require_benchmark = [&](const char* list, std::size_t index, std::size_t benchmark) {
+    if (benchmark > 0 && benchmark >= scenario.benchmarks.size())
+      node[list].at(index)["benchmark"].fail("the scenario has no such benchmark");
+  };
+  for (std::size_t i = 0; i < scenario.metrics.size(); ++i)
+    require_benchmark("metrics", i, scenario.metrics[i].benchmark);
   for (std::size_t i = 0; i < scenario.pairs.size(); ++i) {
+    require_benchmark("pairs", i, scenario.pairs[i].benchmark);
     for (const Side side : kSides) {
       const auto& sample = scenario.pairs[i].samples[side];
-      if (sample && sample->values.size() > scenario.metrics.size()) {
+      if (sample && sample->first_metric + sample->values.size() > scenario.metrics.size()) {
         node["pairs"].at(i)[name_of(side)]["values"].fail(
             "more values than the scenario has metrics");
       }

@@ -1,5 +1,3 @@
-#include <set>
-
 #include "common/artifact/serialize.hpp"
 #include "common/json/writer.hpp"
 
@@ -30,17 +28,8 @@ void write_decision(Writer& out, const Decision& decision) {
     if (gate.threshold) out.field("threshold", *gate.threshold);
     if (gate.better) out.field("better", name_of(*gate.better));
   });
-  // Version 2 lists every protocol's settings.
-  std::set<std::string_view> written;
-  const auto field = [&](const char* name, const auto& value) {
-    if (written.insert(name).second) out.field(name, value);
-  };
-  for_each_setting(decision, field);
-  for (const Protocol protocol :
-       {Protocol::kTrials, Protocol::kBlocks, Protocol::kSequential, Protocol::kCorpus}) {
-    const Decision usual{default_rules(protocol)};
-    for_each_setting(usual, field);
-  }
+  out.field("rule", decision.rule);
+  for_each_setting(decision, [&](const char* name, const auto& value) { out.field(name, value); });
 }
 
 void write_metric(Writer& out, const Metric& metric) {
@@ -51,9 +40,11 @@ void write_metric(Writer& out, const Metric& metric) {
   out.field_if_any("group", metric.group);
   if (metric.size) out.field("size", *metric.size);
   if (metric.repetitions) out.field("repetitions", *metric.repetitions);
+  if (metric.benchmark != 0) out.field("benchmark", metric.benchmark);
 }
 
 void write_sample(Writer& out, const Sample& sample) {
+  if (sample.first_metric != 0) out.field("firstMetric", sample.first_metric);
   out.key("values").array(sample.values, [&](const Readings& readings) {
     if (readings.size() == 1) {
       out.value(readings.front());
@@ -66,9 +57,16 @@ void write_sample(Writer& out, const Sample& sample) {
   out.field_if_any("controlAfterMs", sample.control_after);
   if (sample.turns_ms) out.field("turnsMs", *sample.turns_ms);
   if (sample.escaped) out.field("escaped", true);
+  if (sample.spans.empty()) return;
+  out.key("spans").objects(sample.spans, [&](const Span& span) {
+    out.field("timedMs", span.timed_ms);
+    if (span.own_ms != 0) out.field("ownMs", span.own_ms);
+    if (span.waited_ms != 0) out.field("waitedMs", span.waited_ms);
+  });
 }
 
 void write_pair(Writer& out, const Pair& pair) {
+  if (pair.benchmark != 0) out.field("benchmark", pair.benchmark);
   if (pair.phase != Phase::kMeasure) out.field("phase", name_of(pair.phase));
   out.field("first", name_of(pair.first));
   if (pair.lockstep) out.field("lockstep", true);
@@ -106,6 +104,8 @@ void write_scenario(Writer& out, const Scenario& scenario) {
       write_sides(out, "checksums", corpus->checksums);
     });
   }
+  out.field("setupSeconds", scenario.setup_seconds);
+  out.field_if_any("benchmarks", scenario.benchmarks);
   out.key("metrics").objects(scenario.metrics,
                              [&](const Metric& metric) { write_metric(out, metric); });
   out.key("pairs").objects(scenario.pairs, [&](const Pair& pair) { write_pair(out, pair); });

@@ -13,7 +13,8 @@ void add_samples(Results& results, const std::string& name, const Quantity& quan
   for (std::size_t i = 0; i < totals.size(); ++i) {
     if (read_reading(iterations.at(i)) == 0)
       iterations.at(i).fail("expected at least one iteration");
-    results.add(name, quantity, read_reading(totals.at(i)) / iterations.at(i).number());
+    results.add(name, quantity, read_reading(totals.at(i)) / iterations.at(i).number(),
+                iterations.at(i).number());
   }
 }
 

@@ -56,7 +56,8 @@ class GoReader {
       if (factor)
         quantity = {unit == "ns/op" || !std::exchange(has_time, true) ? "time" : unit, "ms",
                     *factor};
-      if (const auto value = parse_number(fields[i])) results.add(pending_, quantity, *value);
+      if (const auto value = parse_number(fields[i]))
+        results.add(pending_, quantity, *value, parse_number(fields[0]).value_or(0));
     }
     pending_.clear();
     return true;

@@ -23,7 +23,9 @@ void add_row(Results& results, const std::string& name, const json::Node& row) {
   static const Strings no_counters = split(
       "family_index per_family_instance_index repetitions repetition_index threads iterations "
       "real_time cpu_time");
-  results.add(name, time_in(row["time_unit"]), read_reading(row["real_time"]));
+  const double calls =
+      row.has("iterations") && !row.has("aggregate_name") ? read_reading(row["iterations"]) : 0;
+  results.add(name, time_in(row["time_unit"]), read_reading(row["real_time"]), calls);
   if (row.has("cpu_time"))
     results.add(name, time_in(row["time_unit"], "cpu"), read_reading(row["cpu_time"]));
   for (const auto& [key, value] : row.members()) {

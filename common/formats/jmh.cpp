@@ -36,8 +36,15 @@ double mean_of_histogram(const json::Node& bins) {
   return count > 0 ? sum / count : -1;
 }
 
+/// How long each iteration ran, from a text such as "200 ms". Zero for a single shot.
+double iteration_ms(const json::Node& result) {
+  const Strings words = split(result["measurementTime"].text_or_empty());
+  if (words.size() != 2) return 0;
+  return parse_number(words[0]).value_or(0) * milliseconds_in(words[1]).value_or(0);
+}
+
 void read_metric(Results& results, const std::string& benchmark, const std::string& name,
-                 const json::Node& metric) {
+                 const json::Node& metric, double length_ms = 0) {
   const Quantity quantity = quantity_of(name, metric["scoreUnit"].text());
   const auto forks =
       metric[metric.has("rawDataHistogram") ? "rawDataHistogram" : "rawData"].items_or_none();
@@ -45,9 +52,11 @@ void read_metric(Results& results, const std::string& benchmark, const std::stri
     results.begin_process();
     // A number that is not finite is written as text.
     for (const auto& iteration : fork.items()) {
-      if (!iteration.is_string())
-        results.add(benchmark, quantity,
-                    iteration.is_array() ? mean_of_histogram(iteration) : iteration.number());
+      if (iteration.is_string()) continue;
+      const double score = iteration.is_array() ? mean_of_histogram(iteration) : iteration.number();
+      const double each_ms =
+          quantity.unit == "ms" ? score * quantity.factor : 1e3 / (score * quantity.factor);
+      results.add(benchmark, quantity, score, each_ms > 0 ? length_ms / each_ms : 0);
     }
   }
   if (forks.empty() && metric["score"].is_number())
@@ -60,7 +69,7 @@ Results read_jmh(const json::Node& root) {
   Results results("JMH");
   for (const auto& result : root.items()) {
     const std::string benchmark = identity_of(result);
-    read_metric(results, benchmark, "time", result["primaryMetric"]);
+    read_metric(results, benchmark, "time", result["primaryMetric"], iteration_ms(result));
     if (!result.has("secondaryMetrics")) continue;
     for (const auto& [name, metric] : result["secondaryMetrics"].members()) {
       const bool is_percentile = contains(name, "p0.") || name.ends_with("p1.00");

@@ -24,7 +24,7 @@ Decision read_config(const Node& config, Protocol protocol) {
                     .precision = factor("precisionMargin") - 1,
                     .confidence = bounded(config["confidence"], 0.5, 0.9999),
                     .resamples = count("bootstrapResamples", 1000, 100'000)};
-  decision.scaling = {std::log2(1 + decision.threshold), std::log2(1 + decision.precision),
+  decision.scaling = {std::log2(1 + decision.threshold), std::log2(factor("precisionMargin")),
                       factor("growthThreshold"), decision.precision};
   const BlocksRules blocks{count("requestedBlocks", 1, 1e6), count("minimumBlocks", 4, 1e6),
                            count("maxAttempts", 1, 1e6),

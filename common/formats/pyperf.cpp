@@ -17,9 +17,13 @@ Results read_pyperf(const json::Node& root) {
       Quantity quantity{"time", "ms", 1e3};
       if (unit == "byte") quantity = {"memory", "B"};
       if (unit == "integer") quantity = {"count"};
+      const auto count = [&](const char* key) {
+        return metadata(key).is_number() ? read_reading(metadata(key)) : 1;
+      };
       results.begin_process();
       for (const auto& value : run["values"].items_or_none())
-        results.add(metadata("name").text(), quantity, read_reading(value));
+        results.add(metadata("name").text(), quantity, read_reading(value),
+                    count("loops") * count("inner_loops"));
     }
   }
   return results;

@@ -15,7 +15,9 @@ Results read_pytest_benchmark(const json::Node& root) {
     const bool is_whole = !rounds.empty() && std::ranges::all_of(rounds, &json::Node::is_number);
     if (!is_whole) rounds = {stats["median"]};
     const std::string name = benchmark["fullname"].text();
-    for (const auto& round : rounds) results.add(name, seconds, read_reading(round));
+    const double calls =
+        is_whole && stats.has("iterations") ? read_reading(stats["iterations"]) : 0;
+    for (const auto& round : rounds) results.add(name, seconds, read_reading(round), calls);
   }
   return results;
 }

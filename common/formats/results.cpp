@@ -21,6 +21,10 @@ Readings Observed::pooled() const {
   return all;
 }
 
+double Observed::mean() const {
+  return calls > 0 ? total / calls : stats::mean(pooled());
+}
+
 Readings Observed::observations() const {
   if (processes.size() == 1) return processes.front();
   Readings medians;
@@ -42,7 +46,8 @@ Quantity time_in(const json::Node& unit, std::string name) {
   return {std::move(name), "ms", *factor};
 }
 
-void Results::add(const std::string& benchmark, const Quantity& quantity, double value) {
+void Results::add(const std::string& benchmark, const Quantity& quantity, double value,
+                  double calls) {
   value *= quantity.factor;
   if (!(value >= 0 && value <= kLargestReading)) return;
   const std::string name =
@@ -58,6 +63,8 @@ void Results::add(const std::string& benchmark, const Quantity& quantity, double
   if (std::exchange(entry->second.process, process_) != process_ || is_new)
     processes.emplace_back();
   processes.back().push_back(value);
+  series_[entry->second.index].calls += calls;
+  series_[entry->second.index].total += calls * value;
 }
 
 void Results::fail(const std::string& benchmark, const std::string& cause) {

@@ -16,7 +16,12 @@ struct Observed {
   Metric metric;
   /// The readings of each process, in the metric's unit.
   std::vector<Readings> processes;
+  /// The calls behind all readings, where the framework says; and the sum over them.
+  double calls = 0;
+  double total = 0;
 
+  /// Over all calls.
+  [[nodiscard]] double mean() const;
   [[nodiscard]] Readings pooled() const;
   /// One value for each process; or, of a lone process, its repetitions.
   [[nodiscard]] Readings observations() const;
@@ -42,7 +47,8 @@ class Results {
   /// Later values from the benchmark count as another process's.
   void begin_process() { ++process_; }
   /// Passes over a value that is negative or not finite, which no ratio can be taken of.
-  void add(const std::string& benchmark, const Quantity& quantity, double value);
+  /// It is the mean of `calls` calls, if that is known.
+  void add(const std::string& benchmark, const Quantity& quantity, double value, double calls = 0);
   void skip(const std::string& benchmark) { skipped_.insert(benchmark); }
   /// Keeps the first failure.
   void fail(const std::string& benchmark, const std::string& cause);

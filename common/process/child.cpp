@@ -1,5 +1,6 @@
 #include "common/process/child.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -7,9 +8,9 @@
 #include <sys/wait.h>
 
 #include <csignal>
-#include <fstream>
+#include <memory>
 
-#include "common/files/files.hpp"
+#include "common/files/descriptor.hpp"
 
 namespace benchpair::process {
 namespace {
@@ -86,6 +87,17 @@ Child::Child(const Launch& launch, Start start) : start_error_(next_error_slot()
   }
 }
 
+Child::Child() : pid_(fork()), ended_(pid_ < 0), start_error_(nullptr) {
+  if (pid_ != 0) {
+    collect(WUNTRACED);
+    return;
+  }
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  ::kill(getpid(), SIGSTOP);
+  while (true) asm volatile("");
+}
+
 void Child::collect(int options) {
   int status = 0;
   rusage usage{};
@@ -98,7 +110,7 @@ void Child::collect(int options) {
   exit_.code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
   exit_.cpu_ms = milliseconds_of(usage.ru_utime) + milliseconds_of(usage.ru_stime);
   exit_.peak_rss_bytes = static_cast<double>(usage.ru_maxrss) * 1024;
-  if (*start_error_ != 0) {
+  if (start_error_ != nullptr && *start_error_ != 0) {
     exit_.ending = Ending::kNotStarted;
     exit_.code = *start_error_;
   }
@@ -121,15 +133,29 @@ void Child::signal_group(int signal) const {
   if (pid_ > 0) ::kill(-pid_, signal);
 }
 
+std::vector<pid_t> children_of(pid_t pid, const std::function<void(const std::string&)>& visit) {
+  // Plain system calls, since lockstep does this between turns.
+  std::string listed;
+  const std::string tasks = "/proc/" + std::to_string(pid) + "/task/";
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(tasks.c_str()), closedir);
+  while (const dirent* task = folder ? readdir(folder.get()) : nullptr) {
+    if (task->d_name[0] == '.') continue;
+    const std::string thread = tasks + task->d_name;
+    if (visit) visit(thread);
+    const Descriptor file(open((thread + "/children").c_str(), O_RDONLY | O_CLOEXEC));
+    std::array<char, 4096> bytes;
+    for (ssize_t count = 0; (count = read(file.get(), bytes.data(), bytes.size())) > 0;)
+      listed.append(bytes.data(), static_cast<std::size_t>(count));
+  }
+  std::vector<pid_t> children;
+  for (const auto& word : split(listed)) children.push_back(std::stoi(word));
+  return children;
+}
+
 std::vector<pid_t> descendants() {
   std::vector<pid_t> found{getpid()};
   for (std::size_t next = 0; next < found.size(); ++next) {
-    std::error_code gone;
-    const fs::path tasks = "/proc/" + std::to_string(found[next]) + "/task";
-    for (fs::directory_iterator task(tasks, gone), end; task != end; task.increment(gone)) {
-      std::ifstream children(task->path() / "children");
-      for (pid_t child = 0; children >> child;) found.push_back(child);
-    }
+    for (const pid_t child : children_of(found[next])) found.push_back(child);
   }
   found.erase(found.begin());
   return found;

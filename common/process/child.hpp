@@ -4,6 +4,8 @@
 
 #include <sys/types.h>
 
+#include <functional>
+
 #include "common/process/job.hpp"
 
 namespace benchpair::process {
@@ -14,6 +16,8 @@ class Child {
   enum class Start { kRunning, kStoppedBeforeExec };
 
   Child(const Launch& launch, Start start);
+  /// A stopped process that only burns CPU time.
+  Child();
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child() { kill(Ending::kCancelled); }
@@ -37,6 +41,9 @@ class Child {
   Exit exit_;
 };
 
+/// Calls `visit` with the /proc folder of each of a process's threads, and returns its children.
+std::vector<pid_t> children_of(pid_t pid,
+                               const std::function<void(const std::string&)>& visit = {});
 /// Every process below this one. The supervisor is a subreaper, so daemons count too.
 [[nodiscard]] std::vector<pid_t> descendants();
 /// Kills and reaps them all.

@@ -23,6 +23,10 @@ struct Command {
   bool keep_output = true;
   /// The command is ended once this has appeared on standard output.
   std::string ready_text;
+  /// It reads requests from descriptor 3, and writes replies to 4.
+  bool talks = false;
+  /// Or else it opens the pipes `requests` and `replies`, which are made in this folder.
+  fs::path talks_in;
 };
 
 /// The program that the first word names, looked up as a shell in the command's folder would.

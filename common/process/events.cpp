@@ -15,14 +15,16 @@ Events::Events(int socket) : socket_(socket) {
   children_ = Descriptor(signalfd(-1, &child, SFD_CLOEXEC | SFD_NONBLOCK));
 }
 
-Events::Kind Events::wait_for(Child& child, Clock::time_point deadline) {
+Events::Kind Events::wait_for(Child& child, Clock::time_point deadline, int answers) {
   while (!child.has_ended()) {
     const auto left = std::chrono::nanoseconds(deadline - Clock::now()).count();
     if (left <= 0) return Kind::kDeadline;
     const timespec timeout{left / 1'000'000'000, left % 1'000'000'000};
-    std::array<pollfd, 2> watched{{{children_.get(), POLLIN, 0}, {socket_, POLLIN, 0}}};
+    std::array<pollfd, 3> watched{
+        {{children_.get(), POLLIN, 0}, {socket_, POLLIN, 0}, {answers, POLLIN, 0}}};
     ppoll(watched.data(), watched.size(), &timeout, nullptr);
-    if (watched[1].revents != 0) return Kind::kCancelled;
+    if (watched[1].revents != 0) return Kind::kOrder;
+    if (watched[2].revents != 0) return Kind::kAnswered;
     signalfd_siginfo drained{};
     if (watched[0].revents != 0) std::ignore = read(children_.get(), &drained, sizeof drained);
   }

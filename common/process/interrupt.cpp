@@ -29,6 +29,17 @@ void throw_if_interrupted() {
   if (interrupted != 0) throw Interrupted();
 }
 
+InterruptOnHold::InterruptOnHold() : was_interrupted_(interrupted != 0) {
+  if (!was_interrupted_) return;
+  interrupted = 0;
+  eventfd_t drained = 0;
+  eventfd_read(wake_up, &drained);
+}
+
+InterruptOnHold::~InterruptOnHold() {
+  if (was_interrupted_) note_interrupt(0);
+}
+
 int interrupt_descriptor() {
   return wake_up;
 }

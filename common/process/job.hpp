@@ -23,6 +23,8 @@ struct Launch {
   Strings environment;
   /// -1 is /dev/null for a standard stream, and closed for the others.
   std::array<int, kStreams> streams{-1, -1, -1, -1, -1};
+  /// In lockstep, the side's part in a round ends once this can be read.
+  int answers = -1;
 };
 
 struct Limits {
@@ -30,8 +32,8 @@ struct Limits {
   double timeout_seconds = 0;
   /// Descendants of a command that exits by itself live on, until the supervisor ends.
   bool linger = false;
-  /// In lockstep, look for descendants outside the process groups. That takes time between turns.
-  bool watch_for_escapes = false;
+  /// In lockstep, a side that is done has its turns burnt, so the other keeps half of the CPU.
+  bool stand_in = false;
   bool count_instructions = false;
 };
 
@@ -41,6 +43,34 @@ struct Job {
   Limits limits;
   /// Empty leaves the processes free to use every allowed CPU.
   std::vector<int> cpus;
+};
+
+/// What a supervisor is told while a job is under way.
+struct Order {
+  enum class Kind {
+    kCancel,
+    /// In lockstep: kill these sides, and go on with the other.
+    kEnd,
+    /// After a round of lockstep: run these sides until they answer.
+    kRunToAnswer,
+    /// The same, until they end.
+    kRunToEnd
+  };
+  Kind kind = Kind::kCancel;
+  std::array<bool, kMostLaunches> sides{};
+};
+
+/// One side's part in one round of lockstep.
+struct Turns {
+  /// From its first turn until it answered or ended, as its own stopwatch would read.
+  double elapsed_ms = 0;
+  /// The part of its turns in which it ran or waited. The rest went to neighbours, and to us.
+  double own_ms = 0;
+  /// An estimate: the stretches at whose end none of its threads could run.
+  double waited_ms = 0;
+
+  /// What turns a time on its stopwatch into a real one.
+  [[nodiscard]] double share() const { return elapsed_ms > 0 ? own_ms / elapsed_ms : 1; }
 };
 
 enum class Ending { kExited, kSignalled, kTimedOut, kCancelled, kNotStarted };
@@ -54,13 +84,21 @@ struct Exit {
   /// User and system time, of threads and waited-for children too.
   double cpu_ms = 0;
   double peak_rss_bytes = 0;
-  double turns_ms = 0;
+  /// Of its latest round.
+  Turns turns;
   /// Zero when the machine has no counter.
   std::uint64_t instructions = 0;
   bool escaped = false;
 };
 
 using Exits = std::array<Exit, kMostLaunches>;
+
+/// What a supervisor sends after a job, and after each round of one in lockstep.
+struct Report {
+  Exits exits;
+  /// Otherwise the sides are stopped until the next order.
+  bool is_final = true;
+};
 
 [[nodiscard]] inline double milliseconds(Clock::duration duration) {
   return std::chrono::duration<double, std::milli>(duration).count();

@@ -69,7 +69,7 @@ void run_jobs() {
     const Exits exits =
         job.launches.size() == 1 ? run_alone(*request, events) : run_in_lockstep(*request, events);
     if (!job.limits.linger || exits[0].ending != Ending::kExited) kill_descendants();
-    if (!wire::send_exits(kSocket, exits)) return;
+    if (!wire::send_report(kSocket, {exits})) return;
   }
 }
 

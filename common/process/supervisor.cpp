@@ -38,14 +38,14 @@ void Supervisor::start(const Job& job) {
   if (!wire::send_job(socket_.get(), job)) lost_supervisor();
 }
 
-void Supervisor::cancel() {
-  start({});
+void Supervisor::order(const Order& order) {
+  if (!wire::send_job(socket_.get(), {}, order)) lost_supervisor();
 }
 
-Exits Supervisor::finish() {
-  const auto exits = wire::receive_exits(socket_.get());
-  if (!exits) lost_supervisor();
-  return *exits;
+Report Supervisor::report() {
+  const auto report = wire::receive_report(socket_.get());
+  if (!report) lost_supervisor();
+  return *report;
 }
 
 Supervisor& chores() {

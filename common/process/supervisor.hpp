@@ -21,10 +21,12 @@ class Supervisor {
   ~Supervisor();
 
   void start(const Job& job);
-  void cancel();
-  /// Readable once the job is over.
+  /// An order that comes after the job is over is ignored.
+  void order(const Order& order);
+  void cancel() { order({}); }
+  /// Readable once there is a report.
   [[nodiscard]] int descriptor() const { return socket_.get(); }
-  [[nodiscard]] Exits finish();
+  [[nodiscard]] Report report();
 
  private:
   Descriptor socket_;

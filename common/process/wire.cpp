@@ -13,11 +13,13 @@ struct Shape {
   std::size_t arguments = 0;
   std::size_t environment = 0;
   std::array<bool, kStreams> has_stream{};
+  bool has_answers = false;
 };
 
 /// Followed by the CPUs, then by every launch's strings, each ended by NUL.
 struct Header {
   Limits limits;
+  Order order;
   std::size_t launches = 0;
   std::size_t cpus = 0;
   std::size_t body_bytes = 0;
@@ -25,7 +27,8 @@ struct Header {
 };
 
 struct Control {
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int) * kStreams * kMostLaunches)> bytes{};
+  alignas(
+      cmsghdr) std::array<char, CMSG_SPACE(sizeof(int) * (kStreams + 1) * kMostLaunches)> bytes{};
 };
 
 bool receive_exactly(int socket, void* target, std::size_t size) {
@@ -41,8 +44,11 @@ bool receive_exactly(int socket, void* target, std::size_t size) {
 
 }  // namespace
 
-bool send_job(int socket, const Job& job) {
-  Header header{.limits = job.limits, .launches = job.launches.size(), .cpus = job.cpus.size()};
+bool send_job(int socket, const Job& job, const Order& order) {
+  Header header{.limits = job.limits,
+                .order = order,
+                .launches = job.launches.size(),
+                .cpus = job.cpus.size()};
   std::string bytes(sizeof header, '\0');
   for (const int cpu : job.cpus) bytes.append(reinterpret_cast<const char*>(&cpu), sizeof cpu);
   const auto add = [&](const std::string& text) {
@@ -60,6 +66,8 @@ bool send_job(int socket, const Job& job) {
       shape.has_stream[stream] = launch.streams[stream] >= 0;
       if (shape.has_stream[stream]) descriptors.push_back(launch.streams[stream]);
     }
+    shape.has_answers = launch.answers >= 0;
+    if (shape.has_answers) descriptors.push_back(launch.answers);
   }
   header.body_bytes = bytes.size() - sizeof header;
   std::memcpy(bytes.data(), &header, sizeof header);
@@ -94,7 +102,7 @@ std::optional<Request> receive_job(int socket) {
       sizeof header)
     return std::nullopt;
 
-  Request request{.job = {.limits = header.limits}};
+  Request request{.job = {.limits = header.limits}, .order = header.order};
   if (cmsghdr* rights = CMSG_FIRSTHDR(&message)) {
     std::vector<int> descriptors((rights->cmsg_len - CMSG_LEN(0)) / sizeof(int));
     std::memcpy(descriptors.data(), CMSG_DATA(rights), descriptors.size() * sizeof(int));
@@ -124,17 +132,18 @@ std::optional<Request> receive_job(int socket) {
       if (shape.has_stream[stream])
         launch.streams[stream] = request.descriptors.at(descriptor++).get();
     }
+    if (shape.has_answers) launch.answers = request.descriptors.at(descriptor++).get();
   }
   return request;
 }
 
-bool send_exits(int socket, const Exits& exits) {
-  return send(socket, &exits, sizeof exits, MSG_NOSIGNAL) == sizeof exits;
+bool send_report(int socket, const Report& report) {
+  return send(socket, &report, sizeof report, MSG_NOSIGNAL) == sizeof report;
 }
 
-std::optional<Exits> receive_exits(int socket) {
-  Exits exits;
-  return receive_exactly(socket, &exits, sizeof exits) ? std::optional(exits) : std::nullopt;
+std::optional<Report> receive_report(int socket) {
+  Report report;
+  return receive_exactly(socket, &report, sizeof report) ? std::optional(report) : std::nullopt;
 }
 
 }  // namespace benchpair::process::wire

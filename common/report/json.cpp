@@ -41,6 +41,8 @@ void write_endpoints(Writer& out, const std::vector<Endpoint>& endpoints) {
     out.field("estimate", endpoint.estimate);
     write_interval(out, "low", "high", endpoint.interval);
     out.field("limit", endpoint.limit);
+    out.field("pairs", endpoint.pairs);
+    out.field("lockstep", endpoint.lockstep);
     out.field("trialCv", endpoint.trial_cv);
     out.field("trialSd", endpoint.trial_sd);
     out.field("stable", endpoint.stable);

@@ -144,9 +144,16 @@ std::string method(const ScenarioResult& scenario) {
   if (scenario.added) return "added";
   if (scenario.protocol == Protocol::kUnpaired) return "saved results, unpaired";
   if (scenario.corpus) return "corpus, " + count_of(scenario.corpus->replicates, "replicate");
-  return fmt::format(
-      "{}, {}", name_of(scenario.protocol),
-      count_of(scenario.pairs, scenario.lockstep ? "lockstep pair" : "consecutive pair"));
+  std::size_t fewest = scenario.pairs;
+  std::string noun = scenario.lockstep ? "lockstep pair" : "consecutive pair";
+  for (const auto& endpoint : scenario.endpoints) {
+    if (!endpoint.gated) continue;
+    fewest = std::min(fewest, endpoint.pairs);
+    if (endpoint.lockstep != scenario.lockstep) noun = "pair";
+  }
+  return fmt::format("{}, {}{}", name_of(scenario.protocol),
+                     fewest < scenario.pairs ? fmt::format("{} to ", fewest) : "",
+                     count_of(scenario.pairs, noun));
 }
 
 std::string conclusion(const Analysis& analysis) {

@@ -63,14 +63,21 @@ double median_standard_error(Values values) {
   return (values[values.size() - rank] - values[rank - 1]) / (2 * normal_critical(coverage));
 }
 
-double upper_tail_score(const Values& values, double distance) {
+Values far_from_median(const Values& values, double distance) {
   const double centre = median(values);
+  Values far;
+  for (const double value : values) {
+    if (std::abs(value - centre) > distance) far.push_back(value - centre);
+  }
+  return far;
+}
+
+double upper_tail_score(const Values& values, double distance) {
   double sum = 0;
   double squares = 0;
-  for (const double value : values) {
-    if (std::abs(value - centre) <= distance) continue;
-    sum += value - centre;
-    squares += (value - centre) * (value - centre);
+  for (const double excess : far_from_median(values, distance)) {
+    sum += excess;
+    squares += excess * excess;
   }
   return squares > 0 ? sum / std::sqrt(squares) : 0;
 }

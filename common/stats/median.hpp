@@ -20,6 +20,9 @@ namespace benchpair::stats {
 /// Needs three values.
 [[nodiscard]] double median_standard_error(Values values);
 
+/// The values further than `distance` from the median, less the median.
+[[nodiscard]] Values far_from_median(const Values& values, double distance);
+
 /// How strongly the values further than `distance` from the median lie above it: their summed
 /// excess over the root of its summed squares. Where both tails are alike, it exceeds t with
 /// probability exp(−t²/2) at most.

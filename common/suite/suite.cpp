@@ -42,7 +42,10 @@ Protocol read_protocol(const Settings& settings, const ScenarioSpec& spec) {
   if (setting != nullptr && (setting->key() == "trials" || setting->key() == "runs"))
     return Protocol::kTrials;
   if (setting != nullptr && setting->key() != "budget") return Protocol::kBlocks;
-  return spec.sizes.empty() ? spec.traits().default_protocol : Protocol::kBlocks;
+  // Only a worker has a control that can drift.
+  const bool limits_drift =
+      spec.measure == Measure::kWorker && settings.find("drift-threshold") != nullptr;
+  return setting == nullptr && limits_drift ? Protocol::kBlocks : spec.traits().default_protocol;
 }
 
 Decision default_decision(Protocol protocol, const ScenarioSpec& spec) {
@@ -50,11 +53,14 @@ Decision default_decision(Protocol protocol, const ScenarioSpec& spec) {
   Decision decision{
       .rules = default_rules(protocol),
       .gates = {{std::string(is_simulated ? "instructions" : spec.traits().default_gate)}}};
+  // A whole command's gate would move to CPU time, which `blocks` leaves to the user to ask for.
+  if (protocol == Protocol::kBlocks && spec.traits().timing != Timing::kCpuTime)
+    decision.pairing = Pairing::kAuto;
   if (protocol != Protocol::kSequential) return decision;
   decision.as<SequentialRules>().budget_seconds = spec.traits().default_budget_seconds;
   decision.pairing = Pairing::kAuto;
   decision.threshold = 0.05;
-  decision.precision = 0.01;
+  decision.drop_precisions();
   return decision;
 }
 

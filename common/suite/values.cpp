@@ -114,7 +114,7 @@ void read_gates(const Setting& setting, ScenarioSpec& spec) {
   if (spec.measure == Measure::kExit) measured = {"wall", "cpu", "rss", "instructions"};
   if (spec.instructions == Instructions::kValgrind) measured = {"instructions"};
   for (const auto& gate : gates) {
-    if (spec.traits().times_itself || std::ranges::find(measured, gate.metric) != measured.end())
+    if (spec.traits().times_itself() || std::ranges::find(measured, gate.metric) != measured.end())
       continue;
     setting.fail(fmt::format("this scenario records {}, and no {}{}", join(measured, ", "),
                              quote(gate.metric), suggestion(gate.metric, measured)));

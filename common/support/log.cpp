@@ -22,7 +22,8 @@ void write(spdlog::level::level_enum level, std::string_view label, std::string_
 }  // namespace
 
 void start(const std::string& program) {
-  auto logger = spdlog::stderr_logger_st(program);
+  auto logger =
+      std::make_shared<spdlog::logger>(program, std::make_shared<spdlog::sinks::stderr_sink_st>());
   // On a terminal, a message first wipes the progress bar.
   logger->set_pattern(is_terminal(STDERR_FILENO) ? "\r\x1b[K%n: %v" : "%n: %v");
   spdlog::set_default_logger(std::move(logger));

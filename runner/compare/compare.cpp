@@ -8,8 +8,8 @@
 #include "common/process/interrupt.hpp"
 #include "common/support/log.hpp"
 #include "runner/compare/provenance.hpp"
+#include "runner/frameworks/framework_sampler.hpp"
 #include "runner/measures/command_sampler.hpp"
-#include "runner/measures/framework_sampler.hpp"
 #include "runner/measures/worker_sampler.hpp"
 #include "runner/sampling/protocols.hpp"
 
@@ -90,10 +90,12 @@ void measure(const Suite& suite, const Sources& sources, const MakeSampler& make
     Scenario& record = artifact.scenarios[i];
     const std::uint64_t seed = record.seed.value_or(artifact.seed);
     const auto make = [&, seed] {
+      const auto began = process::Clock::now();
       const Preflight preflight(spec, workspace, make_sampler, seed);
       record.added = preflight.is_added();
       if (workspace.compares_revisions() && suite.check_sides && !record.added)
         preflight.require_base_source();
+      record.setup_seconds = process::seconds_since(began);
       return preflight.sampler_in(workspace.folders());
     };
     tasks.push_back({&record, seed, spec.budget_stretches, make});

@@ -84,7 +84,8 @@ void CorpusSampler::start(Scenario& record) {
   }
 }
 
-void CorpusSampler::sample(Scenario& record, Pair& pair) {
+void CorpusSampler::sample(Scenario& record, Batch batch) {
+  Pair& pair = *batch.front();
   const int replicate = pair.phase == Phase::kMeasure ? pair.trial : -1;
   const bool is_new = std::exchange(replicate_, replicate) != replicate;
   if (is_new) {

@@ -12,7 +12,7 @@ class CorpusSampler : public Sampler {
 
   /// The untimed pass.
   void start(Scenario& record) override;
-  void sample(Scenario& record, Pair& pair) override;
+  void sample(Scenario& record, Batch batch) override;
   std::string probe_base() override;
 
  private:

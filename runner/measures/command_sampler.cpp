@@ -1,11 +1,14 @@
 #include "runner/measures/command_sampler.hpp"
 
 #include <algorithm>
+#include <numeric>
 
+#include "common/analysis/series.hpp"
 #include "common/files/sha256.hpp"
 #include "common/process/counter.hpp"
 #include "common/support/inert.hpp"
 #include "runner/measures/report_line.hpp"
+#include "runner/measures/session.hpp"
 
 namespace benchpair {
 namespace {
@@ -64,70 +67,55 @@ std::string CommandSampler::probe_base() {
   return fmt::format("{} {}", outcome.exit.code, launcher_.neutral(outcome.output));
 }
 
-void CommandSampler::sample(Scenario& record, Pair& pair) {
+void CommandSampler::sample(Scenario& record, Batch batch) {
+  Pair& pair = *batch.front();
   launcher_.begin_pair();
-  if (pair.lockstep) {
-    sample_in_lockstep(record, pair);
-    return;
-  }
-  std::vector<Size> sizes = launcher_.sizes();
-  launcher_.random().shuffle(sizes);
+  const std::vector<Size> sizes = launcher_.sizes();
+  std::vector<std::size_t> points(sizes.size());
+  std::iota(points.begin(), points.end(), 0);
+  launcher_.random().shuffle(points);
+  const std::vector<Side> order = order_of(record, pair);
   PerSide<Strings> checksums;
-  for (const Size size : sizes) {
-    for (const Side side : order_of(record, pair)) {
-      process::Command next = command(side, size);
-      if (valgrind_) valgrind_->wrap(next);
-      const auto outcome = launcher_.run(side, next, size);
-      longest_run_seconds_ =
-          std::max(longest_run_seconds_,
-                   process::milliseconds(outcome.exit.ended - outcome.exit.started) / 1000);
-      if (std::string checksum = take_in(record, pair, side, size, outcome); !checksum.empty())
-        checksums[side].push_back(std::move(checksum));
+  for (const std::size_t point : points) {
+    std::vector<process::Outcome> outcomes;
+    if (pair.lockstep) outcomes = run_in_lockstep(record, pair, sizes[point]);
+    for (std::size_t i = 0; i < order.size(); ++i) {
+      if (!pair.lockstep) {
+        process::Command next = command(order[i], sizes[point]);
+        if (valgrind_) valgrind_->wrap(next);
+        outcomes.push_back(launcher_.run(order[i], next, sizes[point]));
+      }
+      if (std::string checksum = take_in(record, pair, order[i], point, outcomes[i]);
+          !checksum.empty())
+        checksums[order[i]].push_back(std::move(checksum));
     }
   }
-  for (const Side side : kSides) {
-    if (auto& sample = pair.samples[side]) sample->checksum = join(checksums[side], " ");
-  }
+  for (const Side side : order) sample_in(pair, side).checksum = join(checksums[side], " ");
 }
 
-void CommandSampler::sample_in_lockstep(Scenario& record, Pair& pair) {
+std::vector<process::Outcome> CommandSampler::run_in_lockstep(const Scenario& record,
+                                                              const Pair& pair, Size size) const {
   const std::vector<Side> order = order_of(record, pair);
-  process::Conditions conditions = launcher_.conditions();
-  conditions.limits.watch_for_escapes = pair.phase == Phase::kPilot;
-  // Sides that deadlock each other must not cost the whole timeout.
-  if (pair.phase == Phase::kPilot)
-    conditions.limits.timeout_seconds =
-        std::min(spec_.timeout_seconds, 2 + 10 * longest_run_seconds_);
-  std::vector<process::Command> commands;
-  for (const Side side : order) {
-    launcher_.prepare(side);
-    commands.push_back(command(side, {}));
-  }
-  const auto outcomes = process::Running(launcher_.supervisor(), commands, conditions).finish();
-  for (const Side side : order) launcher_.clean_up(side);
-  // When one side times out, the other is cancelled and is not to blame.
-  const std::size_t suspect = outcomes[0].exit.ending == process::Ending::kCancelled ? 1 : 0;
-  for (const std::size_t i : {suspect, 1 - suspect})
-    launcher_.require_success(order[i], commands[i], outcomes[i]);
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    Sample sample{.checksum = output_checksum(outcomes[i]),
-                  .turns_ms = outcomes[i].exit.turns_ms,
-                  .escaped = outcomes[i].exit.escaped};
-    table_.put(record, sample, named("cpu", "ms"), {outcomes[i].exit.cpu_ms});
-    table_.put(record, sample, named("rss", "B"), {outcomes[i].exit.peak_rss_bytes});
-    pair.samples[order[i]] = std::move(sample);
-  }
+  return Session(launcher_, order, {command(order[0], size), command(order[1], size)},
+                 launcher_.lockstep_conditions(record, pair), launcher_.supervisor(), size)
+      .finish();
 }
 
-std::string CommandSampler::take_in(Scenario& record, Pair& pair, Side side, Size size,
+std::string CommandSampler::take_in(Scenario& record, Pair& pair, Side side, std::size_t point,
                                     const process::Outcome& outcome) {
-  Sample sample = pair.samples[side].value_or(Sample{});
   const process::Exit& exit = outcome.exit;
   std::string checksum = output_checksum(outcome);
+  const bool by_cpu = spec_.traits().timing == Timing::kCpuTime;
+  double real_ms = process::milliseconds(outcome.ready.value_or(exit.ended) - exit.started);
+  if (pair.lockstep) real_ms = by_cpu ? exit.cpu_ms : exit.turns.own_ms;
+  Sample& sample = sample_in(pair, side);
+  span_at(sample, point) = span_of(exit.turns, real_ms);
+  sample.escaped |= exit.escaped;
   if (spec_.measure == Measure::kReport)
-    checksum = take_in_report(record, sample, side, size, outcome) + checksum;
+    checksum = take_in_report(record, pair, side, point, outcome) + checksum;
   for (const auto& metric : own_metrics()) {
-    double value = process::milliseconds(outcome.ready.value_or(exit.ended) - exit.started);
+    if (metric.name == "wall" && pair.lockstep && by_cpu) continue;
+    double value = real_ms;
     if (metric.name == "cpu") value = exit.cpu_ms;
     if (metric.name == "rss") value = exit.peak_rss_bytes;
     if (metric.name == "instructions") {
@@ -137,23 +125,34 @@ std::string CommandSampler::take_in(Scenario& record, Pair& pair, Side side, Siz
             "the processor's counter read nothing; install Valgrind and pass --instructions "
             "valgrind");
     }
-    table_.put(record, sample, at_size(metric, size), {value});
+    table_.put(record, sample, at_size(metric, launcher_.sizes()[point]), {value});
   }
-  pair.samples[side] = std::move(sample);
   return checksum;
 }
 
-std::string CommandSampler::take_in_report(Scenario& record, Sample& sample, Side side, Size size,
-                                           const process::Outcome& outcome) {
+std::string CommandSampler::take_in_report(Scenario& record, Pair& pair, Side side,
+                                           std::size_t point, const process::Outcome& outcome) {
   constexpr std::size_t kLongestChecksum = 64;
+  /// A shorter time is taken for the mean of many calls, not for the length of the timed part.
+  constexpr double kShortestPartMs = 0.1;
+  const Size size = launcher_.sizes()[point];
   const auto report = read_report(outcome.output);
-  if (!report)
+  if (!report) {
+    pair.samples[side].reset();
     throw SideFailure(side, R"(printed no line that is a JSON object, such as {"wallMs":41.2})" +
                                 outcome.last_words());
+  }
+  Sample& sample = sample_in(pair, side);
+  double& timed_ms = span_at(sample, point).timed_ms;
   Strings keys;
-  for (const auto& [metric, value] : report->values) {
-    table_.put(record, sample, at_size(metric, size), {value});
-    keys.push_back(metric.name);
+  for (const auto& [key, reported] : report->values) {
+    const Metric metric = at_size(key, size);
+    const double value = clock_.real_value(pair, side, metric, reported, outcome.exit);
+    table_.put(record, sample, metric, {value});
+    keys.push_back(key.name);
+    if (metric.unit == "ms" && value >= kShortestPartMs &&
+        gate_for(spec_.decision, metric) != nullptr)
+      timed_ms = std::min(timed_ms, value);
   }
   for (const auto& gate : spec_.decision.gates) {
     const std::string key = size ? gate.metric.substr(0, gate.metric.rfind(':')) : gate.metric;

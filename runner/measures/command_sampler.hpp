@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/measures/metric_table.hpp"
+#include "runner/measures/report_clock.hpp"
 #include "runner/measures/valgrind.hpp"
 
 namespace benchpair {
@@ -11,18 +12,20 @@ class CommandSampler : public Sampler {
   explicit CommandSampler(Launcher launcher);
 
   void start(Scenario& record) override;
-  void sample(Scenario& record, Pair& pair) override;
+  void sample(Scenario& record, Batch batch) override;
   std::string probe_base() override;
 
  private:
   [[nodiscard]] process::Command command(Side side, Size size) const;
   /// What is known before anything runs.
   [[nodiscard]] std::vector<Metric> own_metrics() const;
-  void sample_in_lockstep(Scenario& record, Pair& pair);
+  /// One for each side that runs, in the pair's order.
+  [[nodiscard]] std::vector<process::Outcome> run_in_lockstep(const Scenario& record,
+                                                              const Pair& pair, Size size) const;
   /// Adds one process's readings, and returns the checksum of its result.
-  std::string take_in(Scenario& record, Pair& pair, Side side, Size size,
+  std::string take_in(Scenario& record, Pair& pair, Side side, std::size_t point,
                       const process::Outcome& outcome);
-  std::string take_in_report(Scenario& record, Sample& sample, Side side, Size size,
+  std::string take_in_report(Scenario& record, Pair& pair, Side side, std::size_t point,
                              const process::Outcome& outcome);
   [[nodiscard]] std::string output_checksum(const process::Outcome& outcome) const;
 
@@ -30,7 +33,7 @@ class CommandSampler : public Sampler {
   const ScenarioSpec& spec_;
   MetricTable table_;
   std::optional<Valgrind> valgrind_;
-  double longest_run_seconds_ = 0;
+  ReportClock clock_;
 };
 
 }  // namespace benchpair

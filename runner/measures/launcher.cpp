@@ -6,6 +6,7 @@
 
 #include "common/process/affinity.hpp"
 #include "common/support/inert.hpp"
+#include "runner/measures/session.hpp"
 
 namespace benchpair {
 
@@ -103,17 +104,18 @@ void Launcher::run_hooks(std::string_view what, const Strings& hooks, Side side,
 }
 
 process::Outcome Launcher::run(Side side, const process::Command& command, Size size) const {
-  prepare(side, size);
-  auto outcome = process::run(command, conditions_, *supervisor_);
-  try {
-    clean_up(side, size);
-  } catch (const SideFailure&) {
-    // The command's own failure is the likelier cause.
-    require_success(side, command, outcome);
-    throw;
-  }
-  require_success(side, command, outcome);
-  return outcome;
+  return Session(*this, {side}, {command}, conditions_, *supervisor_, size).finish().front();
+}
+
+process::Conditions Launcher::lockstep_conditions(const Scenario& record, const Pair& pair) const {
+  process::Conditions conditions = conditions_;
+  conditions.limits.stand_in = spec_.traits().times_itself();
+  if (pair.phase != Phase::kPilot) return conditions;
+  // Sides that deadlock each other must not cost the whole timeout.
+  double seconds = 0;
+  for (const auto& earlier : record.pairs) seconds += earlier.seconds;
+  conditions.limits.timeout_seconds = std::min(spec_.timeout_seconds, 2 + 5 * seconds);
+  return conditions;
 }
 
 void Launcher::require_success(Side side, const process::Command& command,

@@ -24,6 +24,8 @@ class Launcher {
   [[nodiscard]] const Folders& folders() const { return folders_; }
   [[nodiscard]] process::Supervisor& supervisor() const { return *supervisor_; }
   [[nodiscard]] const process::Conditions& conditions() const { return conditions_; }
+  [[nodiscard]] process::Conditions lockstep_conditions(const Scenario& record,
+                                                        const Pair& pair) const;
   /// The grid; or one point that is no size.
   [[nodiscard]] std::vector<Size> sizes() const;
   [[nodiscard]] stats::Random& random() { return random_; }

@@ -22,8 +22,33 @@ void MetricTable::put(Scenario& record, Sample& sample, Metric metric, Readings 
     }
   }
   const std::size_t index = add(record, std::move(metric));
-  if (sample.values.size() <= index) sample.values.resize(index + 1);
-  sample.values[index] = std::move(readings);
+  // One benchmark's sample does not spell out that it has nothing for all those before it.
+  if (sample.values.empty() && !record.benchmarks.empty()) sample.first_metric = index;
+  for (; sample.first_metric > index; --sample.first_metric)
+    sample.values.emplace(sample.values.begin());
+  const std::size_t place = index - sample.first_metric;
+  if (sample.values.size() <= place) sample.values.resize(place + 1);
+  sample.values[place] = std::move(readings);
+}
+
+std::vector<Slot> slots_of(const Scenario& record, Batch batch, std::size_t benchmarks) {
+  std::vector<Slot> slots;
+  for (Pair* pair : batch) {
+    if (!record.benchmarks.empty()) slots.push_back({pair->benchmark, pair});
+    for (std::size_t i = 0; record.benchmarks.empty() && i < benchmarks; ++i)
+      slots.push_back({i, pair, i});
+  }
+  return slots;
+}
+
+Sample& sample_in(Pair& pair, Side side) {
+  auto& sample = pair.samples[side];
+  return sample ? *sample : sample.emplace();
+}
+
+Span& span_at(Sample& sample, std::size_t place) {
+  if (sample.spans.size() <= place) sample.spans.resize(place + 1);
+  return sample.spans[place];
 }
 
 Metric at_size(Metric metric, Size size) {

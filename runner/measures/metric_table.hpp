@@ -15,6 +15,22 @@ class MetricTable {
   std::map<std::string, std::size_t> indexes_;
 };
 
+/// One of a sampler's benchmarks, and the pair that takes its readings.
+struct Slot {
+  std::size_t benchmark;
+  Pair* pair;
+  /// Its place among the benchmarks of that pair.
+  std::size_t place = 0;
+};
+
+/// Each pair's own benchmark; or all of them, where the record does not keep them apart.
+[[nodiscard]] std::vector<Slot> slots_of(const Scenario& record, Batch batch,
+                                         std::size_t benchmarks);
+
+// Each makes what is not there yet.
+Sample& sample_in(Pair& pair, Side side);
+Span& span_at(Sample& sample, std::size_t place);
+
 /// The metric at one point of a size grid, as "name:size". Without a size, the metric itself.
 [[nodiscard]] Metric at_size(Metric metric, Size size);
 

@@ -13,28 +13,36 @@ namespace {
 constexpr std::uint64_t kProtocolVersion = 1;
 constexpr double kBatchMs = 25;
 
-process::Command prepared_command(const Launcher& launcher, Side side) {
-  launcher.prepare(side);
-  process::Command command = launcher.command(side);
-  command.keep_output = false;
-  command.environment["BENCHPAIR_WORKER"] = "1";
-  return command;
+std::shared_ptr<Session> start_workers(const Launcher& launcher, const std::vector<Side>& sides,
+                                       const process::Conditions& conditions,
+                                       process::Supervisor& supervisor) {
+  std::vector<process::Command> commands;
+  for (const Side side : sides) {
+    process::Command& command = commands.emplace_back(launcher.command(side));
+    command.keep_output = false;
+    command.talks = true;
+    command.environment["BENCHPAIR_WORKER"] = "1";
+  }
+  return std::make_shared<Session>(launcher, sides, std::move(commands), conditions, supervisor);
 }
 
 }  // namespace
 
 template <typename Read>
-auto Worker::ask(const std::string& request, Read read) {
-  const auto reply = running_.ask(request);
+auto Worker::hear(Read read) {
+  const auto reply = session_->running().hear(place_);
   if (!reply) {
-    const auto outcome = running_.finish().front();
-    const bool never_spoke = request.starts_with("hello") && outcome.succeeded();
+    const auto& outcome = session_->running().finish().at(place_);
+    const bool never_spoke = !has_spoken_ && outcome.succeeded();
     const std::string what = fmt::format(
         "worker {}{}{}", outcome.describe(),
         never_spoke ? " without answering; does it call serve()?" : "", outcome.last_words());
     if (outcome.exit.ending == process::Ending::kTimedOut) throw WorkerTimeout(side_, what);
+    // Its partner's timeout ended both.
+    if (outcome.exit.ending == process::Ending::kCancelled && !outcome.flooded) session_->finish();
     throw SideFailure(side_, what);
   }
+  has_spoken_ = true;
   try {
     const json::Document document(*reply, "its reply");
     if (document.root().has("error"))
@@ -45,16 +53,30 @@ auto Worker::ask(const std::string& request, Read read) {
   }
 }
 
+Worker::Worker(std::shared_ptr<Session> session, std::size_t place)
+    : session_(std::move(session)), place_(place), side_(session_->sides().at(place)) {
+  tell(fmt::format("hello {}", kProtocolVersion));
+}
+
 Worker::Worker(const Launcher& launcher, Side side, process::Supervisor& supervisor)
-    : launcher_(launcher),
-      side_(side),
-      command_(prepared_command(launcher, side)),
-      running_(supervisor, {&command_, 1}, launcher.conditions(), true) {
-  ask(fmt::format("hello {}", kProtocolVersion), [&](const json::Node& reply) {
+    : Worker(start_workers(launcher, {side}, launcher.conditions(), supervisor), 0) {
+  hear_hello();
+}
+
+std::vector<Worker> Worker::in_lockstep(const Launcher& launcher, const std::vector<Side>& sides,
+                                        const process::Conditions& conditions) {
+  const auto session = start_workers(launcher, sides, conditions, launcher.supervisor());
+  std::vector workers{Worker(session, 0), Worker(session, 1)};
+  for (auto& worker : workers) worker.hear_hello();
+  return workers;
+}
+
+void Worker::hear_hello() {
+  hear([&](const json::Node& reply) {
     if (reply["protocol"].whole() != kProtocolVersion) {
-      throw SideFailure(side, fmt::format("worker speaks protocol version {}, and bench-run "
-                                          "version {}; use the worker library of this release",
-                                          reply["protocol"].whole(), kProtocolVersion));
+      throw SideFailure(side_, fmt::format("worker speaks protocol version {}, and bench-run "
+                                           "version {}; use the worker library of this release",
+                                           reply["protocol"].whole(), kProtocolVersion));
     }
     workloads_ = reply["workloads"].texts();
     can_load_ = reply.has("loads");
@@ -67,22 +89,32 @@ void Worker::load(const process::Command& other) {
     script.field("directory", other.directory.string());
     script.field("arguments", Strings(other.words.begin() + 1, other.words.end()));
   });
-  workloads_ = ask("load " + std::string(trim(script.line())),
-                   [](const json::Node& reply) { return reply["workloads"].texts(); });
+  tell("load " + std::string(trim(script.line())));
+  workloads_ = hear([](const json::Node& reply) { return reply["workloads"].texts(); });
 }
 
 std::string Worker::digest(std::size_t workload, Size size) {
-  return ask(fmt::format("digest {} {}", workload, size.value_or(1)),
-             [](const json::Node& reply) { return reply["digest"].text(); });
+  tell(fmt::format("digest {} {}", workload, size.value_or(1)));
+  return hear([](const json::Node& reply) { return reply["digest"].text(); });
 }
 
-double Worker::ask_milliseconds(const std::string& request) {
-  return ask(request, [](const json::Node& reply) { return read_reading(reply["ms"]); });
+void Worker::begin_batch(std::size_t workload, Size size, std::uint64_t repetitions) {
+  tell(fmt::format("time {} {} {}", workload, size.value_or(1), repetitions));
+}
+
+void Worker::begin_control() {
+  tell("control");
+}
+
+double Worker::end_timing() {
+  const double on_its_clock =
+      hear([](const json::Node& reply) { return read_reading(reply["ms"]); });
+  return on_its_clock * latest().turns.share();
 }
 
 double Worker::time(std::size_t workload, Size size, std::uint64_t repetitions) {
-  return ask_milliseconds(fmt::format("time {} {} {}", workload, size.value_or(1), repetitions)) /
-         static_cast<double>(repetitions);
+  begin_batch(workload, size, repetitions);
+  return end_timing() / static_cast<double>(repetitions);
 }
 
 std::uint64_t Worker::calibrate(std::size_t workload, Size size) {
@@ -102,26 +134,13 @@ std::uint64_t Worker::calibrate(std::size_t workload, Size size) {
   return repetitions;
 }
 
-Readings Worker::control() {
-  // The median of many short timings ignores a hiccup, and still moves with a slow spell.
-  constexpr int kWarmUps = 2;
-  constexpr int kTimings = 15;
-  Readings readings;
-  for (int i = 0; i < kWarmUps + kTimings; ++i) {
-    const double milliseconds = ask_milliseconds("control");
-    if (i >= kWarmUps) readings.push_back(milliseconds);
-  }
-  return readings;
-}
-
 double Worker::corpus(const fs::path& folder) {
-  return ask_milliseconds("corpus " + folder.string());
+  tell("corpus " + folder.string());
+  return end_timing();
 }
 
 void Worker::finish() {
-  const auto outcome = running_.finish().front();
-  launcher_.clean_up(side_);
-  launcher_.require_success(side_, command_, outcome);
+  session_->finish();
 }
 
 }  // namespace benchpair

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/json/document.hpp"
-#include "runner/measures/launcher.hpp"
+#include "runner/measures/session.hpp"
 
 namespace benchpair {
 
@@ -11,7 +11,12 @@ class Worker {
  public:
   /// A supervisor runs one job at a time, so two live workers need one each.
   Worker(const Launcher& launcher, Side side, process::Supervisor& supervisor);
+  /// Two workers, in the order given, that take turns whenever both have been asked.
+  [[nodiscard]] static std::vector<Worker> in_lockstep(const Launcher& launcher,
+                                                       const std::vector<Side>& sides,
+                                                       const process::Conditions& conditions);
 
+  [[nodiscard]] Side side() const { return side_; }
   [[nodiscard]] const Strings& workloads() const { return workloads_; }
   /// Whether it can load a second worker's script into its own process.
   [[nodiscard]] bool can_load() const { return can_load_; }
@@ -23,24 +28,33 @@ class Worker {
   [[nodiscard]] double time(std::size_t workload, Size size, std::uint64_t repetitions);
   /// The repetitions that fill a batch once the workload is warm.
   [[nodiscard]] std::uint64_t calibrate(std::size_t workload, Size size);
-  /// Several timings of the control workload.
-  [[nodiscard]] Readings control();
   /// Runs the inputs in `folder` through the implementation, and returns the milliseconds.
   [[nodiscard]] double corpus(const fs::path& folder);
 
-  /// Lets it exit, and runs `cleanup`.
+  // A timing in two steps, so that the other worker can be asked in between.
+  void begin_batch(std::size_t workload, Size size, std::uint64_t repetitions);
+  void begin_control();
+  /// The real milliseconds of the whole batch.
+  [[nodiscard]] double end_timing();
+  /// In lockstep, how that went.
+  [[nodiscard]] const process::Exit& latest() const { return session_->running().exit(place_); }
+
+  /// Lets it exit, with its partner in lockstep, and runs `cleanup`.
   void finish();
 
  private:
-  /// Sends a request, and returns what `read` makes of the reply.
-  template <typename Read>
-  auto ask(const std::string& request, Read read);
-  [[nodiscard]] double ask_milliseconds(const std::string& request);
+  Worker(std::shared_ptr<Session> session, std::size_t place);
 
-  const Launcher& launcher_;
+  void tell(const std::string& request) { session_->running().tell(place_, request); }
+  /// Returns what `read` makes of the next reply.
+  template <typename Read>
+  auto hear(Read read);
+  void hear_hello();
+
+  std::shared_ptr<Session> session_;
+  std::size_t place_;
   Side side_;
-  process::Command command_;
-  process::Running running_;
+  bool has_spoken_ = false;
   Strings workloads_;
   bool can_load_ = false;
 };

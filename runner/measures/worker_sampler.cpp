@@ -1,11 +1,41 @@
 #include "runner/measures/worker_sampler.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "common/files/sha256.hpp"
 #include "common/support/inert.hpp"
 
 namespace benchpair {
+namespace {
+
+/// Has each worker time something: all at once in lockstep, or else one after the other.
+PerSide<double> time_each(std::span<Worker> workers, bool lockstep,
+                          const std::function<void(Worker&)>& begin) {
+  if (lockstep) std::ranges::for_each(workers, begin);
+  PerSide<double> milliseconds;
+  for (auto& worker : workers) {
+    if (!lockstep) begin(worker);
+    milliseconds[worker.side()] = worker.end_timing();
+  }
+  return milliseconds;
+}
+
+PerSide<Readings> time_controls(std::span<Worker> workers, bool lockstep) {
+  // The median of many short timings ignores a hiccup, and still moves with a slow spell.
+  constexpr int kWarmUps = 2;
+  constexpr int kTimings = 15;
+  PerSide<Readings> readings;
+  for (int i = 0; i < kWarmUps + kTimings; ++i) {
+    const PerSide<double> milliseconds = time_each(workers, lockstep, &Worker::begin_control);
+    if (i < kWarmUps) continue;
+    for (const auto& worker : workers)
+      readings[worker.side()].push_back(milliseconds[worker.side()]);
+  }
+  return readings;
+}
+
+}  // namespace
 
 void require_workloads(Side side, Strings found, Strings expected) {
   if (found.empty()) throw SideFailure(side, "worker has no workload");
@@ -37,19 +67,23 @@ std::string WorkerSampler::probe_base() {
 void WorkerSampler::start(Scenario& record) {
   for (const Side side : order_of(record, {.first = Side::kHead})) {
     Worker worker(launcher_, side, launcher_.supervisor());
+    if (side == Side::kHead) workloads_ = worker.workloads();
+    require_workloads(side, worker.workloads(), workloads_);
     if (side == Side::kHead) {
-      workloads_ = worker.workloads();
-      for (const auto& name : workloads_) {
+      if (stops_by_benchmark(record)) record.benchmarks = workloads_;
+      for (std::size_t i = 0; i < workloads_.size(); ++i) {
+        const Metric metric{.name = workloads_[i],
+                            .quantity = "time",
+                            .unit = "ms",
+                            .benchmark = record.benchmarks.empty() ? 0 : i};
         for (const Size size : launcher_.sizes())
-          cases_.push_back(
-              {name, size, at_size({.name = name, .quantity = "time", .unit = "ms"}, size)});
+          cases_.push_back({workloads_[i], size, at_size(metric, size)});
       }
     }
-    require_workloads(side, worker.workloads(), workloads_);
     // A first pass only warms up: compiled code can be ten times as fast as interpreted.
-    for (const auto& [name, size, metric] : cases_)
-      std::ignore = worker.calibrate(index_of(worker.workloads(), name), size);
-    for (auto& [name, size, metric] : cases_) {
+    for (const auto& one : cases_)
+      std::ignore = worker.calibrate(index_of(worker.workloads(), one.workload), one.size);
+    for (auto& [name, size, metric, pair, span] : cases_) {
       // The slower side decides, or a large regression would make the batches endless.
       const auto fitting = worker.calibrate(index_of(worker.workloads(), name), size);
       metric.repetitions = std::min(fitting, metric.repetitions.value_or(fitting));
@@ -59,57 +93,88 @@ void WorkerSampler::start(Scenario& record) {
   for (const auto& one : cases_) table_.add(record, one.metric);
   if (launcher_.spec().interleave && !record.added) {
     second_supervisor_.emplace();
-    record.notes.emplace_back("the two workers of each pair took turns, batch by batch");
+    record.notes.emplace_back("in consecutive pairs, the two workers took turns, batch by batch");
   }
 }
 
-void WorkerSampler::run_together(Scenario& record, Pair& pair, std::span<const Side> sides,
+void WorkerSampler::run_together(Scenario& record, std::span<Worker> workers,
                                  const std::vector<Case>& cases, PerSide<Variables>& digests) {
   constexpr int kWarmUpRounds = 1;
   constexpr int kRounds = 5;
-  PerSide<std::optional<Worker>> workers;
-  for (const Side side : sides) {
-    Worker& worker = workers[side].emplace(
-        launcher_, side, side == sides.front() ? launcher_.supervisor() : *second_supervisor_);
-    require_workloads(side, worker.workloads(), workloads_);
-    for (const auto& [name, size, metric] : cases)
-      digests[side][metric.name] = worker.digest(index_of(worker.workloads(), name), size);
+  Pair& any_pair = *cases.front().pair;
+  for (auto& worker : workers) {
+    require_workloads(worker.side(), worker.workloads(), workloads_);
+    for (const auto& one : cases)
+      digests[worker.side()][one.metric.name] =
+          worker.digest(index_of(worker.workloads(), one.workload), one.size);
   }
-  PerSide<Sample> samples;
-  for (const Side side : sides) samples[side].control_before = workers[side]->control();
+  // Only `blocks` looks at drift, and there every workload is in one pair.
+  const bool has_controls = record.decision.protocol() == Protocol::kBlocks;
+  const auto before =
+      has_controls ? time_controls(workers, any_pair.lockstep) : PerSide<Readings>{};
   // Each round times one batch of every case. All are then warm before any counts, and a slow
-  // spell costs each of them one batch, which its median ignores.
+  // spell costs each of them one batch.
   PerSide<std::map<std::string, Readings>> readings;
   for (int round = 0; round < kWarmUpRounds + kRounds; ++round) {
-    for (const auto& [name, size, metric] : cases) {
-      for (const Side side : sides) {
-        const double milliseconds = workers[side]->time(index_of(workers[side]->workloads(), name),
-                                                        size, metric.repetitions.value_or(1));
-        if (round >= kWarmUpRounds) readings[side][metric.name].push_back(milliseconds);
+    for (const auto& one : cases) {
+      const std::uint64_t repetitions = one.metric.repetitions.value_or(1);
+      const auto begin = [&](Worker& worker) {
+        worker.begin_batch(index_of(worker.workloads(), one.workload), one.size, repetitions);
+      };
+      const PerSide<double> milliseconds = time_each(workers, any_pair.lockstep, begin);
+      if (round < kWarmUpRounds) continue;
+      for (const auto& worker : workers) {
+        const Side side = worker.side();
+        readings[side][one.metric.name].push_back(milliseconds[side] /
+                                                  static_cast<double>(repetitions));
+        Sample& sample = sample_in(*one.pair, side);
+        sample.escaped = worker.latest().escaped;
+        span_at(sample, one.span) += span_of(worker.latest().turns, milliseconds[side]);
       }
     }
   }
-  for (const Side side : sides) samples[side].control_after = workers[side]->control();
-  for (const Side side : sides) {
-    workers[side]->finish();
-    Sample& sample = pair.samples[side].emplace(std::move(samples[side]));
-    for (const auto& [name, size, metric] : cases)
-      table_.put(record, sample, metric, std::move(readings[side][metric.name]));
-    for (const auto& [name, digest] : digests[side])
-      sample.checksum = sha256(sample.checksum + digest);
+  const auto after = has_controls ? time_controls(workers, any_pair.lockstep) : PerSide<Readings>{};
+  for (auto& worker : workers) {
+    const Side side = worker.side();
+    worker.finish();
+    sample_in(any_pair, side).control_before = before[side];
+    sample_in(any_pair, side).control_after = after[side];
+    for (const auto& one : cases) {
+      Sample& sample = sample_in(*one.pair, side);
+      table_.put(record, sample, one.metric, std::move(readings[side][one.metric.name]));
+      sample.checksum = sha256(sample.checksum + digests[side][one.metric.name]);
+    }
   }
 }
 
-void WorkerSampler::sample(Scenario& record, Pair& pair) {
+void WorkerSampler::sample(Scenario& record, Batch batch) {
   launcher_.begin_pair();
-  std::vector<Case> cases = cases_;
+  const std::size_t sizes = launcher_.sizes().size();
+  std::vector<Case> cases;
+  for (const auto& [workload, pair, place] : slots_of(record, batch, workloads_.size())) {
+    for (std::size_t point = 0; point < sizes; ++point) {
+      Case& one = cases.emplace_back(cases_[workload * sizes + point]);
+      one.pair = pair;
+      one.span = place * sizes + point;
+    }
+  }
   launcher_.random().shuffle(cases);
   PerSide<Variables> digests;
+  const Pair& pair = *batch.front();
   const std::vector<Side> order = order_of(record, pair);
-  if (launcher_.spec().interleave) {
-    run_together(record, pair, order, cases, digests);
+  std::vector<Worker> workers;
+  if (pair.lockstep) {
+    workers = Worker::in_lockstep(launcher_, order, launcher_.lockstep_conditions(record, pair));
+    run_together(record, workers, cases, digests);
+  } else if (second_supervisor_) {
+    workers.emplace_back(launcher_, order[0], launcher_.supervisor());
+    workers.emplace_back(launcher_, order[1], *second_supervisor_);
+    run_together(record, workers, cases, digests);
   } else {
-    for (const Side side : order) run_together(record, pair, {&side, 1}, cases, digests);
+    for (const Side side : order) {
+      Worker worker(launcher_, side, launcher_.supervisor());
+      run_together(record, {&worker, 1}, cases, digests);
+    }
   }
   for (const auto& [name, digest] : digests.base) {
     if (digest == digests.head[name]) continue;

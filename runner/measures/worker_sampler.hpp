@@ -5,32 +5,38 @@
 
 namespace benchpair {
 
-/// The measure `worker`. Each sample is one fresh process that times every workload at every size.
+/// The measure `worker`. Each sample is one fresh process that times the workloads at every size.
 class WorkerSampler : public Sampler {
  public:
   explicit WorkerSampler(Launcher launcher) : launcher_(std::move(launcher)) {}
 
   /// Calibrates the repetitions, which then stay the same on both sides.
   void start(Scenario& record) override;
-  void sample(Scenario& record, Pair& pair) override;
+  [[nodiscard]] bool shares_processes() const override { return true; }
+  void sample(Scenario& record, Batch batch) override;
   std::string probe_base() override;
 
  private:
+  /// A workload at one size.
   struct Case {
     std::string workload;
     Size size;
     Metric metric;
+    /// Where its readings go, in one batch of pairs.
+    Pair* pair = nullptr;
+    std::size_t span = 0;
   };
 
-  /// Starts a worker for each of `sides`, which take turns at every step.
-  void run_together(Scenario& record, Pair& pair, std::span<const Side> sides,
-                    const std::vector<Case>& cases, PerSide<Variables>& digests);
+  /// The workers take turns at every step; in lockstep, within it too.
+  void run_together(Scenario& record, std::span<Worker> workers, const std::vector<Case>& cases,
+                    PerSide<Variables>& digests);
 
   Launcher launcher_;
   /// Only under `interleave`, where two workers are alive at once.
   std::optional<process::Supervisor> second_supervisor_;
   MetricTable table_;
   Strings workloads_;
+  /// Each workload's sizes, one after the other.
   std::vector<Case> cases_;
 };
 

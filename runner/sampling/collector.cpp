@@ -5,23 +5,52 @@
 #include "common/support/log.hpp"
 
 namespace benchpair {
-namespace {
 
-Side alternating(std::size_t index) {
-  return index % 2 == 0 ? Side::kBase : Side::kHead;
+Collector::Collector(Scenario& record, Sampler& sampler) : record_(record), sampler_(sampler) {
+  const double began = sampler.now();
+  sampler.start(record);
+  seconds_ = record.setup_seconds += sampler.now() - began;
+  known_metrics_ = record.metrics.size();
+  for (auto& benchmark : benchmarks_of(record)) {
+    all_.push_back(&tracks_.emplace_back(Track{tracks_.size(), std::move(benchmark)}));
+    update(tracks_.back());
+  }
 }
 
-}  // namespace
+std::vector<Tracks> Collector::batches_of(const Tracks& tracks) const {
+  std::map<std::size_t, Tracks> batches;
+  for (Track* track : tracks) {
+    const std::size_t pairing = track->choice.lockstep ? 0 : 1;
+    batches[sampler_.shares_processes() ? pairing : track->index].push_back(track);
+  }
+  std::vector<Tracks> listed;
+  for (auto& [key, batch] : batches) listed.push_back(std::move(batch));
+  return listed;
+}
 
-void Collector::take(Pair planned) {
-  Pair& pair = record_.pairs.emplace_back(std::move(planned));
+void Collector::update(Track& track) {
+  const bool was_lockstep = track.choice.lockstep;
+  track.choice = choose_pairing(track.benchmark);
+  if (was_lockstep && !track.choice.lockstep) track.attempts = track.accepted = 0;
+}
+
+void Collector::take(const Tracks& batch, const Pair& planned) {
+  std::vector<Pair*> pairs;
+  for (Track* track : batch) {
+    pairs.push_back(&record_.pairs.emplace_back(planned));
+    pairs.back()->benchmark = track->index;
+    track->benchmark.pairs.push_back(pairs.back());
+  }
   const double began = sampler_.now();
+  Rejection rejection = Rejection::kNone;
   try {
-    sampler_.sample(record_, pair);
-    if (const std::string mismatch = checksum_mismatch(record_, pair); !mismatch.empty())
-      throw RunError("{}", mismatch);
+    sampler_.sample(record_, pairs);
+    for (const Pair* pair : pairs) {
+      if (const std::string mismatch = checksum_mismatch(record_, *pair); !mismatch.empty())
+        throw RunError("{}", mismatch);
+    }
   } catch (const RunError& error) {
-    if (!pair.lockstep) throw;
+    if (!planned.lockstep) throw;
     if (record_.decision.pairing == Pairing::kLockstep) {
       throw RunError(
           "in lockstep, where the sides may clash over a port, lock or file (try --pairing auto), "
@@ -29,56 +58,58 @@ void Collector::take(Pair planned) {
           error.what());
     }
     log::info(fmt::format("turning to consecutive pairs: in lockstep, {}", error.what()));
-    pair.rejected = Rejection::kClash;
+    rejection = Rejection::kClash;
   }
-  pair.seconds = sampler_.now() - began;
-  seconds_ += pair.seconds;
+  const double seconds = sampler_.now() - began;
+  seconds_ += seconds;
+  for (; known_metrics_ < record_.metrics.size(); ++known_metrics_)
+    tracks_.at(record_.metrics[known_metrics_].benchmark)
+        .benchmark.metrics.push_back(known_metrics_);
+
+  for (std::size_t i = 0; i < batch.size(); ++i) {
+    Pair& pair = *pairs[i];
+    pair.seconds = seconds / static_cast<double>(batch.size());
+    const bool is_measured = pair.phase == Phase::kMeasure;
+    pair.rejected = is_measured && drifted(pair, record_.decision) ? Rejection::kDrift : rejection;
+    for (const Side side : kSides) {
+      // Only the checks of lockstep read them.
+      if (pair.samples[side] && !pair.lockstep && pair.phase != Phase::kPilot)
+        pair.samples[side]->spans.clear();
+    }
+    Track& track = *batch[i];
+    track.pair_seconds = seconds;
+    track.attempts += is_measured ? 1 : 0;
+    track.accepted += is_measured && pair.rejected == Rejection::kNone ? 1 : 0;
+    if (track.choice.lockstep || pair.phase == Phase::kPilot) update(track);
+  }
 }
 
-void Collector::warm_up(std::size_t pairs) {
-  sampler_.start(record_);
-  // Each round is a consecutive pair and then a lockstep one, which makes a clash tell itself.
-  for (std::size_t i = 0; (choice_ = choose_pairing(record_)).needs_pilot; ++i) {
-    take({.phase = Phase::kPilot, .first = alternating(i / 2), .lockstep = i % 2 == 1});
+void Collector::warm_up(const Tracks& tracks) {
+  // A round of the pilot is a consecutive pair and then a lockstep one, which makes a clash tell
+  // itself.
+  std::map<std::tuple<Phase, std::size_t, std::size_t>, Tracks> batches;
+  for (Track* track : tracks) {
+    batches[{track->choice.needs_pilot ? Phase::kPilot : Phase::kWarmUp,
+             track->benchmark.pairs.size(), sampler_.shares_processes() ? 0 : track->index}]
+        .push_back(track);
   }
-  if (choice_.lockstep) lockstep_view_ = gated_on_cpu(record_);
-  while (record_.pairs.size() < pairs)
-    take({.phase = Phase::kWarmUp, .first = alternating(record_.pairs.size())});
+  for (const auto& [kind, batch] : batches) {
+    const auto [phase, done, index] = kind;
+    const bool is_pilot = phase == Phase::kPilot;
+    take(batch, {.phase = phase,
+                 .first = first_at(is_pilot ? done / 2 : done),
+                 .lockstep = is_pilot && done % 2 == 1});
+  }
 }
 
-bool Collector::reconsider() {
-  if (!choice_.lockstep) return true;
-  choice_ = choose_pairing(record_);
-  if (!choice_.lockstep) attempts_ = accepted_ = 0;
-  return choice_.lockstep;
+void Collector::measure(const Tracks& batch, Side first, int trial) {
+  take(batch, {.first = first, .lockstep = batch.front()->choice.lockstep, .trial = trial});
 }
 
-void Collector::take_audit_pair() {
-  take({.phase = Phase::kAudit, .first = alternating(audits_++)});
-}
-
-void Collector::measure(Side first, int trial) {
-  if (choice_.needs_audit) {
-    take_audit_pair();
-    if (!reconsider()) return;
-  }
-  take({.first = first, .lockstep = choice_.lockstep, .trial = trial});
-  Pair& pair = record_.pairs.back();
-  ++attempts_;
-  if (drifted(pair, record_.decision)) {
-    pair.rejected = Rejection::kDrift;
-  } else {
-    ++accepted_;
-  }
-  reconsider();
-}
-
-bool Collector::settle() {
-  while (choice_.needs_audit || choice_.in_doubt) {
-    take_audit_pair();
-    if (!reconsider()) return false;
-  }
-  return true;
+void Collector::audit(const Tracks& batch) {
+  const Side first = first_at(batch.front()->audits + batch.front()->index);
+  for (Track* track : batch) ++track->audits;
+  take(batch, {.phase = Phase::kAudit, .first = first});
 }
 
 }  // namespace benchpair

@@ -5,46 +5,57 @@
 
 namespace benchpair {
 
-/// Adds pairs to one scenario's record. It runs the pilot and the audit that the pairing needs, so
-/// that a protocol only has to ask for measured pairs.
+/// How far one benchmark has come.
+struct Track {
+  std::size_t index = 0;
+  Benchmark benchmark;
+  PairingChoice choice;
+  // Under the present pairing.
+  std::size_t attempts = 0;
+  std::size_t accepted = 0;
+  std::size_t audits = 0;
+  /// What the processes of its latest pair took, with the benchmarks that shared them.
+  double pair_seconds = 0;
+};
+
+using Tracks = std::vector<Track*>;
+
+/// Adds pairs to one scenario's record, and keeps each benchmark's pairing up to date with them.
 class Collector {
  public:
-  Collector(Scenario& record, Sampler& sampler) : record_(record), sampler_(sampler) {}
+  /// Starts the sampler.
+  Collector(Scenario& record, Sampler& sampler);
 
-  /// Runs the pilot, and warms up until `pairs` have been run in all.
-  void warm_up(std::size_t pairs);
-  /// Adds one measured attempt; or falls back to consecutive pairs, which starts the counts afresh.
-  void measure(Side first, int trial = 0);
-  /// Completes the audit. False when it led to a fall-back, so that the protocol must start over.
-  [[nodiscard]] bool settle();
+  [[nodiscard]] const Tracks& tracks() const { return all_; }
+  /// Those that can be sampled in one go, given that they need the same kind of pair.
+  [[nodiscard]] std::vector<Tracks> batches_of(const Tracks& tracks) const;
 
-  // Under the present pairing.
-  [[nodiscard]] std::size_t attempts() const { return attempts_; }
-  [[nodiscard]] std::size_t accepted() const { return accepted_; }
-  [[nodiscard]] Series series() const { return measured_pairs(record_, choice_.lockstep); }
-  /// The scenario as the protocol judges that series.
-  [[nodiscard]] const Scenario& judged() const {
-    return choice_.lockstep ? lockstep_view_ : record_;
-  }
+  /// Adds one pair that enters no estimate to each benchmark: the pilot's next, or else a warm-up.
+  void warm_up(const Tracks& tracks);
+  /// Adds one measured attempt to each of a batch. A fall-back to consecutive pairs starts a
+  /// benchmark's counts afresh.
+  void measure(const Tracks& batch, Side first, int trial = 0);
+  void audit(const Tracks& batch);
 
   [[nodiscard]] const Scenario& record() const { return record_; }
-  /// Of all pairs so far.
+  /// Of the set-up and all pairs so far.
   [[nodiscard]] double seconds() const { return seconds_; }
 
  private:
-  void take(Pair planned);
-  void take_audit_pair();
-  /// False after a fall-back.
-  bool reconsider();
+  void take(const Tracks& batch, const Pair& planned);
+  void update(Track& track);
 
   Scenario& record_;
   Sampler& sampler_;
-  PairingChoice choice_;
-  Scenario lockstep_view_;
-  std::size_t attempts_ = 0;
-  std::size_t accepted_ = 0;
-  std::size_t audits_ = 0;
+  std::deque<Track> tracks_;
+  Tracks all_;
+  std::size_t known_metrics_ = 0;
   double seconds_ = 0;
 };
+
+/// Base first at even places, and head first at odd ones.
+[[nodiscard]] constexpr Side first_at(std::size_t place) {
+  return place % 2 == 0 ? Side::kBase : Side::kHead;
+}
 
 }  // namespace benchpair

@@ -12,6 +12,9 @@ class SideFailure : public RunError {
   SideFailure(Side side, std::string_view what) : RunError("the {} {}", name_of(side), what) {}
 };
 
+/// One pair; or, where benchmarks share processes, pairs that differ only in their benchmark.
+using Batch = std::span<Pair* const>;
+
 /// Takes the samples of one scenario. Protocols know nothing else about processes.
 class Sampler {
  public:
@@ -20,17 +23,21 @@ class Sampler {
   Sampler& operator=(const Sampler&) = delete;
   virtual ~Sampler() = default;
 
-  /// Whatever comes once, untimed, before the first pair.
+  /// Whatever comes once, untimed, before the first pair. Where the record `stops_by_benchmark`,
+  /// this may name its benchmarks.
   virtual void start(Scenario& /*record*/) {}
 
-  /// Fills in the pair's samples, in the order and pairing that it states; the head's alone for an
+  /// Whether several benchmarks are cheaper to sample together, as one process runs them all.
+  [[nodiscard]] virtual bool shares_processes() const { return false; }
+
+  /// Fills in the pairs' samples, in the order and pairing that they state; the head's alone for an
   /// added scenario. It may add metrics to the record. Throws RunError.
-  virtual void sample(Scenario& record, Pair& pair) = 0;
+  virtual void sample(Scenario& record, Batch batch) = 0;
 
   /// Runs the base once, untimed, and returns its exit code and output. Throws SideFailure.
   virtual std::string probe_base() = 0;
 
-  /// Seconds on a steady clock.
+  /// Seconds on a steady clock, which stands still during a build.
   [[nodiscard]] virtual double now() const { return process::seconds_since({}); }
 };
 

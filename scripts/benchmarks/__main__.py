@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 
-from . import bisection, costs, efficiency, truth
+from . import bisection, costs, efficiency, self_timed, truth
 
 PARTS = {
     "costs": costs.everything,
@@ -14,6 +14,13 @@ PARTS = {
     "false-alarms": truth.false_alarms,
     "hidden-regressions": truth.hidden_regressions,
     "bisection": bisection.planted,
+    "css-calc": self_timed.css_calc,
+    "google-benchmark": self_timed.google_benchmark,
+    "go": self_timed.go,
+    "pytest-benchmark": self_timed.pytest_benchmark,
+    "criterion": self_timed.criterion,
+    "python-worker": self_timed.python_worker,
+    "timed-part": self_timed.timed_part,
 }
 
 

@@ -68,14 +68,16 @@ def with_interval(ratios: Any) -> str:
 
 
 def show(results: dict[str, dict[str, list[Reading]]]) -> None:
-    print("| Program | RMS error and time: hyperfine | consecutive | auto | Rounds in lockstep"
+    print("| Program | RMS error (worst round) and time: hyperfine | consecutive | auto | Rounds in lockstep"
           " | auto ÷ hyperfine | auto ÷ consecutive |\n|---|---|---|---|---|---|---|")
     logs: dict[str, list[Any]] = {tool: [] for tool in TOOLS[:2]}
     for name, readings in results.items():
         cells = [name]
         for series in readings.values():
             error = np.sqrt(np.mean([reading.change ** 2 for reading in series]))
-            cells.append(f"{error:.2%} in {np.mean([each.seconds for each in series]):.1f} s")
+            worst = max(abs(reading.change) for reading in series)
+            seconds = np.mean([each.seconds for each in series])
+            cells.append(f"{error:.2%} ({worst:.1%}) in {seconds:.1f} s")
         cells.append(str(sum(reading.pairing == "lockstep" for reading in readings["auto"])))
         for tool, found in logs.items():
             ratios = resampled_efficiency(readings["auto"]) / resampled_efficiency(readings[tool])

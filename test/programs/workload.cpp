@@ -10,6 +10,7 @@
 //   say TEXT      print a line                         complain TEXT print it on standard error
 //   flood MIB     print that much on both streams      cpus          print how many are allowed
 //   trace FILE A N   spin N, and add the letter A to FILE at each step, and its capital at SIGCONT
+//   start         start a stopwatch                    report        print its reading as wallMs
 //   crash         abort                                exit N        exit with that code
 
 #include <fcntl.h>
@@ -20,6 +21,7 @@
 
 #include <array>
 #include <cctype>
+#include <chrono>
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
@@ -106,6 +108,11 @@ void trace(const char* path, char letter, std::uint64_t thousands) {
   }
 }
 
+void report(std::chrono::steady_clock::time_point started) {
+  const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - started;
+  std::printf("{\"wallMs\":%f}\n", time.count());
+}
+
 bool one_in(std::uint64_t count) {
   std::uint64_t random = 0;
   return getentropy(&random, sizeof random) == 0 && random % count == 0;
@@ -135,6 +142,8 @@ class Steps {
     if (step == "memory") walk(1024 * number(), 0);
     if (step == "detach") detach(number());
     if (step == "say") std::puts(word());
+    if (step == "start") started_ = std::chrono::steady_clock::now();
+    if (step == "report") report(started_);
     if (step == "trace") {
       const char* path = word();
       const char letter = *word();
@@ -163,6 +172,7 @@ class Steps {
   }
 
   char** words_;
+  std::chrono::steady_clock::time_point started_;
 };
 
 }  // namespace

@@ -113,9 +113,27 @@ TEST(Trials, ChangeIsTheMeanOfTheTrialMedians) {
 TEST(Sequential, IsJudgedAtItsFirstStoppingPoint) {
   stats::Values ratios = noisy(1.3, 0.01, 10);
   ratios.resize(140, 1);
-  const auto result = result_of(scenario_of(ratios, sequential_decision()));
-  EXPECT_EQ(result.verdict, Verdict::kRegression);
-  EXPECT_EQ(result.pairs, 10);
+  Scenario scenario = scenario_of(ratios, sequential_decision());
+  EXPECT_EQ(result_of(scenario).verdict, Verdict::kRegression);
+  EXPECT_EQ(result_of(scenario).pairs, 8);
+  scenario.decision.rule = kFirstRule;
+  EXPECT_EQ(result_of(scenario).verdict, Verdict::kRegression);
+  EXPECT_EQ(result_of(scenario).pairs, 10);
+}
+
+TEST(Sequential, EachGateKeepsItsOwnFirstStop) {
+  Scenario scenario = scenario_of(noisy(1.3, 0.01, 60), sequential_decision());
+  scenario.metrics.push_back({"rss", "rss", "B"});
+  scenario.decision.gates.push_back({"rss"});
+  for (auto& pair : scenario.pairs) {
+    for (const Side side : kSides) pair.samples[side]->values.push_back({4096});
+  }
+  const auto result = result_of(scenario);
+  EXPECT_EQ(endpoint_of(result, "wall").verdict, Verdict::kRegression);
+  EXPECT_EQ(endpoint_of(result, "wall").pairs, 8);
+  EXPECT_EQ(endpoint_of(result, "rss").verdict, Verdict::kPass);
+  EXPECT_EQ(endpoint_of(result, "rss").pairs, 50);
+  EXPECT_EQ(report::change(endpoint_of(result, "rss")), "no change");
 }
 
 TEST(Sequential, SeriesThatWasCutShortNeverPasses) {

@@ -4,7 +4,6 @@
 #include <iostream>
 #include <set>
 
-#include "common/analysis/sequential.hpp"
 #include "test/unit/support.hpp"
 
 namespace benchpair::test {
@@ -102,44 +101,56 @@ TEST(BlocksCalibration, DISABLED_OverTwoThousandExperiments) {
 
 enum class Weather { kCalm, kHeavyTails, kSharedDrift };
 
-/// 150 pairs fill the budget. The true change is exactly the threshold.
-Scenario simulate_sequential(Weather weather, int family, stats::Random& random) {
-  Scenario scenario =
-      scenario_of({}, {.rules = SequentialRules{.budget_seconds = 29.9, .family = family},
-                       .threshold = 0.05,
-                       .precision = 0.01});
-  double shared = 0;
-  Side first = Side::kBase;
-  for (int i = 0; i < 150; ++i) {
-    first = i % 2 == 0 ? kSides.at(random.below(2)) : other(first);
-    Pair& pair = scenario.pairs.emplace_back(Pair{.first = first, .seconds = 0.2});
-    for (const Side side : {first, other(first)}) {
-      // It moves between the two halves of a pair as well.
-      if (weather == Weather::kSharedDrift)
-        shared = 0.9 * shared + 0.03 * normal(random) + 0.0001 * i;
-      const double noise =
-          0.01 * normal(random) /
-          (weather == Weather::kHeavyTails ? std::max(0.01, std::abs(normal(random))) : 1);
-      pair.samples[side] = sample_of({(side == Side::kHead ? 105 : 100) *
-                                      std::exp(shared + noise + (side == first ? 0.01 : 0))});
+/// Benchmarks with up to 100 pairs each, of which each truly changed by exactly the threshold.
+Scenario simulate_sequential(Weather weather, std::size_t benchmarks, stats::Random& random) {
+  Scenario scenario{.measure = "go",
+                    .decision = {.rules = SequentialRules{.budget_seconds = 1},
+                                 .gates = {{"time"}},
+                                 .threshold = 0.05,
+                                 .precision = {}}};
+  for (std::size_t benchmark = 0; benchmark < benchmarks; ++benchmark) {
+    scenario.benchmarks.push_back(std::to_string(benchmark));
+    scenario.metrics.push_back({.name = scenario.benchmarks.back(),
+                                .quantity = "time",
+                                .unit = "ms",
+                                .repetitions = 1000,
+                                .benchmark = benchmark});
+    double shared = 0;
+    Side first = Side::kBase;
+    for (int i = 0; i < 100; ++i) {
+      first = i % 2 == 0 ? kSides.at(random.below(2)) : other(first);
+      Pair& pair =
+          scenario.pairs.emplace_back(Pair{.first = first, .seconds = 0.2, .benchmark = benchmark});
+      for (const Side side : {first, other(first)}) {
+        // It moves between the two halves of a pair as well.
+        if (weather == Weather::kSharedDrift)
+          shared = 0.9 * shared + 0.03 * normal(random) + 0.0001 * i;
+        const double noise =
+            0.02 * normal(random) /
+            (weather == Weather::kHeavyTails ? std::max(0.01, std::abs(normal(random))) : 1);
+        const double value = (side == Side::kHead ? 105 : 100) *
+                             std::exp(shared + noise + (side == first ? 0.01 : 0));
+        pair.samples[side] = Sample{.values = {{value}}, .first_metric = benchmark};
+      }
     }
   }
   return scenario;
 }
 
-/// The shares of suites in which any scenario is called a regression, and any a pass.
-void expect_error_rates(int family, int suites) {
+/// The shares of suites in which any benchmark is called a regression, and any a pass.
+void expect_error_rates(std::size_t benchmarks, int suites) {
   for (const Weather weather : {Weather::kCalm, Weather::kHeavyTails, Weather::kSharedDrift}) {
     stats::Random random(5);
     std::map<Verdict, double> shares;
     for (int suite = 0; suite < suites; ++suite) {
       std::set<Verdict> verdicts;
-      for (int i = 0; i < family; ++i)
-        verdicts.insert(result_of(simulate_sequential(weather, family, random)).verdict);
+      for (const auto& endpoint :
+           result_of(simulate_sequential(weather, benchmarks, random)).endpoints)
+        verdicts.insert(endpoint.verdict);
       for (const Verdict verdict : verdicts) shares[verdict] += 1.0 / suites;
     }
     std::cout << fmt::format(
-        "{} scenarios, weather {}: false regressions {:.3f}, false passes {:.3f}\n", family,
+        "{} benchmarks, weather {}: false regressions {:.3f}, false passes {:.3f}\n", benchmarks,
         static_cast<int>(weather), shares[Verdict::kRegression], shares[Verdict::kPass]);
     EXPECT_LE(shares[Verdict::kRegression], 0.05);
     EXPECT_LE(shares[Verdict::kPass], 0.05);
@@ -147,15 +158,16 @@ void expect_error_rates(int family, int suites) {
   }
 }
 
-TEST(SequentialCalibration, OneScenarioAtTheThreshold) {
+TEST(SequentialCalibration, OneBenchmarkAtTheThreshold) {
   expect_error_rates(1, 200);
 }
-TEST(SequentialCalibration, TwentyScenariosAtTheThreshold) {
-  expect_error_rates(20, 40);
+TEST(SequentialCalibration, TwentyBenchmarksAtTheThreshold) {
+  expect_error_rates(20, 20);
 }
-TEST(SequentialCalibration, DISABLED_OverAThousandSuites) {
-  expect_error_rates(1, 1000);
+TEST(SequentialCalibration, DISABLED_OverManySuites) {
+  expect_error_rates(1, 2000);
   expect_error_rates(20, 1000);
+  expect_error_rates(200, 200);
 }
 
 TEST(UnpairedCalibration, TwoHundredUnchangedBenchmarksSeldomAlarm) {

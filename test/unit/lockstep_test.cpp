@@ -2,6 +2,7 @@
 
 #include "common/process/affinity.hpp"
 #include "common/process/run.hpp"
+#include "runner/measures/report_line.hpp"
 #include "test/unit/support.hpp"
 
 namespace benchpair::test {
@@ -14,9 +15,10 @@ process::Command workload(const Strings& steps) {
 }
 
 std::vector<process::Outcome> take_turns(const process::Command& first,
-                                         const process::Command& second) {
+                                         const process::Command& second, bool stand_in = false) {
   const std::array commands{first, second};
-  return process::Running(process::chores(), commands, {.cpus = {process::allowed_cpus().back()}})
+  return process::Running(process::chores(), commands,
+                          {{.stand_in = stand_in}, {process::allowed_cpus().back()}})
       .finish();
 }
 
@@ -34,6 +36,37 @@ TEST(Lockstep, EachSideWorksOnlyBetweenBeingResumedAndTheOthersTurn) {
   EXPECT_GT(handed_over, 10) << trace;
   // A stop may land inside a write, which then ends in the other side's turn.
   EXPECT_LT(cut_in, handed_over / 2) << trace;
+}
+
+double real_reading(const process::Outcome& outcome) {
+  return read_report(outcome.output).value().values.front().second * outcome.exit.turns.share();
+}
+
+TEST(Lockstep, StandInKeepsTheSurvivorAtHalfOfTheCpu) {
+  const auto outcomes =
+      take_turns(workload({"spin", "1000"}), workload({"start", "spin", "100000", "report"}), true);
+  const process::Exit& survivor = outcomes[1].exit;
+  EXPECT_LT(survivor.turns.share(), 0.55);
+  EXPECT_NEAR(real_reading(outcomes[1]) / survivor.cpu_ms, 1, 0.25);
+}
+
+TEST(Lockstep, ChildrensWorkIsTheSidesOwnAndSleepIsWaiting) {
+  const process::Command script{
+      .words = {"sh", "-c", R"(for i in 1 2 3 4; do "$0" spin 20000; done)", BENCHPAIR_WORKLOAD}};
+  const auto outcomes = take_turns(script, workload({"sleep", "500"}));
+  const process::Exit& busy = outcomes[0].exit;
+  EXPECT_NEAR(busy.turns.own_ms / busy.cpu_ms, 1, 0.4);
+  EXPECT_LT(busy.turns.waited_ms, busy.cpu_ms / 4);
+  EXPECT_GT(outcomes[1].exit.turns.waited_ms, 50);
+}
+
+TEST(Lockstep, NeighbourOnTheSameCpuIsNotWaiting) {
+  process::Supervisor second;
+  const process::Command endless = workload({"spin", "99999999"});
+  const process::Running neighbour(second, {&endless, 1},
+                                   {.cpus = {process::allowed_cpus().back()}});
+  for (const auto& outcome : take_turns(workload({"spin", "30000"}), workload({"spin", "30000"})))
+    EXPECT_LT(outcome.exit.turns.waited_ms, outcome.exit.cpu_ms / 10);
 }
 
 }  // namespace

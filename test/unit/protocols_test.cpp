@@ -1,77 +1,9 @@
 // Scheduling and pairing, against a sampler that makes its times up.
 
-#include "runner/sampling/protocols.hpp"
-#include "test/unit/support.hpp"
+#include "test/unit/fake_sampler.hpp"
 
 namespace benchpair::test {
 namespace {
-
-/// How the head differs from a base that computes for `base_ms`.
-struct Program {
-  double base_ms = 100;
-  double work = 1;
-  /// The change that lockstep shows, if it is not `work`.
-  std::optional<double> work_in_lockstep;
-  double sleep_ms = 0;
-  double noise = 0.002;
-  /// Tampers with each pair, given how many came before.
-  std::function<void(Pair&, std::size_t)> twist = [](Pair&, std::size_t) {};
-};
-
-class FakeSampler : public Sampler {
- public:
-  explicit FakeSampler(Program program) : program_(std::move(program)) {}
-
-  void start(Scenario& record) override {
-    record.metrics = {{"wall", "wall", "ms"}, {"cpu", "cpu", "ms"}};
-  }
-  void sample(Scenario& record, Pair& pair) override {
-    for (const Side side : order_of(record, pair)) {
-      const double work =
-          pair.lockstep ? program_.work_in_lockstep.value_or(program_.work) : program_.work;
-      const double cpu = program_.base_ms * (side == Side::kHead ? work : 1) *
-                         std::exp(program_.noise * normal(random_));
-      const double sleep = side == Side::kHead ? program_.sleep_ms : 0;
-      pair.samples[side] = pair.lockstep
-                               ? Sample{.values = {{}, {cpu}}, .turns_ms = cpu + sleep / 2}
-                               : sample_of({cpu + sleep, cpu});
-      clock_ += (cpu + sleep) / 1000;
-    }
-    program_.twist(pair, record.pairs.size() - 1);
-  }
-  std::string probe_base() override { return ""; }
-  [[nodiscard]] double now() const override { return clock_; }
-
- private:
-  Program program_;
-  stats::Random random_{1};
-  double clock_ = 0;
-};
-
-std::vector<Scenario> collect_all(const Decision& decision, const std::vector<Program>& programs,
-                                  bool budget_stretches = true) {
-  std::vector<Scenario> records(programs.size(), scenario_of({}, decision));
-  std::vector<Task> tasks;
-  for (std::size_t i = 0; i < programs.size(); ++i) {
-    records[i].cpus = {0};
-    tasks.push_back({&records[i], i, budget_stretches,
-                     [&programs, i] { return std::make_unique<FakeSampler>(programs[i]); }});
-  }
-  collect(tasks);
-  return records;
-}
-
-Scenario collected(const Decision& decision, const Program& program = {}) {
-  return collect_all(decision, {program}).front();
-}
-
-Decision paired(Pairing pairing) {
-  return {.rules = SequentialRules{}, .pairing = pairing, .threshold = 0.05, .precision = 0.01};
-}
-
-std::ptrdiff_t count_in(const Scenario& scenario, Phase phase) {
-  return std::ranges::count(scenario.pairs, phase, &Pair::phase);
-}
 
 TEST(TrialsProtocol, WarmsUpThenAlternatesWithTrialPlusPair) {
   const Scenario scenario = collected({.rules = TrialsRules{}});
@@ -130,7 +62,7 @@ TEST(Protocols, ChecksumMismatchFailsAtOnceAndSparesOtherScenarios) {
 }
 
 TEST(SequentialProtocol, StopsAtOnceForARegressionAndAfterFiftyForAPass) {
-  EXPECT_EQ(count_in(collected(paired(Pairing::kConsecutive), {.work = 1.2}), Phase::kMeasure), 10);
+  EXPECT_EQ(count_in(collected(paired(Pairing::kConsecutive), {.work = 1.2}), Phase::kMeasure), 8);
   const Scenario same = collected(paired(Pairing::kConsecutive));
   EXPECT_EQ(count_in(same, Phase::kMeasure), 50);
   EXPECT_EQ(result_of(same).verdict, Verdict::kPass);
@@ -204,6 +136,43 @@ TEST(AutoPairing, FallsBackWhenTheAuditContradictsWhatThePilotMissed) {
   const Program masked{.work = 1.07, .work_in_lockstep = 1.03};
   EXPECT_THAT(reason_for(masked), HasSubstr("the audit read"));
   EXPECT_EQ(result_of(collected(paired(Pairing::kAuto), masked)).verdict, Verdict::kRegression);
+}
+
+TEST(AutoPairing, NeighbourIsNotTakenForWaiting) {
+  const auto result = result_of(collected(paired(Pairing::kAuto), {.neighbour = 2}));
+  EXPECT_TRUE(result.lockstep);
+  EXPECT_EQ(result.verdict, Verdict::kPass);
+}
+
+TEST(AutoPairing, NoisyAuditSeldomThrowsLockstepAway) {
+  int kept = 0;
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    const auto result =
+        result_of(collected(paired(Pairing::kAuto), {.consecutive_noise = 0.1, .seed = seed}));
+    kept += result.lockstep && result.verdict == Verdict::kPass ? 1 : 0;
+  }
+  EXPECT_GE(kept, 38);
+}
+
+TEST(AutoPairing, RegressionThatOnlyLockstepSeesIsNotReported) {
+  const auto result =
+      result_of(collected(paired(Pairing::kAuto), {.work = 1, .work_in_lockstep = 1.08}));
+  EXPECT_FALSE(result.lockstep);
+  EXPECT_EQ(result.verdict, Verdict::kPass);
+}
+
+TEST(AutoPairing, LateFallBackKeepsTheLockstepEstimateAndGivesNoVerdict) {
+  Decision decision = paired(Pairing::kAuto);
+  decision.as<SequentialRules>().budget_seconds = 8;
+  const auto escapes = [](Pair& pair, std::size_t index) {
+    pair.samples.head->escaped = index >= 33;
+  };
+  const Scenario scenario = collect_all(decision, {{.twist = escapes}}, false).front();
+  const auto result = result_of(scenario);
+  EXPECT_GE(result.pairs, 28);
+  EXPECT_EQ(result.verdict, Verdict::kInconclusive);
+  EXPECT_THAT(result.pairing_reason, HasSubstr("no room to start again"));
+  EXPECT_LE(seconds_of(scenario), 8);
 }
 
 TEST(ForcedLockstep, NeverPassesAgainstTheAudit) {

@@ -1,5 +1,6 @@
 // Expected values are from SciPy 1.10 and NumPy 1.24; each names its call.
 
+#include "common/stats/betting.hpp"
 #include "common/stats/bootstrap.hpp"
 #include "common/stats/distributions.hpp"
 #include "common/stats/max_t.hpp"
@@ -30,6 +31,53 @@ TEST(Distributions, AgreeWithSciPy) {
   EXPECT_NEAR(stats::t_critical(0.95, 18), 2.10092204024096, 1e-9);  // t.ppf(0.975, 18)
   EXPECT_NEAR(stats::fair_binomial_cdf(5, 20), 0.020694732666015625,
               1e-12);  // binom.cdf(5, 20, 0.5)
+}
+
+const stats::Values kWithOutliers{.031, .012, .044, -.008, .027, .019, .35,  .022,
+                                  .036, .005, .024, .029,  -.21, .017, .041, .026};
+
+TEST(Betting, EstimateAndBoundsAgreeWithSciPy) {
+  EXPECT_NEAR(stats::interquartile_mean(kWithOutliers), 0.024375, 1e-15);  // trim_mean(x, 0.25)
+  // optimize.brentq on the mean over the plans of prod(1 + stake * clip(±(x - t) / reach)) - 40
+  const auto bounds = stats::centre_sequence(kWithOutliers, 0.05).value();
+  EXPECT_NEAR(bounds.low, 0.00043602111789826876, 1e-10);
+  EXPECT_NEAR(bounds.high, 0.04162938491373988, 1e-10);
+}
+
+TEST(Betting, OverEveryChoiceOfSignsItEverErrsAtMostAsOftenAsItSays) {
+  constexpr std::size_t kCount = 12;
+  int errors = 0;
+  for (unsigned signs = 0; signs < 1U << kCount; ++signs) {
+    stats::Values values;
+    bool erred = false;
+    for (std::size_t i = 0; i < kCount && !erred; ++i) {
+      values.push_back((signs >> i & 1U) == 0 ? 10 * kWithOutliers[i] : -10 * kWithOutliers[i]);
+      erred = stats::surely_above(values, 0, 0.05);
+    }
+    errors += erred ? 1 : 0;
+  }
+  EXPECT_GT(errors, 10);
+  EXPECT_LE(errors, 0.025 * (1U << kCount));
+}
+
+TEST(Betting, UsesTheSizesThatASignTestThrowsAway) {
+  // Every fourth value is on the wrong side, but only just.
+  stats::Values values;
+  for (int i = 0; i < 16; ++i) values.push_back(i % 4 == 0 ? -0.001 : 0.05);
+  EXPECT_TRUE(stats::surely_above(values, 0, 0.05));
+  EXPECT_LT(stats::median_sequence(values, 0.05).value().low, 0);
+}
+
+TEST(BettingProperty, BoundsMoveWithTheValuesAndMirrorThem) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    stats::Values values = noisy(1, 0.05, 8 + 15 * seed, seed);
+    const auto bounds = stats::centre_sequence(values, 0.05).value();
+    for (double& value : values) value = 3 - value;
+    const auto mirrored = stats::centre_sequence(values, 0.05).value();
+    EXPECT_NEAR(mirrored.low, 3 - bounds.high, 1e-9);
+    EXPECT_NEAR(mirrored.high, 3 - bounds.low, 1e-9);
+  }
+  EXPECT_FALSE(stats::centre_sequence(noisy(1, 0.05, 6), 0.05));
 }
 
 TEST(Slopes, AgreeWithLinregress) {

@@ -29,12 +29,16 @@ TEST(SuiteFile, DefaultProtocolFollowsWhatIsMeasured) {
     return suite_with(lines).scenarios[0].decision.protocol();
   };
   EXPECT_EQ(protocol(""), Protocol::kSequential);
-  EXPECT_EQ(protocol("sizes = [1, 2]"), Protocol::kBlocks);
-  EXPECT_EQ(protocol("measure = \"worker\""), Protocol::kBlocks);
+  EXPECT_EQ(protocol("sizes = [1, 2]"), Protocol::kSequential);
+  EXPECT_EQ(protocol("measure = \"worker\""), Protocol::kSequential);
+  EXPECT_EQ(protocol("measure = \"worker\"\ndrift-threshold = 0.2"), Protocol::kBlocks);
   EXPECT_EQ(protocol("measure = \"go\""), Protocol::kSequential);
   EXPECT_EQ(protocol("runs = 3"), Protocol::kTrials);
   EXPECT_EQ(suite_with("").scenarios[0].decision.pairing, Pairing::kAuto);
   EXPECT_EQ(suite_with("blocks = 30").scenarios[0].decision.pairing, Pairing::kConsecutive);
+  EXPECT_EQ(suite_with("blocks = 30\nmeasure = \"worker\"").scenarios[0].decision.pairing,
+            Pairing::kAuto);
+  EXPECT_FALSE(suite_with("").scenarios[0].decision.precision);
 }
 
 TEST(SuiteFile, ParametersMakeAGridThatSharesTheErrorRate) {
@@ -66,9 +70,9 @@ TEST(SuiteFile, SlopeAndGrowthHaveTheirOwnLimits) {
                                 .scenarios[0]
                                 .decision;
   EXPECT_DOUBLE_EQ(decision.scaling.slope_threshold, 1);
-  EXPECT_DOUBLE_EQ(decision.scaling.slope_precision, 2);
+  EXPECT_DOUBLE_EQ(decision.scaling.slope_precision.value(), 2);
   EXPECT_DOUBLE_EQ(decision.scaling.growth_threshold, 4.5);
-  EXPECT_DOUBLE_EQ(decision.scaling.growth_precision, 0.2);
+  EXPECT_DOUBLE_EQ(decision.scaling.growth_precision.value(), 0.2);
   EXPECT_THAT(refusal_with("growth-threshold = 0.5"), HasSubstr("growth-threshold"));
 }
 

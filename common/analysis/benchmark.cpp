@@ -1,0 +1,58 @@
+#include "common/analysis/benchmark.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace benchpair {
+
+std::vector<Benchmark> benchmarks_of(const Scenario& scenario) {
+  std::vector<Benchmark> benchmarks(std::max<std::size_t>(scenario.benchmarks.size(), 1),
+                                    {&scenario});
+  for (std::size_t i = 0; i < scenario.metrics.size(); ++i)
+    benchmarks.at(scenario.metrics[i].benchmark).metrics.push_back(i);
+  for (const auto& pair : scenario.pairs) benchmarks.at(pair.benchmark).pairs.push_back(&pair);
+  return benchmarks;
+}
+
+std::vector<std::size_t> all_metrics(const Scenario& scenario) {
+  std::vector<std::size_t> metrics(scenario.metrics.size());
+  std::iota(metrics.begin(), metrics.end(), 0);
+  return metrics;
+}
+
+Series pairs_of(const Benchmark& benchmark, Phase phase, bool lockstep) {
+  Series series;
+  for (const Pair* pair : benchmark.pairs) {
+    if (pair->phase == phase && pair->lockstep == lockstep && pair->whole() &&
+        pair->rejected != Rejection::kClash)
+      series.push_back(pair);
+  }
+  return series;
+}
+
+void join_results(const Scenario& scenario, std::vector<ScenarioResult> parts,
+                  ScenarioResult& whole) {
+  const auto in_lockstep = std::ranges::count(parts, true, &ScenarioResult::lockstep);
+  whole.lockstep = 2 * in_lockstep > std::ssize(parts);
+  whole.pairing_reason =
+      std::ranges::find(parts, whole.lockstep, &ScenarioResult::lockstep)->pairing_reason;
+  std::map<std::string, Strings> remarks;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    ScenarioResult& part = parts[i];
+    const std::string name = scenario.benchmarks.empty() ? "" : scenario.benchmarks[i];
+    whole.verdict = std::max(whole.verdict, part.verdict);
+    whole.pairs = std::max(whole.pairs, part.pairs);
+    whole.sampled_as_declared &= part.sampled_as_declared;
+    whole.beyond_noise |= part.beyond_noise;
+    if (part.pairing_reason != whole.pairing_reason) remarks[part.pairing_reason].push_back(name);
+    for (const auto& note : part.notes) remarks[note.text].push_back(name);
+    std::ranges::move(part.endpoints, std::back_inserter(whole.endpoints));
+  }
+  for (const auto& [text, names] : remarks) {
+    whole.notes.push_back(names.size() == parts.size()
+                              ? Note{text}
+                              : Note{text + "; that is for", join(names, ", ")});
+  }
+}
+
+}  // namespace benchpair

@@ -1,0 +1,52 @@
+#pragma once
+
+// Used inside the supervisor process only.
+
+#include <sys/types.h>
+
+#include <map>
+#include <vector>
+
+#include "common/files/descriptor.hpp"
+
+namespace benchpair::process {
+
+/// Follows what a process group does with its turns.
+///
+/// A turn that brought less CPU time than its length was either lost to a neighbour or spent
+/// waiting. Only in the first case does the group still have a thread that could run.
+class GroupWatch {
+ public:
+  struct Stretch {
+    /// The CPU time; or the whole stretch, if the group was waiting at its end.
+    double own_ms = 0;
+    bool waiting = false;
+  };
+
+  /// `ours` are all the groups that the supervisor made.
+  GroupWatch(pid_t group, std::vector<pid_t> ours);
+
+  /// To be called before the group is stopped, after it was free to run for `length_ms`.
+  [[nodiscard]] Stretch look(double length_ms);
+  /// All that the looks have seen.
+  [[nodiscard]] double cpu_ms() const { return cpu_ms_; }
+  /// A descendant has left the group, and so gets no stop signal.
+  [[nodiscard]] bool escaped() const { return escaped_; }
+
+ private:
+  /// False if a process is gone, and its last CPU time with it.
+  bool read_clocks();
+  /// Finds the group's processes, and tells whether any thread could run.
+  bool survey();
+
+  pid_t group_;
+  std::vector<pid_t> ours_;
+  /// Each process's CPU time at the last look.
+  std::map<pid_t, double> members_;
+  /// The `stat` file of the thread that was running last.
+  Descriptor busy_thread_;
+  double cpu_ms_ = 0;
+  bool escaped_ = false;
+};
+
+}  // namespace benchpair::process

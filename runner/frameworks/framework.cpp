@@ -1,0 +1,62 @@
+#include "runner/frameworks/framework.hpp"
+
+#include <algorithm>
+
+namespace benchpair::frameworks {
+
+const Framework& framework_for(Measure measure) {
+  static constexpr std::array kFrameworks{
+      Framework{.measure = Measure::kGo, .list = list_go, .prints_results = true},
+      Framework{.measure = Measure::kGoogleBenchmark,
+                .list = list_google_benchmark,
+                .rates_use_cpu_time = true},
+      Framework{Measure::kPytestBenchmark, list_pytest, pytest_together},
+      Framework{Measure::kCriterion, list_criterion},
+      Framework{Measure::kJmh, list_jmh},
+      Framework{Measure::kPyperf, list_pyperf}};
+  return *std::ranges::find(kFrameworks, measure, &Framework::measure);
+}
+
+std::string Context::compile(const Command& command) const {
+  const auto began = process::Clock::now();
+  const auto outcome = process::run(command);
+  build_seconds += process::seconds_since(began);
+  launcher.require_success(side, command, outcome);
+  return outcome.output;
+}
+
+Command with(Command command, const Strings& words) {
+  command.words.insert(command.words.end(), words.begin(), words.end());
+  return command;
+}
+
+void add_default(Command& command, const Strings& words, const std::string& alias) {
+  const auto flag_of = [](const std::string& word) { return word.substr(0, word.find('=')); };
+  const auto sets_it = [&](const std::string& word) {
+    return flag_of(word) == flag_of(words.front()) || (!alias.empty() && flag_of(word) == alias);
+  };
+  if (std::ranges::none_of(command.words, sets_it)) command = with(command, words);
+}
+
+std::string escaped(std::string_view name) {
+  std::string pattern;
+  for (const char next : name) {
+    if (contains(R"(\.[(){*+?|^$)", {&next, 1})) pattern += '\\';
+    pattern += next;
+  }
+  return pattern;
+}
+
+bool is_tool(const Command& command, std::string_view tool) {
+  return command.words.size() > 1 && fs::path(command.words[0]).filename() == tool;
+}
+
+std::string value_of_flag(const Command& command, const std::string& flag) {
+  std::string value;
+  for (const auto& word : command.words) {
+    if (word.starts_with(flag + '=')) value = word.substr(flag.size() + 1);
+  }
+  return value;
+}
+
+}  // namespace benchpair::frameworks

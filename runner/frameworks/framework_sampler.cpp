@@ -1,0 +1,203 @@
+#include "runner/frameworks/framework_sampler.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/support/inert.hpp"
+#include "runner/measures/session.hpp"
+
+namespace benchpair {
+namespace {
+
+/// The power of a side's share of the CPU that makes its reading a real one: 1 for a time on its
+/// stopwatch, −1 for a rate, and 0 for anything else.
+int power_of_share(const frameworks::Framework& framework, const Metric& metric) {
+  const std::string& unit = metric.unit;
+  if (metric.quantity == "cpu") return 0;
+  if (unit == "ms" ||
+      (contains(unit, "/") && formats::milliseconds_in(unit.substr(0, unit.find('/')))))
+    return 1;
+  if (framework.rates_use_cpu_time) {
+    const bool on_stopwatch =
+        contains(metric.name, "/real_time") || contains(metric.name, "/manual_time");
+    return on_stopwatch && metric.quantity.ends_with("_per_second") ? -1 : 0;
+  }
+  return contains(unit, "/") && formats::milliseconds_in(unit.substr(unit.rfind('/') + 1)) ? -1 : 0;
+}
+
+/// Lets both sides run from one meeting to the next, and notes the turns of each timed part.
+void follow_meetings(Session& session, PerSide<std::map<std::string, process::Turns>>& turns) {
+  process::Running& running = session.running();
+  PerSide<std::optional<std::string>> last{"", ""};
+  while (last.base || last.head) {
+    for (std::size_t place = 0; place < 2; ++place) {
+      const Side side = session.sides()[place];
+      if (!last[side]) continue;
+      const std::string begun = *std::exchange(last[side], running.hear(place));
+      if (!begun.empty()) turns[side][begun] = running.exit(place).turns;
+    }
+    for (std::size_t place = 0; place < 2; ++place) running.tell(place, "");
+  }
+}
+
+}  // namespace
+
+frameworks::Context FrameworkSampler::context(Side side) {
+  return {launcher_, side, scratch_.path() / name_of(side), build_seconds_};
+}
+
+void FrameworkSampler::list(Side side) {
+  fs::create_directories(context(side).scratch);
+  listings_[side] = framework_.list(context(side), launcher_.command(side));
+  if (listings_[side].calls.empty())
+    throw SideFailure(side,
+                      fmt::format("has no {} benchmark to run", launcher_.spec().traits().name));
+}
+
+process::Command FrameworkSampler::command_for(Side side, const frameworks::Plan& plan,
+                                               bool lockstep) {
+  remove_tree(context(side).results());
+  const auto& [name, iterations] = plan.front();
+  const frameworks::Call& call = listings_[side].calls.at(name);
+  process::Command command = launcher_.for_this_pair(call.command);
+  if (iterations > 0) command = frameworks::with(command, call.counted(iterations));
+  if (!shares_processes()) return command;
+  if (lockstep) command.talks_in = context(side).scratch;
+  return framework_.together(context(side), command, plan);
+}
+
+formats::Results FrameworkSampler::read(Side side, const process::Outcome& outcome) {
+  try {
+    auto results = framework_.prints_results ? formats::read_go(outcome.output, "its output")
+                                             : formats::open_results(context(side).results());
+    if (!results.failure().empty())
+      throw SideFailure(side, "benchmark " + results.failure() + outcome.last_words());
+    return results;
+  } catch (const InputError& error) {
+    throw SideFailure(side, fmt::format("left no results that can be read: {}{}", error.what(),
+                                        outcome.last_words()));
+  }
+}
+
+std::string FrameworkSampler::probe_base() {
+  list(Side::kBase);
+  const auto command = command_for(Side::kBase, {{listings_.base.calls.begin()->first, 0}}, false);
+  return read(Side::kBase, launcher_.run(Side::kBase, command)).format();
+}
+
+void FrameworkSampler::start(Scenario& record) {
+  for (const Side side : order_of(record, {.first = Side::kHead})) list(side);
+  if (record.added) listings_.base = listings_.head;
+  PerSide<formats::Results> names{formats::Results(""), formats::Results("")};
+  for (const Side side : kSides) {
+    for (const auto& [name, call] : listings_[side].calls) names[side].add(name, {"time"}, 0);
+    for (const auto& name : listings_[side].skipped) names[side].skip(name);
+  }
+  formats::list_unmatched(names.base, names.head, record);
+  for (const auto& [name, call] : listings_.head.calls) {
+    if (!listings_.base.calls.contains(name)) continue;
+    benchmarks_.push_back({name});
+    if (stops_by_benchmark(record)) record.benchmarks.push_back(valid_utf8(name));
+  }
+  if (benchmarks_.empty()) throw RunError("the sides have no benchmark in common");
+}
+
+PerSide<FrameworkSampler::Yield> FrameworkSampler::run(const Scenario& record,
+                                                       std::span<const Slot> slots) {
+  const Pair& pair = *slots.front().pair;
+  frameworks::Plan plan;
+  for (const auto& slot : slots)
+    plan.emplace_back(benchmarks_[slot.benchmark].name, benchmarks_[slot.benchmark].iterations);
+  const std::vector<Side> order = order_of(record, pair);
+  PerSide<Yield> yields;
+  if (!pair.lockstep) {
+    for (const Side side : order) {
+      const auto outcome = launcher_.run(side, command_for(side, plan, false));
+      yields[side] = {read(side, outcome), outcome.exit};
+    }
+    if (record.added) yields.base = yields.head;
+    return yields;
+  }
+  Session session(launcher_, order,
+                  {command_for(order[0], plan, true), command_for(order[1], plan, true)},
+                  launcher_.lockstep_conditions(record, pair), launcher_.supervisor());
+  PerSide<std::map<std::string, process::Turns>> turns;
+  if (shares_processes()) follow_meetings(session, turns);
+  const auto& outcomes = session.finish();
+  for (std::size_t i = 0; i < order.size(); ++i)
+    yields[order[i]] = {read(order[i], outcomes[i]), outcomes[i].exit, std::move(turns[order[i]])};
+  return yields;
+}
+
+void FrameworkSampler::get_to_know(Scenario& record, const Slot& slot,
+                                   const PerSide<Yield>& yields) {
+  Common& benchmark = benchmarks_[slot.benchmark];
+  auto& metrics = benchmark.metrics.emplace();
+  double iterations = 0;
+  for (const auto& head : yields.head.results.series()) {
+    const formats::Observed* base = yields.base.results.find(head.metric.name);
+    // A filter may let a namesake through, and a shared process runs others too.
+    const bool is_anothers =
+        head.benchmark != benchmark.name && listings_.head.calls.contains(head.benchmark);
+    if (base == nullptr || is_anothers) continue;
+    Metric& metric = metrics.emplace_back(head.metric);
+    metric.benchmark = slot.pair->benchmark;
+    // The slower side decides, or a large regression would make the readings endless.
+    const double calls = std::min(base->calls, head.calls);
+    if (calls >= 1) metric.repetitions = static_cast<std::uint64_t>(std::min(calls, 1e15));
+    if (metric.quantity != "time" || metric.unit != "ms" || calls < 1) continue;
+    const double fitting = frameworks::kReadingMs / std::max({base->mean(), head.mean(), 1e-7});
+    const double repeats = shares_processes() ? 1 : static_cast<double>(head.pooled().size());
+    iterations = std::max({iterations, calls / repeats, fitting});
+  }
+  const auto can_count = [&](Side side) {
+    return listings_[side].calls.at(benchmark.name).counted != nullptr;
+  };
+  if (std::ranges::all_of(kSides, can_count))
+    benchmark.iterations = static_cast<std::uint64_t>(std::ceil(std::min(iterations, 1e9)));
+  if (!shares_processes())
+    formats::list_unmatched(yields.base.results, yields.head.results, record);
+}
+
+void FrameworkSampler::take_in(Scenario& record, const Slot& slot, Side side, const Yield& yield) {
+  const Common& benchmark = benchmarks_[slot.benchmark];
+  const auto own = yield.turns.find(benchmark.name);
+  const process::Turns& turns = own != yield.turns.end() ? own->second : yield.exit.turns;
+  Sample& sample = sample_in(*slot.pair, side);
+  sample.escaped |= yield.exit.escaped;
+  double timed_ms = 0;
+  for (Metric metric : benchmark.metrics.value_or(std::vector<Metric>{})) {
+    const formats::Observed* observed = yield.results.find(metric.name);
+    if (observed == nullptr) continue;
+    // Repetitions inside one process are one observation. Their median would pick those that no
+    // turn cut into.
+    const double value =
+        observed->mean() * std::pow(turns.share(), power_of_share(framework_, metric));
+    if (metric.quantity == "time" && metric.unit == "ms") timed_ms += value * observed->calls;
+    metric.name.insert(0, listings_.head.calls.at(benchmark.name).prefix);
+    table_.put(record, sample, std::move(metric), {value});
+  }
+  if (slot.pair->lockstep)
+    span_at(sample, slot.place) =
+        span_of(turns, timed_ms > 0 && benchmark.iterations > 0 ? timed_ms : turns.own_ms);
+}
+
+void FrameworkSampler::sample(Scenario& record, Batch batch) {
+  launcher_.begin_pair();
+  std::vector<Slot> slots = slots_of(record, batch, benchmarks_.size());
+  const bool is_first = !benchmarks_[slots.front().benchmark].metrics;
+  // In one process, the benchmarks keep their order, and so their shared fixtures.
+  if (!is_first && !shares_processes()) launcher_.random().shuffle(slots);
+  const std::size_t step = shares_processes() ? slots.size() : 1;
+  for (std::size_t start = 0; start < slots.size(); start += step) {
+    const auto some = std::span(slots).subspan(start, step);
+    const PerSide<Yield> yields = run(record, some);
+    for (const auto& slot : some) {
+      if (is_first) get_to_know(record, slot, yields);
+      for (const Side side : order_of(record, *slot.pair))
+        take_in(record, slot, side, yields[side]);
+    }
+  }
+}
+
+}  // namespace benchpair

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "common/artifact/artifact.hpp"
+#include "common/process/job.hpp"
+
+namespace benchpair {
+
+/// Turns what a program reports in lockstep into real times and rates.
+///
+/// A stopwatch runs on through the other side's turns, and a CPU clock does not. A key's name does
+/// not always say which it is from, so the pilot tells: only a stopwatch's reading keeps its
+/// proportion to the length of the whole run.
+class ReportClock {
+ public:
+  [[nodiscard]] double real_value(const Pair& pair, Side side, const Metric& metric,
+                                  double reported, const process::Exit& exit);
+
+ private:
+  struct Evidence {
+    /// From the latest consecutive pair.
+    PerSide<double> proportions;
+    /// Summed over the pilot, and positive for a stopwatch.
+    double for_stopwatch = 0;
+  };
+
+  std::map<std::string, Evidence> evidence_;
+};
+
+}  // namespace benchpair

@@ -1,0 +1,190 @@
+#include "runner/sampling/sequential_schedule.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "common/stats/betting.hpp"
+#include "common/support/inert.hpp"
+#include "common/support/log.hpp"
+
+namespace benchpair {
+namespace {
+
+/// An audit that is in doubt holds a verdict back, so it may run a little over.
+constexpr double kAuditOverrun = 1.08;
+
+double pair_seconds(const Tracks& batch) {
+  double longest = 0;
+  for (const Track* track : batch) longest = std::max(longest, track->pair_seconds);
+  return longest;
+}
+
+/// What the track needs, audits included, to have `wanted` measured pairs.
+double pairs_until(const Track& track, std::size_t wanted) {
+  const bool is_audited = track.choice.lockstep || track.choice.needs_pilot;
+  const std::size_t audits = is_audited ? audits_for(wanted) : 0;
+  return static_cast<double>(wanted - std::min(wanted, track.accepted) + audits -
+                             std::min(audits, track.audits));
+}
+
+Tracks those(Tracks tracks, const std::function<bool(const Track&)>& holds) {
+  std::erase_if(tracks, [&](const Track* track) { return !holds(*track); });
+  return tracks;
+}
+
+}  // namespace
+
+SequentialSchedule::SequentialSchedule(Collector& collector, std::uint64_t seed,
+                                       bool budget_stretches)
+    : collector_(collector),
+      rules_(collector.record().decision.as<SequentialRules>()),
+      order_(seed, "order " + collector.record().name),
+      budget_stretches_(budget_stretches),
+      limit_seconds_(rules_.budget_seconds),
+      stoppings_(collector.tracks().size()) {}
+
+double SequentialSchedule::seconds_to_fewest() const {
+  double seconds = 0;
+  for (const auto& batch : collector_.batches_of(collector_.tracks())) {
+    double pairs = 0;
+    for (const Track* track : batch) {
+      const bool owes_pilot = track->choice.needs_pilot && track->benchmark.pairs.size() % 2 == 1;
+      pairs = std::max(pairs, pairs_until(*track, fewest_pairs_) + (owes_pilot ? 1 : 0));
+    }
+    seconds += pairs * pair_seconds(batch);
+  }
+  return seconds;
+}
+
+void SequentialSchedule::warn_if_budget_is_short() const {
+  const double needed = collector_.seconds() + seconds_to_fewest();
+  if (needed <= limit_seconds_) return;
+  const std::size_t benchmarks = collector_.tracks().size();
+  log::warning(fmt::format(
+      "scenario {}: a verdict needs at least {}{}, which will take about {:.0f} s, and the budget "
+      "is {:g} s; {}",
+      quote(collector_.record().name), count_of(fewest_pairs_, "pair"),
+      benchmarks > 1 ? fmt::format(" of each of {} benchmarks", benchmarks) : "", std::ceil(needed),
+      rules_.budget_seconds,
+      budget_stretches_ ? "it runs on until then" : "raise --budget, or expect no verdict"));
+}
+
+void SequentialSchedule::show(Progress& progress) const {
+  std::size_t pairs = 0;
+  for (const Track* track : collector_.tracks()) pairs += track->accepted;
+  const double stretch = budget_stretches_ ? seconds_to_fewest() : 0;
+  const double left = limit_seconds_ - collector_.seconds();
+  progress.update(pairs, std::max(left, stretch), left >= stretch);
+}
+
+void SequentialSchedule::run_pilot(Progress& progress) {
+  // The first pair tells what is measured, and what a pair costs.
+  collector_.warm_up(collector_.tracks());
+  alpha_ = error_share(collector_.record());
+  fewest_pairs_ = stats::fewest_for_centre(alpha_);
+  warn_if_budget_is_short();
+  for (std::size_t done = 1;; ++done) {
+    const Tracks tracks =
+        those(collector_.tracks(), [](const Track& track) { return track.choice.needs_pilot; });
+    if (tracks.empty()) return;
+    double round = 0;
+    for (const auto& batch : collector_.batches_of(tracks)) round += 2 * pair_seconds(batch);
+    // Lockstep is worth its first round wherever any pairs fit. Further ones must leave room for a
+    // verdict.
+    const double needed = done == 1 ? 1.5 * round : round + seconds_to_fewest();
+    const bool ends_round = done > 1 && done % 2 == 1;
+    const bool is_forced = done == 1 && collector_.record().decision.pairing == Pairing::kLockstep;
+    if (!budget_stretches_ && !ends_round && !is_forced &&
+        collector_.seconds() + needed > limit_seconds_)
+      return;
+    collector_.warm_up(tracks);
+    show(progress);
+  }
+}
+
+void SequentialSchedule::follow(const Track& track) {
+  auto& stopping = stoppings_[track.index];
+  if (!stopping || track.accepted == 0)
+    stopping.emplace(track.benchmark, track.choice.lockstep, alpha_);
+  stopping->follow();
+}
+
+Tracks SequentialSchedule::open_tracks(bool is_extension) const {
+  const auto regressed = [](const auto& stopping) {
+    return stopping && stopping->has_regression();
+  };
+  if (rules_.fail_fast && std::ranges::any_of(stoppings_, regressed)) return {};
+  return those(collector_.tracks(), [&](const Track& track) {
+    const auto& stopping = stoppings_[track.index];
+    return !stopping || (!stopping->is_done() && !(is_extension && stopping->bounds_decide()));
+  });
+}
+
+bool SequentialSchedule::can_afford_couple(const Tracks& batch) const {
+  double pairs = 0;
+  for (const Track* track : batch) {
+    // Without any pair, there would not even be a change to show.
+    const bool is_bare = track->accepted == 0 && track->choice.contradiction.empty();
+    if (is_bare || (budget_stretches_ && track->accepted < fewest_pairs_)) return true;
+    pairs = std::max(pairs, pairs_until(*track, track->accepted + 2));
+  }
+  return collector_.seconds() + std::min(pairs, 3.0) * pair_seconds(batch) <= limit_seconds_;
+}
+
+void SequentialSchedule::take_couple(const Tracks& batch) {
+  const Side first = first_at(order_.below(2));
+  collector_.measure(batch, first);
+  // Those that have just fallen back begin with a couple of their own.
+  const Tracks rest = those(batch, [](const Track& track) { return track.accepted % 2 == 1; });
+  if (!rest.empty()) collector_.measure(rest, other(first));
+}
+
+void SequentialSchedule::complete_audits(const Tracks& tracks) {
+  while (true) {
+    const bool has_time =
+        collector_.seconds() + pair_seconds(tracks) <= kAuditOverrun * limit_seconds_;
+    const Tracks due = those(tracks, [&](const Track& track) {
+      // A doubt often passes by itself, so it is looked into only when it holds a verdict back.
+      const auto& stopping = stoppings_[track.index];
+      const bool is_held =
+          track.choice.in_doubt && stopping &&
+          (stopping->is_done() || stopping->has_regression() || !can_afford_couple(tracks));
+      return track.choice.needs_audit ||
+             (is_held && (has_time || (budget_stretches_ && track.accepted == fewest_pairs_)));
+    });
+    if (due.empty()) return;
+    collector_.audit(due);
+  }
+}
+
+void SequentialSchedule::sample(Progress& progress, bool is_extension) {
+  for (bool goes_on = true; std::exchange(goes_on, false);) {
+    for (const auto& batch : collector_.batches_of(open_tracks(is_extension))) {
+      if (rules_.fail_fast && open_tracks(is_extension).empty()) return;
+      if (!can_afford_couple(batch)) continue;
+      goes_on = true;
+      const bool was_lockstep = batch.front()->choice.lockstep;
+      take_couple(batch);
+      for (const Track* track : batch) follow(*track);
+      complete_audits(batch);
+      const Tracks fallen =
+          those(batch, [&](const Track& track) { return track.choice.lockstep != was_lockstep; });
+      for (const Track* track : fallen) follow(*track);
+      if (!fallen.empty()) warn_if_budget_is_short();
+      show(progress);
+    }
+  }
+}
+
+void SequentialSchedule::run(Progress& progress) {
+  run_pilot(progress);
+  sample(progress, false);
+}
+
+void SequentialSchedule::extend(Progress& progress, double seconds) {
+  limit_seconds_ = seconds;
+  sample(progress, true);
+}
+
+}  // namespace benchpair

@@ -1,0 +1,124 @@
+#pragma once
+
+// A sampler that makes its times up, and a clock to go with them.
+
+#include "runner/sampling/protocols.hpp"
+#include "test/unit/support.hpp"
+
+namespace benchpair::test {
+
+/// How the head differs from a base that computes for `base_ms`.
+struct Program {
+  double base_ms = 100;
+  double work = 1;
+  /// The change that lockstep shows, if it is not `work`.
+  std::optional<double> work_in_lockstep;
+  double sleep_ms = 0;
+  double noise = 0.002;
+  /// What lockstep would cancel.
+  double consecutive_noise = 0;
+  /// The factor by which other work on the CPU stretches wall time.
+  double neighbour = 1;
+  /// Tampers with each pair, given how many came before.
+  std::function<void(Pair&, std::size_t)> twist = [](Pair&, std::size_t) {};
+  std::uint64_t seed = 1;
+  /// In a framework, the calls behind a reading.
+  std::uint64_t calls = 1000;
+};
+
+/// Under `exit` it runs one program; under a framework's measure, each as a benchmark.
+class FakeSampler : public Sampler {
+ public:
+  explicit FakeSampler(std::vector<Program> programs)
+      : programs_(std::move(programs)), random_(programs_.front().seed) {}
+
+  void start(Scenario& record) override {
+    if (record.measure == "exit") {
+      record.metrics = {{"wall", "wall", "ms"}, {"cpu", "cpu", "ms"}};
+      return;
+    }
+    record.metrics.clear();
+    for (std::size_t i = 0; i < programs_.size(); ++i) {
+      record.benchmarks.push_back(std::to_string(i));
+      record.metrics.push_back({.name = std::to_string(i),
+                                .quantity = "time",
+                                .unit = "ms",
+                                .repetitions = programs_[i].calls,
+                                .benchmark = i});
+    }
+  }
+  [[nodiscard]] bool shares_processes() const override { return shared_start_ms > 0; }
+  void sample(Scenario& record, Batch batch) override {
+    clock_ += 2 * shared_start_ms / 1000;
+    for (Pair* pair : batch) {
+      for (const Side side : order_of(record, *pair))
+        pair->samples[side] = run(record, *pair, side);
+      programs_[pair->benchmark].twist(*pair, record.pairs.size() - 1);
+    }
+  }
+  std::string probe_base() override { return ""; }
+  [[nodiscard]] double now() const override { return clock_; }
+
+  /// Above zero, the benchmarks share a process that takes so long to start.
+  double shared_start_ms = 0;
+
+ private:
+  Sample run(const Scenario& record, const Pair& pair, Side side) {
+    const Program& program = programs_[pair.benchmark];
+    const double work =
+        pair.lockstep ? program.work_in_lockstep.value_or(program.work) : program.work;
+    const double noise = std::hypot(program.noise, pair.lockstep ? 0 : program.consecutive_noise);
+    const double cpu =
+        program.base_ms * (side == Side::kHead ? work : 1) * std::exp(noise * normal(random_));
+    const double sleep = side == Side::kHead ? program.sleep_ms : 0;
+    const double wall = cpu * program.neighbour + sleep;
+    clock_ += wall / 1000;
+    // Half of a wait falls in the other side's turns.
+    const Span span = pair.lockstep ? Span{cpu, cpu + sleep / 2, sleep / 2} : Span{wall};
+    if (record.measure != "exit")
+      return {.values = {{pair.lockstep ? span.own_ms : wall}},
+              .spans = {span},
+              .first_metric = pair.benchmark};
+    return {.values = {pair.lockstep ? Readings{} : Readings{wall}, {cpu}}, .spans = {span}};
+  }
+
+  std::vector<Program> programs_;
+  stats::Random random_;
+  double clock_ = 0;
+};
+
+/// One scenario for each program.
+inline std::vector<Scenario> collect_all(const Decision& decision,
+                                         const std::vector<Program>& programs,
+                                         bool budget_stretches = true) {
+  std::vector<Scenario> records(programs.size(), scenario_of({}, decision));
+  std::vector<Task> tasks;
+  for (std::size_t i = 0; i < programs.size(); ++i) {
+    records[i].cpus = {0};
+    tasks.push_back({&records[i], i, budget_stretches, [&programs, i] {
+                       return std::make_unique<FakeSampler>(std::vector{programs[i]});
+                     }});
+  }
+  collect(tasks);
+  return records;
+}
+
+inline Scenario collected(const Decision& decision, const Program& program = {}) {
+  return collect_all(decision, {program}).front();
+}
+
+inline Decision paired(Pairing pairing) {
+  return {.rules = SequentialRules{}, .pairing = pairing, .threshold = 0.05, .precision = {}};
+}
+
+inline std::ptrdiff_t count_in(const Scenario& scenario, Phase phase) {
+  return std::ranges::count(scenario.pairs, phase, &Pair::phase);
+}
+
+inline double seconds_of(const Scenario& scenario) {
+  double seconds = 0;
+  for (const auto& pair : scenario.pairs) seconds += pair.seconds;
+  return seconds;
+}
+
+}  // namespace benchpair::test
