@@ -18,6 +18,8 @@ constexpr double kShortestRunMs = 10;
 // As shares of the timed part. About half of a wait falls in the side's own turns.
 constexpr double kMostWaiting = 0.05;
 constexpr double kMostUnequalWaiting = 0.005;
+/// A virtual machine stalls a process for less than this now and then, to fetch a page.
+constexpr double kPlainWaiting = 0.1;
 /// Waiting is counted in whole turns, so one pair cannot show less than this.
 constexpr double kOneTurnMs = 0.75;
 constexpr std::size_t kFullAudit = 12;
@@ -100,7 +102,7 @@ struct Suspicion {
   /// Noise raises it so often that it takes a whole pilot. After a shorter one, the audit decides.
   bool is_weak = false;
 
-  auto operator<=>(const Suspicion&) const = default;
+  [[nodiscard]] auto key() const { return std::tie(reason, subject); }
 };
 
 void suspect_waiting(const Scenario& scenario, const Pair& together,
@@ -111,7 +113,8 @@ void suspect_waiting(const Scenario& scenario, const Pair& together,
       const double allowed =
           std::min(kMostWaiting * waiting.timed_ms,
                    waiting.ms[other(side)] + kMostUnequalWaiting * waiting.timed_ms);
-      if (waiting.ms[side] > allowed + kOneTurnMs) found.push_back({waits(side), span});
+      if (waiting.ms[side] > allowed + kOneTurnMs)
+        found.push_back({waits(side), span, waiting.ms[side] < kPlainWaiting * waiting.timed_ms});
     }
   }
 }
@@ -227,9 +230,9 @@ void audit_metric(const Watched& metric, const stats::Values& ours, const stats:
 PilotFinding read_pilot(const Benchmark& benchmark) {
   const Series alone = pairs_of(benchmark, Phase::kPilot, false);
   const Series together = pairs_of(benchmark, Phase::kPilot, true);
-  // A framework's first pair calibrates, so there the lockstep pair has to tell.
-  if ((!alone.empty() && is_short(*alone.front())) ||
-      (!together.empty() && is_short(*together.front())))
+  // A framework's first pair calibrates and has no spans, so there the lockstep pair has to tell.
+  const Series& first_timed = !alone.empty() && count_spans(*alone.front()) > 0 ? alone : together;
+  if (!first_timed.empty() && is_short(*first_timed.front()))
     return {"the timed part takes under 10 ms"};
   if (std::ranges::any_of(together, has_escaped)) return {kEscape};
   const std::size_t rounds = std::min({alone.size(), together.size(), kMostPilotRounds});
@@ -240,9 +243,10 @@ PilotFinding read_pilot(const Benchmark& benchmark) {
   for (std::size_t round = 0; round < rounds; ++round) {
     std::vector<Suspicion> now = suspicions(benchmark, *alone[round], *together[round]);
     if (round == 0) every_time = now;
-    std::ranges::sort(now);
-    std::erase_if(every_time,
-                  [&](const Suspicion& one) { return !std::ranges::binary_search(now, one); });
+    std::ranges::sort(now, {}, &Suspicion::key);
+    std::erase_if(every_time, [&](const Suspicion& one) {
+      return !std::ranges::binary_search(now, one.key(), {}, &Suspicion::key);
+    });
     seconds += alone[round]->seconds + together[round]->seconds;
   }
   if (every_time.empty()) return {};

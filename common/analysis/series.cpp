@@ -24,15 +24,10 @@ std::optional<std::size_t> find_metric(const Scenario& scenario, std::string_vie
   return std::nullopt;
 }
 
-const Readings& readings_of(const Sample& sample, std::size_t metric) {
-  static const Readings none;
-  const bool has_it =
-      metric >= sample.first_metric && metric - sample.first_metric < sample.values.size();
-  return has_it ? sample.values[metric - sample.first_metric] : none;
-}
-
 std::optional<double> value_of(const Sample& sample, std::size_t metric) {
-  const Readings& readings = readings_of(sample, metric);
+  if (metric < sample.first_metric || metric - sample.first_metric >= sample.values.size())
+    return std::nullopt;
+  const Readings& readings = sample.values[metric - sample.first_metric];
   if (readings.empty()) return std::nullopt;
   return readings.size() == 1 ? readings.front() : stats::median(readings);
 }

@@ -86,10 +86,7 @@ bool Stopping::has_enough_calls(const Endpoint& endpoint, std::size_t pairs) con
   // The metric of a slope or a growth is its grid's largest size.
   const auto calls =
       std::max<std::uint64_t>(judged().metrics[endpoint.metric].repetitions.value_or(1), 1);
-  const auto& sample = series_.front()->samples.head;
-  const std::size_t batches = sample ? readings_of(*sample, endpoint.metric).size() : 1;
-  return static_cast<double>(pairs * batches) * static_cast<double>(calls) >=
-         rules_.pairs_before_pass;
+  return static_cast<double>(pairs) * static_cast<double>(calls) >= rules_.pairs_before_pass;
 }
 
 void Stopping::weigh_tail(const Endpoint& endpoint, const stats::Values& changes,

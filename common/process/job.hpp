@@ -69,8 +69,11 @@ struct Turns {
   /// An estimate: the stretches at whose end none of its threads could run.
   double waited_ms = 0;
 
-  /// What turns a time on its stopwatch into a real one.
-  [[nodiscard]] double share() const { return elapsed_ms > 0 ? own_ms / elapsed_ms : 1; }
+  /// What turns a time on its stopwatch into a real one. If the program says that it timed more
+  /// than has elapsed, it used no stopwatch.
+  [[nodiscard]] double share(double timed_ms = 0) const {
+    return elapsed_ms > 0 && timed_ms <= 1.1 * elapsed_ms ? own_ms / elapsed_ms : 1;
+  }
 };
 
 enum class Ending { kExited, kSignalled, kTimedOut, kCancelled, kNotStarted };

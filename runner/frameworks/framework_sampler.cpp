@@ -172,7 +172,8 @@ void FrameworkSampler::take_in(Scenario& record, const Slot& slot, Side side, co
     // Repetitions inside one process are one observation. Their median would pick those that no
     // turn cut into.
     const double value =
-        observed->mean() * std::pow(turns.share(), power_of_share(framework_, metric));
+        observed->mean() * std::pow(turns.share(metric.unit == "ms" ? observed->total : 0),
+                                    power_of_share(framework_, metric));
     if (metric.quantity == "time" && metric.unit == "ms") timed_ms += value * observed->calls;
     metric.name.insert(0, listings_.head.calls.at(benchmark.name).prefix);
     table_.put(record, sample, std::move(metric), {value});

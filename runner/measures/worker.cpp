@@ -11,7 +11,7 @@ namespace benchpair {
 namespace {
 
 constexpr std::uint64_t kProtocolVersion = 1;
-constexpr double kBatchMs = 25;
+constexpr double kBatchMs = 8;
 
 std::shared_ptr<Session> start_workers(const Launcher& launcher, const std::vector<Side>& sides,
                                        const process::Conditions& conditions,
@@ -22,6 +22,8 @@ std::shared_ptr<Session> start_workers(const Launcher& launcher, const std::vect
     command.keep_output = false;
     command.talks = true;
     command.environment["BENCHPAIR_WORKER"] = "1";
+    if (launcher.spec().decision.protocol() == Protocol::kBlocks)
+      command.environment.try_emplace("BENCHPAIR_TYPICAL_BATCH", "1");
   }
   return std::make_shared<Session>(launcher, sides, std::move(commands), conditions, supervisor);
 }
@@ -109,7 +111,7 @@ void Worker::begin_control() {
 double Worker::end_timing() {
   const double on_its_clock =
       hear([](const json::Node& reply) { return read_reading(reply["ms"]); });
-  return on_its_clock * latest().turns.share();
+  return on_its_clock * latest().turns.share(on_its_clock);
 }
 
 double Worker::time(std::size_t workload, Size size, std::uint64_t repetitions) {

@@ -4,10 +4,13 @@
 #include <functional>
 
 #include "common/files/sha256.hpp"
+#include "common/stats/summary.hpp"
 #include "common/support/inert.hpp"
 
 namespace benchpair {
 namespace {
+
+constexpr std::size_t kRounds = 11;
 
 /// Has each worker time something: all at once in lockstep, or else one after the other.
 PerSide<double> time_each(std::span<Worker> workers, bool lockstep,
@@ -19,6 +22,12 @@ PerSide<double> time_each(std::span<Worker> workers, bool lockstep,
     milliseconds[worker.side()] = worker.end_timing();
   }
   return milliseconds;
+}
+
+/// A mean counts the rare slow calls, and a collector's work. The other protocols are defined on
+/// the median batch.
+bool takes_mean(const Scenario& record) {
+  return record.decision.protocol() == Protocol::kSequential;
 }
 
 PerSide<Readings> time_controls(std::span<Worker> workers, bool lockstep) {
@@ -83,24 +92,47 @@ void WorkerSampler::start(Scenario& record) {
     // A first pass only warms up: compiled code can be ten times as fast as interpreted.
     for (const auto& one : cases_)
       std::ignore = worker.calibrate(index_of(worker.workloads(), one.workload), one.size);
-    for (auto& [name, size, metric, pair, span] : cases_) {
+    for (auto& one : cases_) {
       // The slower side decides, or a large regression would make the batches endless.
-      const auto fitting = worker.calibrate(index_of(worker.workloads(), name), size);
-      metric.repetitions = std::min(fitting, metric.repetitions.value_or(fitting));
+      one.repetitions = std::min(
+          one.repetitions, worker.calibrate(index_of(worker.workloads(), one.workload), one.size));
     }
     worker.finish();
   }
-  for (const auto& one : cases_) table_.add(record, one.metric);
+  for (auto& one : cases_) {
+    one.metric.repetitions = one.repetitions * (takes_mean(record) ? kRounds : 1);
+    table_.add(record, one.metric);
+  }
   if (launcher_.spec().interleave && !record.added) {
     second_supervisor_.emplace();
     record.notes.emplace_back("in consecutive pairs, the two workers took turns, batch by batch");
   }
 }
 
+void WorkerSampler::time_rounds(std::span<Worker> workers, std::span<const Case> grid,
+                                Times& times) {
+  // A workload's sizes follow each other closely, so that its growth is read at one speed of the
+  // machine. They go up and down in turn, so that none always runs first.
+  for (std::size_t step = 0; step < kRounds * grid.size(); ++step) {
+    const std::size_t place = step % grid.size();
+    const Case& one = grid[step / grid.size() % 2 == 0 ? place : grid.size() - 1 - place];
+    const PerSide<double> milliseconds =
+        time_each(workers, one.pair->lockstep, [&](Worker& worker) {
+          worker.begin_batch(index_of(worker.workloads(), one.workload), one.size, one.repetitions);
+        });
+    for (const auto& worker : workers) {
+      const Side side = worker.side();
+      times[side][one.metric.name].push_back(milliseconds[side] /
+                                             static_cast<double>(one.repetitions));
+      Sample& sample = sample_in(*one.pair, side);
+      sample.escaped = worker.latest().escaped;
+      span_at(sample, one.span) += span_of(worker.latest().turns, milliseconds[side]);
+    }
+  }
+}
+
 void WorkerSampler::run_together(Scenario& record, std::span<Worker> workers,
                                  const std::vector<Case>& cases, PerSide<Variables>& digests) {
-  constexpr int kWarmUpRounds = 1;
-  constexpr int kRounds = 5;
   Pair& any_pair = *cases.front().pair;
   for (auto& worker : workers) {
     require_workloads(worker.side(), worker.workloads(), workloads_);
@@ -112,27 +144,17 @@ void WorkerSampler::run_together(Scenario& record, std::span<Worker> workers,
   const bool has_controls = record.decision.protocol() == Protocol::kBlocks;
   const auto before =
       has_controls ? time_controls(workers, any_pair.lockstep) : PerSide<Readings>{};
-  // Each round times one batch of every case. All are then warm before any counts, and a slow
-  // spell costs each of them one batch.
-  PerSide<std::map<std::string, Readings>> readings;
-  for (int round = 0; round < kWarmUpRounds + kRounds; ++round) {
-    for (const auto& one : cases) {
-      const std::uint64_t repetitions = one.metric.repetitions.value_or(1);
-      const auto begin = [&](Worker& worker) {
-        worker.begin_batch(index_of(worker.workloads(), one.workload), one.size, repetitions);
-      };
-      const PerSide<double> milliseconds = time_each(workers, any_pair.lockstep, begin);
-      if (round < kWarmUpRounds) continue;
-      for (const auto& worker : workers) {
-        const Side side = worker.side();
-        readings[side][one.metric.name].push_back(milliseconds[side] /
-                                                  static_cast<double>(repetitions));
-        Sample& sample = sample_in(*one.pair, side);
-        sample.escaped = worker.latest().escaped;
-        span_at(sample, one.span) += span_of(worker.latest().turns, milliseconds[side]);
-      }
-    }
+  // All are warm before any counts, since one workload can change how another is compiled.
+  for (const auto& one : cases) {
+    time_each(workers, any_pair.lockstep, [&](Worker& worker) {
+      worker.begin_batch(index_of(worker.workloads(), one.workload), one.size,
+                         3 * one.repetitions - 2);
+    });
   }
+  Times times;
+  const std::size_t sizes = launcher_.sizes().size();
+  for (std::size_t start = 0; start < cases.size(); start += sizes)
+    time_rounds(workers, std::span(cases).subspan(start, sizes), times);
   const auto after = has_controls ? time_controls(workers, any_pair.lockstep) : PerSide<Readings>{};
   for (auto& worker : workers) {
     const Side side = worker.side();
@@ -141,7 +163,9 @@ void WorkerSampler::run_together(Scenario& record, std::span<Worker> workers,
     sample_in(any_pair, side).control_after = after[side];
     for (const auto& one : cases) {
       Sample& sample = sample_in(*one.pair, side);
-      table_.put(record, sample, one.metric, std::move(readings[side][one.metric.name]));
+      const Readings& batches = times[side][one.metric.name];
+      table_.put(record, sample, one.metric,
+                 takes_mean(record) ? Readings{stats::mean(batches)} : batches);
       sample.checksum = sha256(sample.checksum + digests[side][one.metric.name]);
     }
   }
@@ -151,14 +175,15 @@ void WorkerSampler::sample(Scenario& record, Batch batch) {
   launcher_.begin_pair();
   const std::size_t sizes = launcher_.sizes().size();
   std::vector<Case> cases;
-  for (const auto& [workload, pair, place] : slots_of(record, batch, workloads_.size())) {
+  std::vector<Slot> slots = slots_of(record, batch, workloads_.size());
+  launcher_.random().shuffle(slots);
+  for (const auto& [workload, pair, place] : slots) {
     for (std::size_t point = 0; point < sizes; ++point) {
       Case& one = cases.emplace_back(cases_[workload * sizes + point]);
       one.pair = pair;
       one.span = place * sizes + point;
     }
   }
-  launcher_.random().shuffle(cases);
   PerSide<Variables> digests;
   const Pair& pair = *batch.front();
   const std::vector<Side> order = order_of(record, pair);

@@ -22,11 +22,17 @@ class WorkerSampler : public Sampler {
     std::string workload;
     Size size;
     Metric metric;
+    /// Calls in each batch.
+    std::uint64_t repetitions = UINT64_MAX;
     /// Where its readings go, in one batch of pairs.
     Pair* pair = nullptr;
     std::size_t span = 0;
   };
 
+  using Times = PerSide<std::map<std::string, Readings>>;
+
+  /// Adds each batch's time for one call to `times`, by the metric's name.
+  static void time_rounds(std::span<Worker> workers, std::span<const Case> grid, Times& times);
   /// The workers take turns at every step; in lockstep, within it too.
   void run_together(Scenario& record, std::span<Worker> workers, const std::vector<Case>& cases,
                     PerSide<Variables>& digests);

@@ -36,7 +36,7 @@ def summary(runs: list[tuple[Any, float]]) -> str:
 
 def planted(name: str, command: str, heavier: tuple[str, ...], runs: int) -> None:
     def once(_: int, cpu: str) -> str:
-        analysis, seconds = measure(f"env HEAVIER=0 {command}", f"env HEAVIER=1 {command}",
+        analysis, seconds = measure(f"HEAVIER=0 {command}", f"HEAVIER=1 {command}",
                                     f"--measure={name}", cpu)
         gated = [each for each in analysis["scenarios"][0]["endpoints"] if each["gated"]]
         slow = [each for each in gated if each["name"].endswith(heavier)]

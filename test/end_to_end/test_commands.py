@@ -138,6 +138,35 @@ def test_lockstep_reads_a_tripling_in_cpu_time():
     assert 2 < endpoints(scenario())["cpu"]["estimate"] < 4
 
 
+@pytest.mark.parametrize("flag, end, metric", [
+    ("--measure=report", "report", "wallMs"), ("--ready=up", "say up sleep 100000", "wall")])
+def test_lockstep_reads_a_tripling_on_the_programs_own_clock(flag, end, metric):
+    bench_run(f"workload start spin 10000 {end}", f"workload start spin 30000 {end}", flag,
+              "--pairing=lockstep", *QUICK)
+    assert scenario()["pairing"] == "lockstep"
+    assert 2 < endpoints(scenario())[metric]["estimate"] < 4.5
+
+
+def test_longer_untimed_set_up_is_no_change():
+    bench_run("workload start spin 20000 report", "workload spin 100000 start spin 20000 report",
+              "--measure=report", "--pairing=lockstep", "--trials=1", "--runs=5")
+    # Without a stand-in, the head would have the CPU to itself.
+    assert 0.67 < endpoints(scenario())["wallMs"]["estimate"] < 1.5
+    last = [pair for pair in artifact()["scenarios"][0]["pairs"] if pair.get("lockstep")][-1]
+    assert last["base"]["values"][0] < 1.3 * last["base"]["spans"][0]["ownMs"]
+
+
+def test_waiting_inside_the_timed_part_is_seen():
+    bench_run("workload start spin 30000 report", "workload start spin 30000 sleep 200 report",
+              "--measure=report", code=1)
+    assert scenario()["pairing"] == "consecutive" and "the head waits" in scenario()["pairingReason"]
+
+
+def test_budget_that_is_too_short_says_so_first():
+    errors = bench_run("workload sleep 300", "--budget=1", code=2).stderr
+    assert "a verdict needs at least 8 pairs, which will take about" in errors
+
+
 @pytest.mark.parametrize("command, reason", [
     ("workload sleep 40", "waits"), ("workload detach 9000 sleep 10", "left its process group"),
     ("workload lock file sleep 30", "failed when both ran at once")])

@@ -7,6 +7,7 @@ BENCHPAIR_TEST_GATES set it is a doubling, and the default protocol must flag it
 import os
 import shutil
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -83,15 +84,17 @@ json.dump([{"benchmark": name, "mode": "thrpt",
 def flags_the_slow_one_alone(files, command, measure, slow="slow"):
     for factor in (1, FACTOR):
         commit({name: text.replace("FACTOR", str(factor)) for name, text in files.items()})
-    few = [] if GATES else ["--protocol=sequential", "--budget=0.001"]
+    few = [] if GATES else ["--pairing=lockstep", "--budget=0.001"]
     bench_run(command, "--baseline=HEAD~1", f"--measure={measure}", *few, code=1 if GATES else 2)
     scenario = analysis()["scenarios"][0]
     gated = [each for each in scenario["endpoints"] if each["gated"]]
     flagged = [each["name"] for each in gated if (
         each["verdict"] == "regression" if GATES else not 1 / 4 < each["estimate"] < 4)]
     assert len(gated) == 3 and len(flagged) == 1 and slow in flagged[0]
-    assert all(len(pair["head"]["values"]) == len(scenario["endpoints"])
-               for pair in artifact()["scenarios"][0]["pairs"])
+    record = artifact()["scenarios"][0]
+    own = Counter(metric.get("benchmark", 0) for metric in record["metrics"])
+    assert all(len(pair["head"]["values"]) == own[pair.get("benchmark", 0)] for pair in record["pairs"])
+    assert GATES or all(each["lockstep"] for each in gated)
     print({each["name"]: (each["verdict"], round(each["estimate"], 2)) for each in gated})
     return scenario
 
@@ -102,6 +105,14 @@ def test_go(monkeypatch):
     scenario = flags_the_slow_one_alone(files, "go test ./...", "go")
     assert scenario["unmatched"] == {"skipped": ["example.com/sample/inner.BenchmarkSkipped"]}
     assert any(each["name"].endswith("allocs/op") for each in scenario["endpoints"])
+
+
+def test_go_gives_both_sides_one_iteration_count():
+    write("go.sh", """for word; do last=$word; done; echo "$last" >>"counts$1"
+        printf 'BenchmarkA\\t%d\\t%d ns/op\\n' $((100000 / $1)) $(($1 * 1000))""")
+    bench_run("sh go.sh 1", "sh go.sh 2", "--measure=go", "--trials=1", "--runs=1")
+    for side in ("counts1", "counts2"):
+        assert Path(side).read_text().splitlines()[2:] == ["-test.benchtime=50000x"] * 5
 
 
 def test_google_benchmark():
@@ -119,6 +130,22 @@ def test_pytest_benchmark():
     scenario = flags_the_slow_one_alone(
         {"test_a.py": PYTEST}, "/usr/bin/python3 -m pytest", "pytest-benchmark")
     assert scenario["unmatched"] == {"skipped": ["test_a.py::test_skipped"]}
+
+
+def test_pytest_starts_once_for_all_benchmarks_and_gives_both_sides_one_count():
+    write("test_a.py", """import os, pytest
+@pytest.mark.parametrize("name", "abc")
+def test_sum(benchmark, name):
+    benchmark(sum, range(int(os.environ["N"])))
+    if benchmark.stats:
+        print(os.getpid(), name, benchmark.stats.iterations, file=open("log", "a"))
+""")
+    bench_run(*(f"env N={n} /usr/bin/python3 -m pytest" for n in (2000, 4000)),
+              "--measure=pytest-benchmark", "--pairing=lockstep", "--budget=0.001", code=2)
+    last_pair = [line.split() for line in Path("log").read_text().splitlines()[-6:]]
+    assert len({pid for pid, _, _ in last_pair}) == 2
+    assert [name for _, name, _ in last_pair] == list("aabbcc")
+    assert len({(name, count) for _, name, count in last_pair}) == 3
 
 
 def test_pytest_benchmark_does_not_probe_its_clock_or_the_processor():

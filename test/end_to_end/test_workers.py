@@ -15,7 +15,7 @@ in_each_language = pytest.mark.parametrize("worker", WORKERS.values(), ids=WORKE
 def test_quadratic_is_a_regression_by_slope_and_growth(worker):
     # Under a bound alone, no noise can keep so large a change from a verdict.
     bench_run(f"{worker} linear", f"{worker} quadratic", "--measure=worker", "--sizes=1024,64",
-              "--protocol=sequential", code=1)
+              "--fail-fast", code=1)
     found = endpoints(analysis()["scenarios"][0])
     assert found["work slope"]["estimate"] > 0.7 and found["work:1024"]["estimate"] < 2
     assert found["work growth 64 to 1024"]["estimate"] > 3
@@ -39,6 +39,25 @@ def test_misbehaving_worker_is_named(mode, cause):
     assert cause in done.stderr
 
 
+@in_each_language
+def test_workers_take_turns_and_show_real_times(worker):
+    bench_run(f"{worker} linear", f"{worker} quadratic", "--measure=worker", "--sizes=256,512",
+              "--pairing=lockstep", *QUICK)
+    record = artifact()["scenarios"][0]
+    assert analysis()["scenarios"][0]["pairing"] == "lockstep"
+    spans = [span for pair in record["pairs"] if pair.get("lockstep") for span in pair["head"]["spans"]]
+    assert len(spans) == 8 and all(span["timedMs"] < 1.3 * span["ownMs"] for span in spans)
+    assert 1 / 8 < endpoints(analysis()["scenarios"][0])["work:256"]["estimate"] < 1 / 2
+
+
+@pytest.mark.parametrize("mode, cause", [("crash", "exited with code 7"), ("hang", "timed out")])
+def test_worker_that_breaks_beside_another_is_measured_alone(mode, cause):
+    write("worker.sh", f"""exec 9>>lock; flock -n 9 && mode=linear || mode={mode}
+        exec {WORKERS['python']} $mode""")
+    done = bench_run("sh worker.sh", "--measure=worker", "--pairing=auto", "--timeout=4", *QUICK)
+    assert cause in done.stderr and "failed when both ran at once" in done.stdout
+
+
 def test_program_that_is_no_worker():
     assert "does it call serve()" in bench_run("true", "--measure=worker", code=3).stderr
 
@@ -54,12 +73,13 @@ def test_slowed_control_is_rejected_until_attempts_run_out():
           [ "$verb" = time ] && ms=1.3 && echo '{"ms":25}' >&4 && continue
           printf '{"protocol":1,"workloads":["w"],"digest":"","ms":%s}\\n' $ms >&4
         done""")
-    done = bench_run("sh worker.sh", "--measure=worker", "--max-attempts=20", code=2)
+    done = bench_run("sh worker.sh", "--measure=worker", "--max-attempts=20",
+                     "--pairing=consecutive", code=2)
     assert "20 of 20 attempts (100%) drifted" in done.stdout
-    bench_run("sh worker.sh", "--measure=worker", "--drift-threshold=40%")
+    bench_run("sh worker.sh", "--measure=worker", "--drift-threshold=40%", "--pairing=consecutive")
 
 
-@pytest.mark.parametrize("flags, order", [([], "aaaaaabbbbbb"), (["--interleave"], "abababababab")])
+@pytest.mark.parametrize("flags, order", [([], "a" * 12 + "b" * 12), (["--interleave"], "ab" * 12)])
 def test_order_of_a_pairs_batches(flags, order):
     write("worker.sh", """while read -r verb rest <&3; do
           [ "$verb" = time ] && printf %s "$1" >>order
@@ -69,7 +89,7 @@ def test_order_of_a_pairs_batches(flags, order):
                      "--runs=1", *flags)
     assert Path("order").read_text().endswith(order)
     assert analysis()["scenarios"][0]["endpoints"][0]["estimate"] == pytest.approx(2)
-    assert ("took turns" in done.stdout) == bool(flags)
+    assert ("batch by batch" in done.stdout) == bool(flags)
 
 
 def test_only_workers_interleave():

@@ -7,6 +7,8 @@ import { createHash } from "node:crypto";
 import { readFileSync, readSync, writeFileSync, writeSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 
 /**
  * @typedef {object} Workload
@@ -24,6 +26,19 @@ const CONTROL_STEPS = 1_000_000;
 // Global, because the other side's script may import its own copy of this file.
 /** @type {{ entries: Entry[], serving: boolean, kept: unknown }} */
 const state = (/** @type {any} */ (globalThis)[Symbol.for("benchpair")] ??= { entries: [], serving: false, kept: null });
+
+/**
+ * The collector, where each batch is to begin with an empty young generation: under --expose-gc, and
+ * where only the median batch counts. That would else flip between those with a collection and without.
+ * @returns {((options: { type: string }) => void) | undefined}
+ */
+function collector() {
+  const { gc } = /** @type {any} */ (globalThis);
+  if (gc || process.env.BENCHPAIR_TYPICAL_BATCH !== "1") return gc;
+  setFlagsFromString("--expose-gc");
+  return runInNewContext("gc");
+}
+const collect = collector();
 
 /** A chain of dependent steps that touches no memory, so that only the machine changes its time. */
 function control() {
@@ -68,8 +83,7 @@ function plain(_, value) {
 async function batch(entry, size, repetitions) {
   const input = await inputOf(entry, size);
   const { run } = entry.workload;
-  // Under --expose-gc, no batch pays for the garbage of the one before it.
-  /** @type {any} */ (globalThis).gc?.({ type: "minor" });
+  collect?.({ type: "minor" });
   if (entry.isAsync) {
     return timed(async () => {
       for (let i = 0; i < repetitions; i++) state.kept = await run(input);
