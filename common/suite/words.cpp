@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 
 #include "common/support/error.hpp"
 #include "common/support/inert.hpp"
@@ -11,13 +12,23 @@ namespace {
 
 constexpr std::string_view kBlanks = " \t\r\n";
 
+[[noreturn]] void refuse_without_shell(std::string_view spelling) {
+  throw InputError("{} needs a shell: add --shell, or shell = true in the suite", quote(spelling));
+}
+
 void refuse_operator(std::string_view spelling) {
   constexpr std::array kOperators{"|", "||", "&",  "&&",   ";",          "<",
                                   ">", ">>", "2>", "2>&1", ">/dev/null", "2>/dev/null"};
-  if (std::ranges::find(kOperators, spelling) != kOperators.end()) {
-    throw InputError("{} needs a shell: add --shell, or shell = true in the suite",
-                     quote(spelling));
-  }
+  if (std::ranges::find(kOperators, spelling) != kOperators.end()) refuse_without_shell(spelling);
+}
+
+bool is_variable_name(std::string_view name) {
+  const auto fits = [](unsigned char next) { return next == '_' || std::isalnum(next) != 0; };
+  return !name.empty() && (name[0] < '0' || name[0] > '9') && std::ranges::all_of(name, fits);
+}
+
+bool is_assignment(std::string_view word) {
+  return contains(word, "=") && is_variable_name(word.substr(0, word.find('=')));
 }
 
 /// Takes one word off the front.
@@ -61,9 +72,15 @@ const Variables::value_type* placeholder_at(std::string_view text, const Variabl
 std::string fill_script(std::string_view script, const Variables& variables) {
   std::string filled;
   std::string open;
+  Variables defaults;
   for (std::size_t at = 0; at < script.size(); ++at) {
     const std::string_view next = script.substr(at, 1);
-    if (const auto* variable = placeholder_at(script.substr(at), variables)) {
+    if (script.substr(at).starts_with("${") && open != "'") {
+      if (const auto* variable = placeholder_at(script.substr(at + 1), variables);
+          variable != nullptr && is_variable_name(variable->first))
+        defaults.insert(*variable);
+      filled += script.substr(at++, 2);
+    } else if (const auto* variable = placeholder_at(script.substr(at), variables)) {
       const std::string word = shell_word(variable->second);
       filled += word == variable->second ? word : fmt::format("{0}{1}{0}", open, word);
       at += variable->first.size() + 1;
@@ -78,6 +95,8 @@ std::string fill_script(std::string_view script, const Variables& variables) {
       filled += next;
     }
   }
+  for (const auto& [name, value] : defaults)
+    filled.insert(0, fmt::format("{0}=${{{0}-{1}}}; ", name, shell_word(value)));
   return filled;
 }
 
@@ -91,7 +110,13 @@ Strings split_words(std::string_view command) {
     } else if (command.starts_with("\\\n")) {
       command.remove_prefix(2);
     } else {
+      const std::string_view rest = command;
       words.push_back(take_word(command));
+      const std::string_view spelling = rest.substr(0, rest.size() - command.size());
+      // `PATH=bin:$PATH` would quietly lose the rest of the path.
+      if (std::ranges::all_of(words, is_assignment) && contains(spelling, "$") &&
+          !contains(spelling, "'"))
+        refuse_without_shell(spelling);
     }
   }
   if (words.empty()) throw InputError("the command is empty");
@@ -117,6 +142,16 @@ std::string fill(std::string_view text, const Variables& variables) {
     }
   }
   return filled;
+}
+
+Variables take_assignments(Strings& words) {
+  Variables assigned;
+  while (words.size() > 1 && is_assignment(words.front())) {
+    const auto equals = words.front().find('=');
+    assigned[words.front().substr(0, equals)] = words.front().substr(equals + 1);
+    words.erase(words.begin());
+  }
+  return assigned;
 }
 
 Strings command_words(std::string_view command, const Variables& variables, bool shell) {

@@ -19,7 +19,11 @@ using Variables = std::map<std::string, std::string>;
 /// Replaces the placeholders that `variables` knows, in one pass. Other braces stay.
 [[nodiscard]] std::string fill(std::string_view text, const Variables& variables);
 
+/// Takes the words of the form NAME=value off the front, as a shell does before a command.
+[[nodiscard]] Variables take_assignments(Strings& words);
+
 /// What to execute. A placeholder's value never becomes syntax, with or without a shell.
+/// With one, `${name}` is the shell's variable, which has the placeholder's value unless it is set.
 [[nodiscard]] Strings command_words(std::string_view command, const Variables& variables,
                                     bool shell);
 

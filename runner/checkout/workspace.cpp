@@ -242,6 +242,8 @@ void Workspace::run_steps(std::string_view what, const Strings& commands, Side s
                              .directory = folders_.sides[side]};
     for (const auto& [name, value] : suite_.environment)
       command.environment[name] = fill(value, variables);
+    for (const auto& [name, value] : take_assignments(command.words))
+      command.environment[name] = value;
     command.environment["PWD"] = command.directory;
     const auto outcome = process::run(command, {{.linger = true}});
     if (!outcome.succeeded())

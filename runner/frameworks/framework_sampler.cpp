@@ -59,7 +59,7 @@ process::Command FrameworkSampler::command_for(Side side, const frameworks::Plan
   remove_tree(context(side).results());
   const auto& [name, iterations] = plan.front();
   const frameworks::Call& call = listings_[side].calls.at(name);
-  process::Command command = launcher_.for_this_pair(call.command);
+  process::Command command = launcher_.for_this_pair(side, call.command);
   if (iterations > 0) command = frameworks::with(command, call.counted(iterations));
   if (!shares_processes()) return command;
   if (lockstep) command.talks_in = context(side).scratch;

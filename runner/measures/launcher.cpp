@@ -61,10 +61,10 @@ void Launcher::begin_pair() {
     pair_environment_["PYTHONHASHSEED"] = std::to_string(hash_seed);
 }
 
-process::Command Launcher::for_this_pair(process::Command command) const {
-  for (const auto& [name, value] : pair_environment_) {
-    if (!spec_.environment.contains(name)) command.environment[name] = value;
-  }
+process::Command Launcher::for_this_pair(Side side, process::Command command) const {
+  const process::Command fresh = this->command(side);
+  for (const auto& drawn : pair_environment_)
+    command.environment[drawn.first] = fresh.environment.at(drawn.first);
   return command;
 }
 
@@ -85,10 +85,13 @@ process::Command Launcher::command_of(const std::string& text, Side side, Size s
       .directory = folders_.sides[side],
       .environment = {
           {"TZ", "UTC"}, {"NODE_DISABLE_COMPILE_CACHE", "1"}, {"PWD", folders_.sides[side]}}};
+  command.environment.insert(pair_environment_.begin(), pair_environment_.end());
   for (const auto& [name, value] : spec_.environment)
     command.environment[name] = fill(value, values);
   if (!spec_.input.empty()) command.input = command.directory / fill(spec_.input, values);
-  return for_this_pair(std::move(command));
+  for (const auto& [name, value] : take_assignments(command.words))
+    command.environment[name] = value;
+  return command;
 }
 
 void Launcher::run_hooks(std::string_view what, const Strings& hooks, Side side, Size size) const {

@@ -37,7 +37,7 @@ class Launcher {
     return command_of(spec_.commands[side], side, size);
   }
   /// Brings a command that was made earlier up to date with the present pair.
-  [[nodiscard]] process::Command for_this_pair(process::Command command) const;
+  [[nodiscard]] process::Command for_this_pair(Side side, process::Command command) const;
 
   void prepare(Side side, Size size = {}) const { run_hooks("prepare", spec_.prepare, side, size); }
   void clean_up(Side side, Size size = {}) const {

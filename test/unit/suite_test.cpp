@@ -108,6 +108,22 @@ TEST(Words, SplitAsAShellDoes) {
   EXPECT_THAT(refusal_of([] { std::ignore = split_words("a 'b"); }), HasSubstr("never closed"));
 }
 
+TEST(Words, LeadingAssignmentsAreVariables) {
+  Strings words = split_words("A=1 B_2='x $y' ./a=b C=3");
+  EXPECT_EQ(take_assignments(words), (Variables{{"A", "1"}, {"B_2", "x $y"}}));
+  EXPECT_THAT(words, ElementsAre("./a=b", "C=3"));
+  EXPECT_THAT(refusal_of([] { std::ignore = split_words("PATH=bin:$PATH run"); }),
+              HasSubstr("needs a shell"));
+}
+
+TEST(Words, ShellVariableIsTheShellsOwnOrElseThePlaceholder) {
+  const auto output = [](const char* script) {
+    return process::run({.words = command_words(script, {{"dir", "/a b'}"}}, true)}).output;
+  };
+  EXPECT_EQ(output(R"(dir=in; echo "${dir}" {dir})"), "in /a b'}\n");
+  EXPECT_EQ(output(R"(echo "${dir}/x")"), "/a b'}/x\n");
+}
+
 TEST(WordsProperty, PlaceholderStaysOneWordWithOrWithoutAShell) {
   stats::Random random(1);
   for (int round = 0; round < 100; ++round) {
