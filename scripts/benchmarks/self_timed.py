@@ -56,7 +56,7 @@ def google_benchmark() -> None:
 
 def go() -> None:
     binary = Path("kernels.test").resolve()
-    subprocess.run(["go", "test", "-c", "-buildvcs=false", "-o", binary], cwd=KERNELS, check=True)
+    subprocess.run(["go", "test", "-c", "-o", binary, "kernels_test.go"], cwd=KERNELS, check=True)
     planted("go", str(binary), ("sort", "json"), 4)
 
 
