@@ -6,6 +6,7 @@
 
 #include "common/analysis/blocks.hpp"
 #include "common/analysis/corpus.hpp"
+#include "common/analysis/doubt.hpp"
 #include "common/analysis/pairing.hpp"
 #include "common/analysis/sequential.hpp"
 #include "common/analysis/trials.hpp"
@@ -70,6 +71,11 @@ void add_geometric_mean(const Scenario& scenario, ScenarioResult& result) {
 void finish_result(const Scenario& scenario, ScenarioResult& result) {
   add_geometric_mean(scenario, result);
   require_gated_metrics(scenario, result);
+  for (auto& endpoint : result.endpoints) {
+    // Any other doubt was raised where it arose.
+    if (endpoint.verdict == Verdict::kInconclusive && !endpoint.doubt)
+      raise_doubt(endpoint, Doubt::kTooFew);
+  }
   if (!result.sampled_as_declared)
     result.verdict = std::max(result.verdict, Verdict::kInconclusive);
   if (!result.failure.empty()) {

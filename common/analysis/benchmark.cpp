@@ -43,7 +43,6 @@ void join_results(const Scenario& scenario, std::vector<ScenarioResult> parts,
     whole.verdict = std::max(whole.verdict, part.verdict);
     whole.pairs = std::max(whole.pairs, part.pairs);
     whole.sampled_as_declared &= part.sampled_as_declared;
-    whole.beyond_noise |= part.beyond_noise;
     if (part.pairing_reason != whole.pairing_reason) remarks[part.pairing_reason].push_back(name);
     for (const auto& note : part.notes) remarks[note.text].push_back(name);
     std::ranges::move(part.endpoints, std::back_inserter(whole.endpoints));

@@ -6,6 +6,7 @@
 
 #include "common/analysis/benchmark.hpp"
 #include "common/analysis/block_table.hpp"
+#include "common/analysis/doubt.hpp"
 #include "common/analysis/effort.hpp"
 #include "common/stats/distributions.hpp"
 #include "common/stats/max_t.hpp"
@@ -37,36 +38,6 @@ bool has_minimum(const Series& blocks, const BlocksRules& rules) {
   return std::min(base_first, std::ssize(blocks) - base_first) >= rules.minimum_blocks / 2;
 }
 
-std::string width_text(const Endpoint& endpoint, double log_width) {
-  return endpoint.kind == Kind::kSlope ? fmt::format("{:.2f}", log_width)
-                                       : percent(std::expm1(std::min(log_width, 20.0)));
-}
-
-/// Says why the interval does not decide, and how many blocks would let it.
-void explain_width(BlockColumn& column, double estimate, double half_width, std::size_t blocks) {
-  constexpr double kMostWorthSuggesting = 10'000;
-  Endpoint& endpoint = column.endpoint;
-  endpoint.reason =
-      half_width > column.precision
-          ? fmt::format("the interval is ±{}, wider than the precision of ±{}",
-                        width_text(endpoint, half_width), width_text(endpoint, column.precision))
-          : fmt::format("the interval of ±{} spans the threshold",
-                        width_text(endpoint, half_width));
-  endpoint.reason +=
-      fmt::format(" (blocks vary by {})", width_text(endpoint, endpoint.sd.value_or(0)));
-  const double target = std::min(column.precision, std::abs(estimate - log_limit(endpoint)));
-  const double needed =
-      2 * std::ceil(static_cast<double>(blocks) * std::pow(half_width / target, 2) / 2);
-  if (needed <= kMostWorthSuggesting) {
-    endpoint.blocks_needed = static_cast<std::uint64_t>(needed);
-    endpoint.reason += fmt::format("; about {0} blocks would decide: try --blocks {0}", needed);
-  } else {
-    endpoint.reason += fmt::format(
-        "; over {} blocks would be needed: try a quieter machine or another --threshold",
-        kMostWorthSuggesting);
-  }
-}
-
 bool is_too_wide(const BlockColumn& column) {
   return column.endpoint.half_width.value_or(0) > column.precision;
 }
@@ -89,19 +60,14 @@ void judge(BlockColumn& column, const Part& part, double critical) {
   endpoint.order_effect = mean.order_effect;
   // Where the interval is too wide, its width is the better explanation.
   if (depends_on_order(column, part.rules()) && !(endpoint.gated && is_too_wide(column))) {
-    // The gap between the two orders has twice the standard error of their mean.
-    const bool may_be_chance = std::abs(mean.order_effect) <= 2 * half_width;
-    endpoint.reason = fmt::format(
-        "the result moves by {} with the side that runs first; {}",
-        percent(std::expm1(std::abs(mean.order_effect))),
-        may_be_chance ? "that may be noise: try more --blocks or a quieter machine"
-                      : "one run may leave state for the next, which `prepare` can reset");
+    raise_doubt(endpoint, Doubt::kOrder);
     return;
   }
   if (!endpoint.gated) return;
   if (!is_too_wide(column)) endpoint.verdict = verdict_of_bounds(endpoint);
   if (endpoint.verdict == Verdict::kInconclusive) {
-    explain_width(column, mean.estimate, half_width, part.blocks.size());
+    raise_doubt(endpoint, is_surely_worse(endpoint) ? Doubt::kSize : Doubt::kNoise,
+                {Protocol::kBlocks, part.blocks.size(), column.precision});
   } else if (endpoint.kind == Kind::kGrowth && endpoint.verdict == Verdict::kRegression &&
              endpoint.sides.base && endpoint.sides.base->median > endpoint.limit) {
     endpoint.reason = "the base exceeds this growth too";
@@ -234,9 +200,12 @@ void analyze_blocks(std::span<const BlocksMember> members, double effort) {
         "{} of {} attempts drifted and were retried; without them the verdict is {}, and with them "
         "{}{}",
         result.rejected_attempts, part.blocks.size(), name_of(result.verdict),
-        name_of(part.result.verdict),
-        agree ? " too" : ", so it cannot be trusted: try a quieter machine or more --blocks")});
-    if (!agree) result.verdict = Verdict::kInconclusive;
+        name_of(part.result.verdict), agree ? " too" : ", so it cannot be trusted")});
+    if (agree) continue;
+    result.verdict = Verdict::kInconclusive;
+    for (auto& endpoint : result.endpoints) {
+      if (endpoint.gated && !endpoint.doubt) raise_doubt(endpoint, Doubt::kDrift);
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "common/analysis/block_table.hpp"
+#include "common/analysis/doubt.hpp"
 #include "common/analysis/first_rule.hpp"
 #include "common/analysis/sequential.hpp"
 #include "common/stats/median.hpp"
@@ -38,7 +39,6 @@ class Rule {
   bool look(std::size_t pairs, bool budget_is_spent) {
     bool all_pass = true;
     bool settled = false;
-    worse_tail_ = false;
     for (auto& column : table_) {
       Endpoint& endpoint = column.endpoint;
       if (!endpoint.gated) continue;
@@ -63,7 +63,6 @@ class Rule {
       result.endpoints.push_back(std::move(endpoint));
     }
     result.verdict = overall(result.endpoints);
-    result.beyond_noise = worse_tail_;
   }
 
   [[nodiscard]] std::size_t fewest_pairs() const { return stats::fewest_for_sequence(alpha_); }
@@ -88,6 +87,7 @@ class Rule {
     const stats::Values values = leading(column.values, pairs);
     endpoint.interval.reset();
     endpoint.reason.clear();
+    endpoint.doubt.reset();
     set_estimate(endpoint, stats::median(values), stats::median_sequence(values, alpha_));
     endpoint.verdict = verdict_of_bounds(endpoint);
     if (endpoint.verdict == Verdict::kRegression) return true;
@@ -96,13 +96,12 @@ class Rule {
     const double tail = tail_score(endpoint, values);
     if (tail >= kTailBlocksPass) {
       endpoint.verdict = Verdict::kInconclusive;
-      endpoint.reason = kWorseTail;
-      worse_tail_ = true;
+      raise_doubt(endpoint, Doubt::kTail);
       return tail >= kTailIsClear &&
              std::cmp_greater_equal(pairs, decision_.as<SequentialRules>().pairs_before_pass);
     }
     if (endpoint.verdict == Verdict::kInconclusive) {
-      endpoint.reason = spans_the_threshold(pairs);
+      raise_doubt(endpoint, Doubt::kNoise, {.pairs = pairs});
     } else if (!budget_is_spent &&
                (tail >= kTailDelaysPass || endpoint.half_width > column.precision)) {
       endpoint.verdict = Verdict::kInconclusive;
@@ -114,7 +113,6 @@ class Rule {
   Table table_;
   double alpha_;
   stats::Values turns_;
-  bool worse_tail_ = false;
 };
 
 struct Stop {

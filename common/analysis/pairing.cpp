@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/analysis/doubt.hpp"
 #include "common/analysis/first_rule.hpp"
 #include "common/analysis/lockstep_checks.hpp"
 #include "common/stats/median.hpp"
@@ -128,15 +129,14 @@ void apply_audit(const Benchmark& benchmark, const PairingChoice& choice, Scenar
   }
   if (!choice.lockstep) return;
   if (is_judged_by_cpu(*benchmark.scenario, true)) show_audited_wall_time(benchmark, result);
-  if (choice.needs_audit || (choice.in_doubt && result.verdict == Verdict::kPass))
+  if (choice.needs_audit || (choice.in_doubt && result.verdict == Verdict::kPass)) {
     result.fall_short({"too few consecutive pairs audited lockstep"});
-  const bool confirmed = result.verdict == Verdict::kRegression && choice.audit_is_beyond;
-  if (choice.contradiction.empty() || confirmed || result.verdict == Verdict::kReportOnly) return;
-  result.verdict = Verdict::kInconclusive;
-  result.beyond_noise = true;
-  for (auto& endpoint : result.endpoints) {
-    if (endpoint.gated) endpoint.verdict = Verdict::kInconclusive;
+    if (benchmark.scenario->decision.rule != kFirstRule)
+      withhold(result, Verdict::kPass, Doubt::kTooFew);
   }
+  const bool confirmed = result.verdict == Verdict::kRegression && choice.audit_is_beyond;
+  if (!choice.contradiction.empty() && !confirmed)
+    withhold(result, Verdict::kRegression, Doubt::kAudit);
 }
 
 }  // namespace benchpair

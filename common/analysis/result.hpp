@@ -23,6 +23,28 @@ struct Names<Verdict> {
   return verdict == Verdict::kInconclusive ? kExitInconclusive : kExitPass;
 }
 
+/// Why an endpoint has no verdict, or why its verdict does not count.
+enum class Doubt {
+  /// The interval spans the threshold, or is too wide for the precision.
+  kNoise,
+  /// It is surely beyond the threshold, but too wide for the precision.
+  kSize,
+  /// The head has rare slow runs that the base lacks.
+  kTail,
+  /// The result depends on the side that runs first.
+  kOrder,
+  /// It depends on the attempts in which the machine's speed drifted.
+  kDrift,
+  /// A check of the measurement itself failed.
+  kAudit,
+  kTooFew
+};
+template <>
+struct Names<Doubt> {
+  static constexpr std::array kValues{"noise", "size",  "tail",   "order",
+                                      "drift", "audit", "too-few"};
+};
+
 enum class Kind { kRatio, kSlope, kGrowth };
 template <>
 struct Names<Kind> {
@@ -70,6 +92,8 @@ struct Endpoint {
   std::optional<double> order_effect;
 
   std::optional<std::uint64_t> blocks_needed;
+  /// Set by `raise_doubt` alone.
+  std::optional<Doubt> doubt;
   /// Why the verdict is what it is, and what to try. Never holds text from an artifact.
   std::string reason;
 };
@@ -106,8 +130,6 @@ struct ScenarioResult {
   std::string failure;
   /// False when the samples are too few, cut short, or not collected as the decision requires.
   bool sampled_as_declared = true;
-  /// Evidence, such as a worse tail, speaks against a pass: it is not merely noise.
-  bool beyond_noise = false;
   std::vector<Note> notes;
   std::vector<Endpoint> endpoints;
   std::optional<int> resamples;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "common/analysis/doubt.hpp"
 #include "common/analysis/first_rule.hpp"
 #include "common/analysis/stopping.hpp"
 #include "common/stats/betting.hpp"
@@ -69,13 +70,6 @@ bool is_look(std::size_t pairs) {
   return pairs > 0 && pairs % std::max<std::size_t>(2, std::bit_floor(pairs) / 32) == 0;
 }
 
-std::string spans_the_threshold(std::size_t pairs) {
-  return fmt::format(
-      "after {} the interval still spans the threshold; try a larger --budget, a quieter machine "
-      "or another --threshold",
-      count_of(pairs, "pair"));
-}
-
 Note floor_not_reached(const Decision& decision) {
   return {fmt::format("the budget ended before {} pairs, so rare slow runs were not ruled out",
                       decision.as<SequentialRules>().pairs_before_pass)};
@@ -93,10 +87,7 @@ void remark_on_series(const Series& series, std::size_t fewest_pairs, bool ended
         {fmt::format("the series was cut short after {}, before its rule or its budget ended it",
                      count_of(series.size(), "pair"))});
   }
-  if (result.sampled_as_declared) return;
-  for (auto& endpoint : result.endpoints) {
-    if (endpoint.verdict == Verdict::kPass) endpoint.verdict = Verdict::kInconclusive;
-  }
+  if (!result.sampled_as_declared) withhold(result, Verdict::kPass, Doubt::kTooFew);
 }
 
 void analyze_sequential(const Scenario& scenario, ScenarioResult& result) {

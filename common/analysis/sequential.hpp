@@ -18,10 +18,6 @@ void analyze_sequential(const Scenario& scenario, ScenarioResult& result);
 void remark_on_series(const Series& series, std::size_t fewest_pairs, bool ended,
                       ScenarioResult& result);
 
-inline constexpr const char* kWorseTail =
-    "the head has rare runs that are much worse, which the base lacks and a median hides; "
-    "compare the p95, or weigh them in with --protocol blocks";
-[[nodiscard]] std::string spans_the_threshold(std::size_t pairs);
 [[nodiscard]] Note floor_not_reached(const Decision& decision);
 
 }  // namespace benchpair

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/analysis/doubt.hpp"
+
 namespace benchpair {
 namespace {
 
@@ -96,7 +98,9 @@ void settle_without_ratio(Endpoint& endpoint, const Column& column, std::size_t 
   const auto& [base, head] = column.values;
   if (base.size() < pairs || head.size() < pairs) {
     endpoint.reason = "not every process reported it";
-    if (endpoint.gated) result.sampled_as_declared = false;
+    if (!endpoint.gated) return;
+    raise_doubt(endpoint, Doubt::kTooFew, {.cause = endpoint.reason});
+    result.sampled_as_declared = false;
     return;
   }
   const bool base_is_zero = std::ranges::all_of(base, is_zero);
@@ -117,7 +121,11 @@ void settle_without_ratio(Endpoint& endpoint, const Column& column, std::size_t 
   } else {
     endpoint.reason = "zero in some samples, so it has no ratio";
   }
-  if (endpoint.gated) endpoint.verdict = verdict;
+  if (!endpoint.gated) return;
+  endpoint.verdict = verdict;
+  if (verdict == Verdict::kInconclusive)
+    raise_doubt(endpoint, endpoint.unit == "ms" ? Doubt::kTooFew : Doubt::kNoise,
+                {.cause = endpoint.reason});
 }
 
 void set_estimate(Endpoint& endpoint, double estimate, std::optional<stats::Interval> interval) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "common/analysis/doubt.hpp"
 #include "common/analysis/pairing.hpp"
 #include "common/analysis/sequential.hpp"
 #include "common/stats/betting.hpp"
@@ -190,12 +191,15 @@ Series Stopping::write_to(ScenarioResult& result, bool budget_is_spent) const {
                     alpha_);
       endpoint.verdict = stop.look.verdict;
       is_early |= stop.look.is_early;
-      result.beyond_noise |= stop.look.has_worse_tail;
-      if (stop.look.suspects_tail) {
-        endpoint.reason = kWorseTail;
-      } else if (endpoint.interval && verdict_of_bounds(endpoint) == Verdict::kInconclusive &&
-                 endpoint.verdict == Verdict::kInconclusive) {
-        endpoint.reason = spans_the_threshold(stop.pairs);
+      if (stop.look.has_worse_tail) {
+        raise_doubt(endpoint, Doubt::kTail);
+      } else if (stop.look.suspects_tail) {
+        raise_doubt(endpoint, Doubt::kNoise,
+                    {.cause = "the head had a few more slow runs than the base, which may be "
+                              "chance; try a larger --budget"});
+      } else if (endpoint.verdict == Verdict::kInconclusive && endpoint.interval &&
+                 verdict_of_bounds(endpoint) == Verdict::kInconclusive) {
+        raise_doubt(endpoint, Doubt::kNoise, {.pairs = stop.pairs});
       }
     }
     result.endpoints.push_back(std::move(endpoint));

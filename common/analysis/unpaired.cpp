@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/analysis/doubt.hpp"
 #include "common/stats/distributions.hpp"
 #include "common/stats/median.hpp"
 
@@ -33,10 +34,11 @@ void judge(Endpoint& endpoint, const Column& column, double confidence) {
   if (fewest < kFewestSamples) {
     set_estimate(endpoint, estimate, std::nullopt);
     if (endpoint.gated)
-      endpoint.reason =
-          fmt::format("a side has {}, and an interval needs {}",
-                      fewest == 1 ? "one sample or only a summary" : count_of(fewest, "sample"),
-                      kFewestSamples);
+      raise_doubt(endpoint, Doubt::kTooFew,
+                  {.cause = fmt::format(
+                       "a side has {}, and an interval needs {}",
+                       fewest == 1 ? "one sample or only a summary" : count_of(fewest, "sample"),
+                       kFewestSamples)});
     return;
   }
   const double half_width = stats::t_critical(confidence, static_cast<double>(fewest - 1)) *
@@ -45,8 +47,7 @@ void judge(Endpoint& endpoint, const Column& column, double confidence) {
   if (!endpoint.gated) return;
   endpoint.verdict = verdict_of_bounds(endpoint);
   if (endpoint.verdict == Verdict::kInconclusive)
-    endpoint.reason =
-        "the interval spans the threshold; save more samples, or measure pairs with bench-run";
+    raise_doubt(endpoint, Doubt::kNoise, {Protocol::kUnpaired});
 }
 
 }  // namespace

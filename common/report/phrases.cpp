@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/analysis/doubt.hpp"
 #include "common/analysis/series.hpp"
 
 namespace benchpair::report {
@@ -137,6 +138,8 @@ std::string change(const Endpoint& endpoint) {
 
 std::string outcome(const Endpoint& endpoint) {
   if (endpoint.stable) return *endpoint.stable ? "stable" : "unstable";
+  if (endpoint.verdict == Verdict::kInconclusive && is_surely_worse(endpoint))
+    return endpoint.unit == "ms" ? "surely slower" : "surely worse";
   return std::string(endpoint.gated ? name_of(endpoint.verdict) : "");
 }
 
@@ -169,6 +172,11 @@ std::string conclusion(const Analysis& analysis) {
     case Verdict::kPass:
       return "no gated metric is worse by more than its threshold";
     case Verdict::kInconclusive:
+      if (std::ranges::any_of(analysis.scenarios,
+                              [](const auto& scenario) { return is_surely_worse(scenario); }))
+        return "a gated metric is surely worse than its threshold allows, though the rules give no "
+               "verdict for " +
+               share;
       return count > 0 ? "cannot tell for " + share : "a part of the run is missing";
     case Verdict::kRegression:
       return share + " got worse by more than the threshold";

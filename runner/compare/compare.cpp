@@ -66,12 +66,6 @@ class Preflight {
   std::uint64_t seed_;
 };
 
-/// Whether a side's process failed the first time that it was tried.
-bool failed_at_once(const Scenario& record) {
-  return record.pairs.size() <= 1 &&
-         (record.failure.starts_with("the base ") || record.failure.starts_with("the head "));
-}
-
 void measure(const Suite& suite, const Sources& sources, const MakeSampler& make_sampler,
              Artifact& artifact) {
   const TemporaryFolder scratch;
@@ -100,9 +94,9 @@ void measure(const Suite& suite, const Sources& sources, const MakeSampler& make
     };
     tasks.push_back({&record, seed, spec.budget_stretches, make});
   }
-  collect(tasks);
+  const std::vector<Failure> failures = collect(tasks);
   if (workspace.compares_revisions() && suite.build.empty() && suite.install.empty() &&
-      std::ranges::any_of(artifact.scenarios, failed_at_once)) {
+      std::ranges::count(failures, Failure::kSideAtOnce) > 0) {
     log::info(
         "hint: each side runs in a fresh copy, without the files that git ignores. If the command "
         "needs a build or installed packages, add --build 'CMD', or `build` to the suite");

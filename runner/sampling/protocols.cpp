@@ -12,12 +12,14 @@ namespace {
 
 /// A scenario that is being measured.
 struct Sampling {
-  Sampling(const Task& task, std::string name)
-      : record(*task.record),
+  Sampling(const Task& task, std::size_t place, std::string name)
+      : index(place),
+        record(*task.record),
         title(std::move(name)),
         sampler(task.make_sampler()),
         collector(record, *sampler) {}
 
+  std::size_t index;
   Scenario& record;
   std::string title;
   std::unique_ptr<Sampler> sampler;
@@ -26,29 +28,33 @@ struct Sampling {
 };
 
 template <typename Work>
-void record_failure_of(Scenario& record, Work work) {
+Failure record_failure_of(Scenario& record, Work work) {
   try {
     work();
+    return Failure::kNone;
   } catch (const RunError& error) {
     const std::string_view message = error.what();
     record.failure = message.substr(0, message.find('\n'));
     log::error(fmt::format("scenario {}: {}", quote(record.name), message));
+    const bool is_sides = dynamic_cast<const SideFailure*>(&error) != nullptr;
+    return is_sides && record.pairs.size() <= 1 ? Failure::kSideAtOnce : Failure::kOther;
   }
 }
 
 }  // namespace
 
-void collect(const std::vector<Task>& tasks) {
+std::vector<Failure> collect(const std::vector<Task>& tasks) {
+  std::vector<Failure> failures(tasks.size());
   std::list<Sampling> open;
   double spare_seconds = 0;
   for (std::size_t i = 0; i < tasks.size(); ++i) {
     Scenario& record = *tasks[i].record;
     const std::string place =
         tasks.size() > 1 ? fmt::format(" ({} of {})", i + 1, tasks.size()) : "";
-    record_failure_of(record, [&] {
+    failures[i] = record_failure_of(record, [&] {
       std::list<Sampling> one;
       Progress progress(record.name + place);
-      Sampling& sampling = one.emplace_back(tasks[i], record.name + place);
+      Sampling& sampling = one.emplace_back(tasks[i], i, record.name + place);
       if (!stops_by_benchmark(record)) {
         run_fixed_schedule(sampling.collector, progress);
         return;
@@ -63,7 +69,7 @@ void collect(const std::vector<Task>& tasks) {
   for (; !open.empty() && spare_seconds > 0; open.pop_front()) {
     Sampling& sampling = open.front();
     const double before = sampling.collector.seconds();
-    record_failure_of(sampling.record, [&] {
+    failures[sampling.index] = record_failure_of(sampling.record, [&] {
       Progress progress(sampling.title);
       if (sampling.sequential)
         sampling.sequential->extend(progress,
@@ -71,6 +77,7 @@ void collect(const std::vector<Task>& tasks) {
     });
     spare_seconds -= sampling.collector.seconds() - before;
   }
+  return failures;
 }
 
 }  // namespace benchpair

@@ -16,8 +16,16 @@ struct Task {
   std::function<std::unique_ptr<Sampler>()> make_sampler;
 };
 
+enum class Failure {
+  kNone,
+  /// A side's process failed the first time that it was tried.
+  kSideAtOnce,
+  kOther
+};
+
 /// Collects each scenario's pairs as its protocol declares, then gives the budget that sequential
 /// scenarios left over to those still open. A RunError ends only its own scenario, as a failure.
-void collect(const std::vector<Task>& tasks);
+/// Returns how each task ended.
+std::vector<Failure> collect(const std::vector<Task>& tasks);
 
 }  // namespace benchpair

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from fake_github import HEAD, OTHER, RUN, report
-from support import FROZEN, commit, git, pull_request, run, write
+from support import FROZEN, analysis, commit, git, pull_request, run, write
 
 POLICY = 'protocol = "blocks"\n[[scenario]]\nname = "work"\ncommand = "x"\n'
 
@@ -92,6 +92,22 @@ def test_maintainer_chooses_what_noise_means(github):
     github.replace(report(1.1, noise=0.05))
     assert status(github) == "success: Inconclusive from noise alone, and let through"
     assert status(github, "--inconclusive=fail").startswith("failure")
+
+
+@pytest.mark.parametrize("doubt", ["size", "order", "drift"])
+def test_surely_slower_never_succeeds_whatever_else_is_in_doubt(github, doubt):
+    slow = report(100, noise=0.3 if doubt == "size" else 0.001, blocks=30 if doubt == "drift" else 20)
+    for place, pair in enumerate(slow["scenarios"][0]["pairs"]):
+        if doubt == "order" and pair["first"] == "head":
+            pair["head"]["values"][0] *= 1.5
+        if doubt == "drift" and place >= 20:
+            pair["head"].update(values=[100, 99, 1e6], controlBeforeMs=[1], controlAfterMs=[2])
+    found = analysis(write("slow.json", slow))
+    assert found["verdict"] == "inconclusive"
+    assert found["scenarios"][0]["endpoints"][0]["doubt"] == doubt
+    github.replace(slow)
+    assert status(github).startswith("failure: Surely slower")
+    assert "surely worse" in github.comments[0]["body"]
 
 
 def test_accept_sets_one_status_for_that_head_alone(github):

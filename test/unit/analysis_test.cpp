@@ -21,12 +21,16 @@ TEST(Blocks, BoundDecidesAgainstTheThreshold) {
 TEST(Blocks, InconclusiveRowNamesTheBlocksNeeded) {
   const auto endpoint = result_of(scenario_of(noisy(1, 0.4, kTwenty))).endpoints.front();
   EXPECT_EQ(endpoint.verdict, Verdict::kInconclusive);
+  EXPECT_EQ(endpoint.doubt, Doubt::kNoise);
   EXPECT_GT(endpoint.blocks_needed, 40);
   EXPECT_THAT(endpoint.reason, HasSubstr("try --blocks"));
 }
 
 TEST(Blocks, WideIntervalDecidesNothingEvenBeyondTheThreshold) {
-  EXPECT_EQ(result_of(scenario_of(noisy(5, 0.5, kTwenty))).verdict, Verdict::kInconclusive);
+  const auto result = result_of(scenario_of(noisy(5, 0.5, kTwenty)));
+  EXPECT_EQ(result.verdict, Verdict::kInconclusive);
+  EXPECT_EQ(result.endpoints.front().doubt, Doubt::kSize);
+  EXPECT_EQ(report::outcome(result.endpoints.front()), "surely slower");
 }
 
 TEST(Blocks, OrderEffectIsInconclusive) {
@@ -34,6 +38,7 @@ TEST(Blocks, OrderEffectIsInconclusive) {
   for (std::size_t i = 0; i < ratios.size(); ++i) ratios[i] *= i % 2 == 0 ? 1.1 : 0.9;
   const auto result = result_of(scenario_of(ratios));
   EXPECT_EQ(result.verdict, Verdict::kInconclusive);
+  EXPECT_EQ(result.endpoints.front().doubt, Doubt::kOrder);
   EXPECT_THAT(result.endpoints.front().reason, HasSubstr("runs first; one run may leave state"));
 }
 
@@ -50,6 +55,7 @@ TEST(Blocks, TooFewNeverPass) {
   const auto result = result_of(scenario_of(noisy(1, 0.001, 18)));
   EXPECT_EQ(result.verdict, Verdict::kInconclusive);
   EXPECT_FALSE(result.sampled_as_declared);
+  EXPECT_EQ(result.endpoints.front().doubt, Doubt::kTooFew);
 }
 
 TEST(Blocks, ConstantSamplesPassWithNoChange) {
@@ -80,6 +86,7 @@ TEST(Blocks, DriftedAttemptsThatChangeTheVerdictMakeItInconclusive) {
         Sample{.values = {{140}}, .control_before = {1}, .control_after = {1.3}};
   const auto result = result_of(scenario);
   EXPECT_EQ(result.rejected_attempts, 10);
+  EXPECT_EQ(result.endpoints.front().doubt, Doubt::kDrift);
   EXPECT_EQ(result.endpoints.front().verdict, Verdict::kPass);
   EXPECT_EQ(result.verdict, Verdict::kInconclusive);
 }
@@ -140,6 +147,7 @@ TEST(Sequential, SeriesThatWasCutShortNeverPasses) {
   const auto result = result_of(scenario_of(noisy(1, 0.001, 40), sequential_decision()));
   EXPECT_EQ(result.verdict, Verdict::kInconclusive);
   EXPECT_FALSE(result.sampled_as_declared);
+  EXPECT_EQ(result.endpoints.front().doubt, Doubt::kTooFew);
 }
 
 TEST(Sequential, PassAtTheBudgetSaysWhatWasNotRuledOut) {
@@ -153,7 +161,7 @@ TEST(Sequential, WorseTailIsNoPassButASharedOneIs) {
   for (std::size_t i = 0; i < ratios.size(); i += 5) ratios[i] = 3;
   const auto result = result_of(scenario_of(ratios, sequential_decision()));
   EXPECT_EQ(result.verdict, Verdict::kInconclusive);
-  EXPECT_TRUE(result.beyond_noise);
+  EXPECT_EQ(result.endpoints.front().doubt, Doubt::kTail);
   for (std::size_t i = 1; i < ratios.size(); i += 5) ratios[i] = 1.0 / 3;
   EXPECT_EQ(result_of(scenario_of(ratios, sequential_decision())).verdict, Verdict::kPass);
 }

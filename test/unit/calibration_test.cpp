@@ -4,7 +4,7 @@
 #include <iostream>
 #include <set>
 
-#include "test/unit/support.hpp"
+#include "test/unit/fake_sampler.hpp"
 
 namespace benchpair::test {
 namespace {
@@ -168,6 +168,60 @@ TEST(SequentialCalibration, DISABLED_OverManySuites) {
   expect_error_rates(1, 2000);
   expect_error_rates(20, 1000);
   expect_error_rates(200, 200);
+}
+
+/// Makes each process slower by a factor from `least` to `most`, with that chance.
+void add_slow_runs(Pair& pair, Side side, double chance, double least, double most,
+                   stats::Random& random) {
+  if (random.uniform() >= chance) return;
+  const double factor = least + (most - least) * random.uniform();
+  for (auto& readings : pair.samples[side]->values) {
+    for (double& reading : readings) reading *= factor;
+  }
+  for (auto& span : pair.samples[side]->spans)
+    span = {span.timed_ms * factor, span.own_ms * factor};
+}
+
+/// How many suites are red, and how many pass, at the error rate of a suite of 100. Both sides have
+/// hiccups, and with `has_tail` one run in five of the head takes three times as long.
+std::pair<int, int> simulate_tails(int suites, std::size_t scenarios, bool has_tail) {
+  stats::Random random(7);
+  Decision decision = paired(Pairing::kAuto);
+  decision.as<SequentialRules>().family = 100;
+  const auto hiccups = [&](Pair& pair, std::size_t) {
+    for (const Side side : kSides) add_slow_runs(pair, side, 0.05, 1.3, 2, random);
+    if (has_tail) add_slow_runs(pair, Side::kHead, 0.2, 3, 3, random);
+  };
+  std::pair<int, int> counts;
+  for (int suite = 0; suite < suites; ++suite) {
+    std::vector<Program> programs;
+    while (programs.size() < scenarios)
+      programs.push_back({.noise = 0.01, .twist = hiccups, .seed = random.next()});
+    bool is_red = false;
+    bool passes = true;
+    for (const auto& scenario : collect_all(decision, programs)) {
+      const auto result = result_of(scenario);
+      const auto gated = std::ranges::find_if(result.endpoints, &Endpoint::gated);
+      is_red |= result.verdict == Verdict::kRegression ||
+                gated->doubt.value_or(Doubt::kNoise) != Doubt::kNoise;
+      passes &= result.verdict == Verdict::kPass;
+    }
+    counts.first += is_red ? 1 : 0;
+    counts.second += passes ? 1 : 0;
+  }
+  std::cout << fmt::format("{} suites: {} red, {} passed\n", suites, counts.first, counts.second);
+  return counts;
+}
+
+TEST(TailCalibration, HiccupsOnBothSidesAreNotRed) {
+  EXPECT_EQ(simulate_tails(3, 100, false).first, 0);
+}
+TEST(TailCalibration, OneSlowRunInFiveNeverPasses) {
+  EXPECT_EQ(simulate_tails(40, 1, true).second, 0);
+}
+TEST(TailCalibration, DISABLED_OverManySuites) {
+  EXPECT_LE(simulate_tails(200, 100, false).first, 10);
+  simulate_tails(2000, 1, true);
 }
 
 TEST(UnpairedCalibration, TwoHundredUnchangedBenchmarksSeldomAlarm) {

@@ -183,7 +183,7 @@ TEST(ForcedLockstep, NeverPassesAgainstTheAudit) {
          {Program{.sleep_ms = 19}, Program{.work = 1.2, .work_in_lockstep = 1}}) {
       const auto result = result_of(collected(decision, program));
       EXPECT_EQ(result.verdict, Verdict::kInconclusive);
-      EXPECT_TRUE(result.beyond_noise);
+      EXPECT_EQ(endpoint_of(result, "cpu").doubt, Doubt::kAudit);
     }
   }
 }
