@@ -8,6 +8,7 @@
 #include "analyzer/junit.hpp"
 #include "common/analysis/analyze.hpp"
 #include "common/formats/open.hpp"
+#include "common/formats/results.hpp"
 #include "common/json/document.hpp"
 #include "common/report/json.hpp"
 #include "common/report/markdown.hpp"
@@ -48,7 +49,13 @@ void apply_decision_flags(const cli::Arguments& arguments, Scenario& scenario) {
     scenario.decision.threshold =
         Setting(toml::value(arguments.text("threshold")), "threshold").fraction();
   if (arguments.has("gate")) scenario.decision.gates.clear();
-  for (const auto& metric : arguments.all("gate")) scenario.decision.gates.push_back({metric});
+  for (const auto& metric : arguments.all("gate"))
+    scenario.decision.gates.push_back(Gate::of_text(metric));
+  for (const auto& metric : scenario.metrics) {
+    if (const std::string lack = formats::lacking_direction(scenario.decision, metric);
+        !lack.empty())
+      throw InputError("--gate: {}", lack);
+  }
 }
 
 std::vector<Run> open_runs(const cli::Arguments& arguments) {
@@ -104,7 +111,8 @@ cli::Command analyze_command() {
            {"head", "FILE", "The head's"},
            {"threshold", "PERCENT", "For saved results: the slowdown that counts (default: 10%)"},
            {"gate", "METRIC",
-            "For saved results: a metric that decides (default: time); may be repeated"},
+            "For saved results: a metric that decides (default: time), perhaps with :higher or "
+            ":lower; may be repeated"},
            {"history", "", "Show each scenario's trend over archived runs"}}};
 }
 

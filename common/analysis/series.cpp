@@ -54,14 +54,6 @@ Column column_of(std::span<const Pair* const> series, std::size_t metric) {
   return column;
 }
 
-const Gate* gate_for(const Decision& decision, const Metric& metric) {
-  for (const auto* key : {&metric.name, &metric.quantity}) {
-    const auto found = std::ranges::find(decision.gates, *key, &Gate::metric);
-    if (found != decision.gates.end()) return &*found;
-  }
-  return nullptr;
-}
-
 double threshold_of(const Decision& decision, const Gate* gate) {
   return gate != nullptr ? gate->threshold.value_or(decision.threshold) : decision.threshold;
 }

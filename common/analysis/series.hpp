@@ -26,8 +26,6 @@ struct Column {
 };
 [[nodiscard]] Column column_of(std::span<const Pair* const> series, std::size_t metric);
 
-/// The gate that selects the metric, by its name before its quantity.
-[[nodiscard]] const Gate* gate_for(const Decision& decision, const Metric& metric);
 /// The gate's own threshold, or else the decision's.
 [[nodiscard]] double threshold_of(const Decision& decision, const Gate* gate);
 

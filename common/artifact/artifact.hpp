@@ -48,7 +48,18 @@ struct Metric {
   std::optional<std::uint64_t> repetitions;
   /// Index into the scenario's benchmarks.
   std::size_t benchmark = 0;
+  /// False for a counter that could be either. A gate on it must say, so artifacts need not.
+  bool knows_direction = true;
 };
+
+/// The gate that selects the metric, by its name before its quantity.
+[[nodiscard]] inline const Gate* gate_for(const Decision& decision, const Metric& metric) {
+  for (const auto* key : {&metric.name, &metric.quantity}) {
+    const auto found = std::ranges::find(decision.gates, *key, &Gate::metric);
+    if (found != decision.gates.end()) return &*found;
+  }
+  return nullptr;
+}
 
 /// What one process read for one metric: nothing, a value, or repeats whose median counts.
 using Readings = std::vector<double>;

@@ -37,6 +37,14 @@ struct Gate {
   std::optional<double> threshold;
   std::optional<Direction> better;
 
+  /// From "name", "name:higher" or "name:lower".
+  [[nodiscard]] static Gate of_text(const std::string& text) {
+    const auto colon = text.rfind(':');
+    const auto better =
+        colon == std::string::npos ? std::nullopt : from_name<Direction>(text.substr(colon + 1));
+    return {better ? text.substr(0, colon) : text, std::nullopt, better};
+  }
+
   bool operator==(const Gate&) const = default;
 };
 

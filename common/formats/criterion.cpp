@@ -50,11 +50,12 @@ Results read_criterion_folder(const fs::path& path) {
                      path.string());
   std::ranges::sort(samples);
   Results results("Criterion");
+  Namesakes namesakes;
   for (const auto& file : samples) {
     const json::Document document(read_file(file), file.string());
     const json::Node root = document.root();
-    add_samples(results, name_in(file.parent_path() / "benchmark.json"), {"time", "ms", 1e-6},
-                root.is_array() ? root.at(0) : root["iters"],
+    add_samples(results, namesakes.name_for(name_in(file.parent_path() / "benchmark.json"), file),
+                {"time", "ms", 1e-6}, root.is_array() ? root.at(0) : root["iters"],
                 root.is_array() ? root.at(1) : root["times"]);
   }
   return results;

@@ -8,6 +8,8 @@ namespace {
 
 class GoReader {
  public:
+  explicit GoReader(std::string suffix) : suffix_(std::move(suffix)) {}
+
   Results results{"Go"};
 
   /// False for the start of a result that has no end.
@@ -18,7 +20,10 @@ class GoReader {
       package_ = fields[1] + '.';
       results.begin_process();
     } else if (fields[0] == "Unit" && fields.size() > 2) {
-      if (std::ranges::count(fields, "better=higher") > 0) higher_is_better_.insert(fields[1]);
+      for (const Direction better : {Direction::kLower, Direction::kHigher}) {
+        if (std::ranges::count(fields, fmt::format("better={}", name_of(better))) > 0)
+          declared_[fields[1]] = better;
+      }
     } else if (const auto mark = std::ranges::find(fields, "---");
                fields.end() - mark > 2 && mark[2].starts_with("Benchmark")) {
       if (mark[1] == "FAIL:") results.fail(package_ + mark[2], "");
@@ -28,6 +33,8 @@ class GoReader {
     } else if (is_name(fields[0])) {
       // What a benchmark prints lands between its name and its numbers.
       pending_ = package_ + fields[0];
+      if (pending_.ends_with(suffix_)) pending_.resize(pending_.size() - suffix_.size());
+      results.announce(pending_);
       fields.erase(fields.begin());
       return read_values(fields);
     } else if (!pending_.empty() && contains(line, "\t")) {
@@ -48,30 +55,68 @@ class GoReader {
     bool has_time = std::ranges::count(fields, "ns/op") > 0;
     for (std::size_t i = 1; i < fields.size(); i += 2) {
       const std::string& unit = fields[i + 1];
-      Quantity quantity{unit, unit == "B/op" ? "B" : unit};
-      if (unit.ends_with("/s") || higher_is_better_.contains(unit))
-        quantity.better = Direction::kHigher;
+      Quantity quantity{unit, unit == "B/op" ? "B" : unit, 1,
+                        declared_.contains(unit) ? declared_[unit] : direction_of(unit)};
       const auto factor =
           unit.ends_with("/op") ? milliseconds_in(unit.substr(0, unit.find('/'))) : std::nullopt;
       if (factor)
         quantity = {unit == "ns/op" || !std::exchange(has_time, true) ? "time" : unit, "ms",
                     *factor};
-      if (const auto value = parse_number(fields[i]))
-        results.add(pending_, quantity, *value, parse_number(fields[0]).value_or(0));
+      const auto value = parse_number(fields[i]);
+      if (value) results.add(pending_, quantity, *value, parse_number(fields[0]).value_or(0));
+      if (quantity.name == "time" && value.value_or(-1) < 0)
+        results.fail(pending_, fmt::format("its time, {}, is not a number", fields[i]));
     }
     pending_.clear();
     return true;
   }
 
+  std::string suffix_;
   std::string package_;
   std::string pending_;
-  std::set<std::string> higher_is_better_;
+  std::map<std::string, Direction> declared_;
 };
+
+/// What `go test` would have printed. Packages run at once, and a line may take several events.
+std::string output_in_events(std::string_view text, const std::string& source) {
+  std::map<std::string, std::string> packages;
+  const auto lines = split_lines(without_bom(text));
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (!trim(lines[i]).starts_with('{')) continue;
+    const json::Document document(lines[i], fmt::format("{}, event {}", source, i + 1));
+    packages[document.root()["Package"].text_or_empty()] +=
+        document.root()["Output"].text_or_empty();
+  }
+  std::string output;
+  for (const auto& [package, printed] : packages) output += printed;
+  return output;
+}
 
 }  // namespace
 
-Results read_go(std::string_view text, const std::string& source) {
-  GoReader reader;
+bool is_go_json(std::string_view text) {
+  const auto start = text.find('{');
+  if (start == std::string_view::npos) return false;
+  const auto event =
+      json::Document::try_object(text.substr(start, text.find('\n', start) - start), "");
+  return event && event->root().has("Action");
+}
+
+std::string go_suffix(const Results& results) {
+  std::set<std::string> endings;
+  for (const auto& observed : results.series()) {
+    const auto dash = observed.benchmark.rfind('-');
+    const bool has_one =
+        dash != std::string::npos && parse_unsigned(observed.benchmark.substr(dash + 1));
+    endings.insert(has_one ? observed.benchmark.substr(dash) : "");
+  }
+  return endings.size() == 1 ? *endings.begin() : "";
+}
+
+Results read_go(std::string_view text, const std::string& source, const std::string& suffix) {
+  if (is_go_json(text))
+    return read_go(output_in_events(text, source), source + ", in its output", suffix);
+  GoReader reader(suffix);
   const auto lines = split_lines(without_bom(text));
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const bool is_cut = i + 1 == lines.size() && !text.ends_with('\n');

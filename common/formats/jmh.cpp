@@ -18,11 +18,12 @@ std::string identity_of(const json::Node& result) {
 
 Quantity quantity_of(const std::string& name, const std::string& unit) {
   const Strings parts = split(unit, "/");
-  if (parts.size() != 2) return {name, unit};
+  if (parts.size() != 2) return {name, unit, 1, direction_of(unit)};
   if (const auto factor = milliseconds_in(parts[0])) return {name, "ms", *factor};
   const auto period = milliseconds_in(parts[1]);
   if (parts[0] == "ops" && period) return {name, "ops/s", 1e3 / *period, Direction::kHigher};
-  return {name, unit == "B/op" ? "B" : unit};
+  // A rate of allocation, say, rises with speed and with waste alike.
+  return {name, unit == "B/op" ? "B" : unit, 1, period ? std::nullopt : direction_of(unit)};
 }
 
 /// In sample mode, an iteration is a list of values with their counts.

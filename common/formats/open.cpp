@@ -55,6 +55,12 @@ Artifact read_any(const json::Document& document) {
       "in --base and --head");
 }
 
+bool has_any_of(const Results& base, const Results& head) {
+  return std::ranges::any_of(head.series(), [&](const Observed& observed) {
+    return base.find(observed.metric.name) != nullptr;
+  });
+}
+
 Results read_json_results(const json::Node& root, const fs::path& path) {
   if (root.has("iters") || (root.is_array() && root.size() == 2 && root.at(0).is_array()))
     return read_criterion_folder(path);
@@ -73,7 +79,9 @@ Results read_json_results(const json::Node& root, const fs::path& path) {
 }  // namespace
 
 Artifact open_artifact(const fs::path& path) {
-  const json::Document document(read_file(path), path.string());
+  const std::string bytes = read_file(path);
+  refuse_utf16(bytes, path);
+  const json::Document document(bytes, path.string());
   Artifact artifact = read_any(document);
   check_limits(artifact, path.string());
   return artifact;
@@ -82,7 +90,9 @@ Artifact open_artifact(const fs::path& path) {
 Results open_results(const fs::path& path) {
   if (fs::is_directory(path)) return read_criterion_folder(path);
   const std::string bytes = read_maybe_gzipped(path);
+  refuse_utf16(bytes, path);
   const std::string_view text = trim(without_bom(bytes));
+  if (is_go_json(text)) return read_go(bytes, path);
   if (text.starts_with(R"({"reason":)") || contains(text, "\n{\"reason\":"))
     return read_criterion_messages(text, path);
   // A log line such as "[INFO] ..." may come before Go's results.
@@ -96,9 +106,19 @@ Results open_results(const fs::path& path) {
 
 Artifact open_saved(const fs::path& base_path, const fs::path& head_path) {
   const PerSide<fs::path> paths{base_path, head_path};
-  const PerSide<Results> results{open_results(base_path), open_results(head_path)};
+  PerSide<Results> results{open_results(base_path), open_results(head_path)};
   const auto& [base, head] = results;
   Scenario scenario = unpaired(base.format());
+  if (const PerSide<std::string> suffixes{go_suffix(base), go_suffix(head)};
+      base.format() == "Go" && head.format() == "Go" && suffixes.base != suffixes.head &&
+      !has_any_of(base, head)) {
+    for (const Side side : kSides)
+      results[side] = read_go(read_maybe_gzipped(paths[side]), paths[side], suffixes[side]);
+    scenario.notes.emplace_back(
+        "the files are from different numbers of CPUs (GOMAXPROCS), so the names were matched "
+        "without that suffix");
+  }
+  std::ranges::set_union(base.caveats(), head.caveats(), std::back_inserter(scenario.notes));
   for (const Side side : kSides) {
     if (!results[side].failure().empty()) {
       scenario.failure = fmt::format("on the {}, {}", name_of(side), results[side].failure());

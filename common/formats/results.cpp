@@ -40,6 +40,15 @@ std::optional<double> milliseconds_in(std::string_view unit) {
   return found == units.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::optional<Direction> direction_of(std::string_view unit) {
+  const Strings parts = split(unit, "/");
+  if (parts.empty()) return std::nullopt;
+  if (milliseconds_in(parts.front())) return Direction::kLower;
+  if (parts.size() > 1 && milliseconds_in(parts.back())) return Direction::kHigher;
+  const bool is_cost = parts.back() == "op" || parts.front() == "B" || parts.front() == "bytes";
+  return is_cost ? std::optional(Direction::kLower) : std::nullopt;
+}
+
 Quantity time_in(const json::Node& unit, std::string name) {
   const auto factor = milliseconds_in(unit.text());
   if (!factor) unit.fail(fmt::format("{} is not a unit of time", quote(unit.text())));
@@ -58,13 +67,22 @@ void Results::add(const std::string& benchmark, const Quantity& quantity, double
                        {.name = name,
                         .quantity = quantity.name,
                         .unit = quantity.unit,
-                        .better = quantity.better}});
+                        .better = quantity.better.value_or(Direction::kLower),
+                        .knows_direction = quantity.better.has_value()}});
   auto& processes = series_[entry->second.index].processes;
   if (std::exchange(entry->second.process, process_) != process_ || is_new)
     processes.emplace_back();
   processes.back().push_back(value);
   series_[entry->second.index].calls += calls;
   series_[entry->second.index].total += calls * value;
+}
+
+void Results::mark_as_rate(const std::string& quantity) {
+  for (auto& observed : series_) {
+    if (observed.metric.quantity != quantity) continue;
+    observed.metric.better = Direction::kHigher;
+    observed.metric.knows_direction = true;
+  }
 }
 
 void Results::fail(const std::string& benchmark, const std::string& cause) {
@@ -76,6 +94,20 @@ void Results::fail(const std::string& benchmark, const std::string& cause) {
 const Observed* Results::find(const std::string& metric) const {
   const auto found = places_.find(metric);
   return found == places_.end() ? nullptr : &series_[found->second.index];
+}
+
+std::string Namesakes::name_for(const std::string& name, const std::string& identity) {
+  auto& numbers = numbers_[name];
+  const std::size_t number = numbers.try_emplace(identity, numbers.size() + 1).first->second;
+  return number == 1 ? name : fmt::format("{} #{}", name, number);
+}
+
+std::string lacking_direction(const Decision& decision, const Metric& metric) {
+  const Gate* gate = gate_for(decision, metric);
+  if (gate == nullptr || gate->better || metric.knows_direction) return "";
+  return fmt::format(
+      "the results do not say whether more of {} is better; write the gate as {} or {}",
+      quote(gate->metric), quote(gate->metric + ":higher"), quote(gate->metric + ":lower"));
 }
 
 void list_unmatched(const Results& base, const Results& head, Scenario& scenario) {

@@ -32,11 +32,15 @@ struct Quantity {
   std::string name;
   std::string unit;
   double factor = 1;
-  Direction better = Direction::kLower;
+  /// None where the result does not tell.
+  std::optional<Direction> better = Direction::kLower;
 };
 
 /// Milliseconds in "ns", "us", "ms", "s", "second" and the like.
 [[nodiscard]] std::optional<double> milliseconds_in(std::string_view unit);
+/// Higher for so much in a unit of time, such as "ops/sec". Lower for a time, bytes, or anything
+/// for each operation.
+[[nodiscard]] std::optional<Direction> direction_of(std::string_view unit);
 /// A time in the unit that the node names.
 [[nodiscard]] Quantity time_in(const json::Node& unit, std::string name = "time");
 
@@ -50,6 +54,11 @@ class Results {
   /// It is the mean of `calls` calls, if that is known.
   void add(const std::string& benchmark, const Quantity& quantity, double value, double calls = 0);
   void skip(const std::string& benchmark) { skipped_.insert(benchmark); }
+  /// Of a benchmark that began, whether or not a result follows.
+  void announce(const std::string& benchmark) { announced_.insert(benchmark); }
+  void remark(std::string caveat) { caveats_.insert(std::move(caveat)); }
+  /// Says that more is better in the metrics of that quantity.
+  void mark_as_rate(const std::string& quantity);
   /// Keeps the first failure.
   void fail(const std::string& benchmark, const std::string& cause);
 
@@ -58,6 +67,8 @@ class Results {
   [[nodiscard]] const std::vector<Observed>& series() const { return series_; }
   [[nodiscard]] const Observed* find(const std::string& metric) const;
   [[nodiscard]] const std::set<std::string>& skipped() const { return skipped_; }
+  [[nodiscard]] const std::set<std::string>& announced() const { return announced_; }
+  [[nodiscard]] const std::set<std::string>& caveats() const { return caveats_; }
   [[nodiscard]] const std::string& failure() const { return failure_; }
 
  private:
@@ -70,13 +81,20 @@ class Results {
   std::vector<Observed> series_;
   std::map<std::string, Place> places_;
   std::set<std::string> skipped_;
+  std::set<std::string> announced_;
+  std::set<std::string> caveats_;
   std::string failure_;
   int process_ = 0;
 };
 
 // One parser for each format. Each throws InputError, naming the place.
 
-[[nodiscard]] Results read_go(std::string_view text, const std::string& source);
+/// Also the events of `go test -json`. Names lose the `suffix`, such as "-8".
+[[nodiscard]] Results read_go(std::string_view text, const std::string& source,
+                              const std::string& suffix = "");
+[[nodiscard]] bool is_go_json(std::string_view text);
+/// The "-8" that GOMAXPROCS adds to every name; empty when they have no such ending in common.
+[[nodiscard]] std::string go_suffix(const Results& results);
 [[nodiscard]] Results read_google_benchmark(const json::Node& root);
 [[nodiscard]] Results read_hyperfine(const json::Node& root);
 [[nodiscard]] Results read_jmh(const json::Node& root);
@@ -88,6 +106,18 @@ class Results {
 
 /// Any of them, told apart by content. The file may be gzipped.
 [[nodiscard]] Results open_results(const fs::path& path);
+
+/// Numbers the benchmarks that share a name: the first keeps it, and the next is "name #2".
+class Namesakes {
+ public:
+  [[nodiscard]] std::string name_for(const std::string& name, const std::string& identity);
+
+ private:
+  std::map<std::string, std::map<std::string, std::size_t>> numbers_;
+};
+
+/// Why the decision's gates cannot judge the metric; empty when they can.
+[[nodiscard]] std::string lacking_direction(const Decision& decision, const Metric& metric);
 
 /// Adds the benchmarks that were skipped, or that only one side has, to the scenario's lists.
 void list_unmatched(const Results& base, const Results& head, Scenario& scenario);

@@ -114,40 +114,42 @@ std::vector<Key> keys_of_a_scenario() {
 }
 
 std::vector<Key> keys_of_a_decision() {
-  return {{"protocol", kDecision, measuring("trials|blocks|sequential", "Default: sequential")},
-          {"gate", kDecision,
-           measuring("METRIC", "A metric that decides; may be repeated", Arity::kEach),
-           [](In in, Out out) { read_gates(in, out.spec); }},
-          {"pairing", kDecision,
-           measuring("consecutive|lockstep|auto",
-                     "Default: auto; consecutive under trials, and for exit under blocks"),
-           [](In in, Out out) { out.spec.decision.pairing = read_pairing(in, out.spec); }},
-          {"threshold", kDecision,
-           measuring("PERCENT", "The slowdown that counts (default: 5%; blocks 10%)"),
-           [](In in, Out out) { out.spec.decision.threshold = in.fraction(); }},
-          {"precision", kDecision,
-           measuring("PERCENT", "The half-width to reach (default: any; blocks 10%)"),
-           [](In in, Out out) { out.spec.decision.precision = in.fraction(); }},
-          // A slope is typed as what it adds with each doubling of the size.
-          {"slope-threshold",
-           kDecision,
-           {},
-           [](In in, Out out) {
-             out.spec.decision.scaling.slope_threshold = std::log2(1 + in.fraction());
-           }},
-          {"slope-precision",
-           kDecision,
-           {},
-           [](In in, Out out) {
-             out.spec.decision.scaling.slope_precision = std::log2(1 + in.fraction());
-           }},
-          {"growth-threshold",
-           kDecision,
-           {},
-           [](In in, Out out) { out.spec.decision.scaling.growth_threshold = in.number(1, 1000); }},
-          {"growth-precision", kDecision, {}, [](In in, Out out) {
-             out.spec.decision.scaling.growth_precision = in.fraction();
-           }}};
+  return {
+      {"protocol", kDecision, measuring("trials|blocks|sequential", "Default: sequential")},
+      {"gate", kDecision,
+       measuring("METRIC", "A metric that decides, perhaps with :higher or :lower; may be repeated",
+                 Arity::kEach),
+       [](In in, Out out) { read_gates(in, out.spec); }},
+      {"pairing", kDecision,
+       measuring("consecutive|lockstep|auto",
+                 "Default: auto; consecutive under trials, and for exit under blocks"),
+       [](In in, Out out) { out.spec.decision.pairing = read_pairing(in, out.spec); }},
+      {"threshold", kDecision,
+       measuring("PERCENT", "The slowdown that counts (default: 5%; blocks 10%)"),
+       [](In in, Out out) { out.spec.decision.threshold = in.fraction(); }},
+      {"precision", kDecision,
+       measuring("PERCENT", "The half-width to reach (default: any; blocks 10%)"),
+       [](In in, Out out) { out.spec.decision.precision = in.fraction(); }},
+      // A slope is typed as what it adds with each doubling of the size.
+      {"slope-threshold",
+       kDecision,
+       {},
+       [](In in, Out out) {
+         out.spec.decision.scaling.slope_threshold = std::log2(1 + in.fraction());
+       }},
+      {"slope-precision",
+       kDecision,
+       {},
+       [](In in, Out out) {
+         out.spec.decision.scaling.slope_precision = std::log2(1 + in.fraction());
+       }},
+      {"growth-threshold",
+       kDecision,
+       {},
+       [](In in, Out out) { out.spec.decision.scaling.growth_threshold = in.number(1, 1000); }},
+      {"growth-precision", kDecision, {}, [](In in, Out out) {
+         out.spec.decision.scaling.growth_precision = in.fraction();
+       }}};
 }
 
 template <typename Own>

@@ -7,6 +7,7 @@
 namespace benchpair {
 
 toml::table parse_toml(std::string_view text, const std::string& source) {
+  refuse_utf16(text, source);
   try {
     return toml::parse(text, source);
   } catch (const toml::parse_error& error) {

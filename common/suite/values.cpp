@@ -11,7 +11,7 @@ namespace {
 Gate read_gate(const Setting& setting, std::string metric) {
   Gate gate{std::move(metric)};
   if (!setting.is_table()) {
-    if (gate.metric.empty()) return {setting.text()};
+    if (gate.metric.empty()) return Gate::of_text(setting.text());
     gate.threshold = setting.fraction();
     return gate;
   }

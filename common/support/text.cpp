@@ -7,6 +7,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "common/support/error.hpp"
+
 namespace benchpair {
 namespace {
 
@@ -44,6 +46,12 @@ std::string_view trim(std::string_view text) {
 
 std::string_view without_bom(std::string_view text) {
   return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+void refuse_utf16(std::string_view text, const std::string& source) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    throw InputError(
+        "{}: the file is in UTF-16, as Windows PowerShell's > writes it; save it as UTF-8", source);
 }
 
 bool contains(std::string_view text, std::string_view part) {

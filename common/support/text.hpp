@@ -15,6 +15,8 @@ using Strings = std::vector<std::string>;
 
 [[nodiscard]] std::string_view trim(std::string_view text);
 [[nodiscard]] std::string_view without_bom(std::string_view text);
+/// Throws InputError for text that begins with the byte-order mark of UTF-16.
+void refuse_utf16(std::string_view text, const std::string& source);
 [[nodiscard]] bool contains(std::string_view text, std::string_view part);
 [[nodiscard]] std::string lowercase(std::string_view text);
 

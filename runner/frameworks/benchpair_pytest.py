@@ -68,6 +68,14 @@ def take_over(fixture: Any, warm_up_rounds: int) -> None:
     fixture.__call__, fixture.pedantic = call, as_written
 
 
+@pytest.hookimpl(tryfirst=True)  # type: ignore[misc]  # pluggy 1.0 has no types
+def pytest_configure(config: Any) -> None:
+    """A project's `addopts` are meant for its ordinary test runs, and would leave nothing to time."""
+    vars(config.option).update(benchmark_skip=False, benchmark_disable=False, benchmark_only=False)
+    if hasattr(config.option, "numprocesses"):
+        vars(config.option).update(dist="no", numprocesses=0, tx=[])
+
+
 def pytest_collection_modifyitems(items: List[Any]) -> None:
     places = {name: place for place, name in enumerate(PLAN)}
     items[:] = [

@@ -6,15 +6,20 @@ namespace benchpair::frameworks {
 
 const Framework& framework_for(Measure measure) {
   static constexpr std::array kFrameworks{
-      Framework{.measure = Measure::kGo, .list = list_go, .prints_results = true},
+      Framework{.measure = Measure::kGo, .list = list_go, .read = read_go},
       Framework{.measure = Measure::kGoogleBenchmark,
                 .list = list_google_benchmark,
+                .read = read_google_benchmark,
                 .rates_use_cpu_time = true},
       Framework{Measure::kPytestBenchmark, list_pytest, pytest_together},
       Framework{Measure::kCriterion, list_criterion},
       Framework{Measure::kJmh, list_jmh},
       Framework{Measure::kPyperf, list_pyperf}};
   return *std::ranges::find(kFrameworks, measure, &Framework::measure);
+}
+
+formats::Results read_results_file(const Context& context, const std::string& /*output*/) {
+  return formats::open_results(context.results());
 }
 
 std::string Context::compile(const Command& command) const {

@@ -52,6 +52,8 @@ struct Context {
 /// A benchmark, and its iterations; zero for the framework's own choice.
 using Plan = std::vector<std::pair<std::string, std::uint64_t>>;
 
+formats::Results read_results_file(const Context& context, const std::string& output);
+
 struct Framework {
   Measure measure;
   /// Compiles and lists, untimed. Throws SideFailure.
@@ -60,8 +62,8 @@ struct Framework {
   /// `talks_in`, it says each one's name before its timed part and an empty line after it, and
   /// waits for a line each time.
   Command (*together)(const Context&, Command, const Plan&) = nullptr;
-  /// Its results are on standard output, in Go's format.
-  bool prints_results = false;
+  /// Throws InputError.
+  formats::Results (*read)(const Context&, const std::string& output) = read_results_file;
   /// Its rates are for a second of CPU time, unless a benchmark's name says otherwise.
   bool rates_use_cpu_time = false;
 };
@@ -74,6 +76,8 @@ Listing list_google_benchmark(const Context& context, Command command);
 Listing list_jmh(const Context& context, Command command);
 Listing list_pyperf(const Context& context, Command command);
 Listing list_pytest(const Context& context, Command command);
+formats::Results read_go(const Context& context, const std::string& output);
+formats::Results read_google_benchmark(const Context& context, const std::string& output);
 Command pytest_together(const Context& context, Command command, const Plan& plan);
 
 // For the files of the frameworks.

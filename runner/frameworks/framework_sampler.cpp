@@ -20,7 +20,7 @@ int power_of_share(const frameworks::Framework& framework, const Metric& metric)
   if (framework.rates_use_cpu_time) {
     const bool on_stopwatch =
         contains(metric.name, "/real_time") || contains(metric.name, "/manual_time");
-    return on_stopwatch && metric.quantity.ends_with("_per_second") ? -1 : 0;
+    return on_stopwatch && metric.better == Direction::kHigher ? -1 : 0;
   }
   return contains(unit, "/") && formats::milliseconds_in(unit.substr(unit.rfind('/') + 1)) ? -1 : 0;
 }
@@ -68,8 +68,7 @@ process::Command FrameworkSampler::command_for(Side side, const frameworks::Plan
 
 formats::Results FrameworkSampler::read(Side side, const process::Outcome& outcome) {
   try {
-    auto results = framework_.prints_results ? formats::read_go(outcome.output, "its output")
-                                             : formats::open_results(context(side).results());
+    auto results = framework_.read(context(side), outcome.output);
     if (!results.failure().empty())
       throw SideFailure(side, "benchmark " + results.failure() + outcome.last_words());
     return results;
@@ -133,15 +132,20 @@ void FrameworkSampler::get_to_know(Scenario& record, const Slot& slot,
                                    const PerSide<Yield>& yields) {
   Common& benchmark = benchmarks_[slot.benchmark];
   auto& metrics = benchmark.metrics.emplace();
+  // A filter may let a similar name through, and a shared process runs others too.
+  const bool is_renamed = !listings_.head.calls.at(benchmark.name).prefix.empty();
+  const auto is_anothers = [&](const formats::Observed& observed) {
+    return !is_renamed && observed.benchmark != benchmark.name &&
+           listings_.head.calls.contains(observed.benchmark);
+  };
   double iterations = 0;
   for (const auto& head : yields.head.results.series()) {
     const formats::Observed* base = yields.base.results.find(head.metric.name);
-    // A filter may let a namesake through, and a shared process runs others too.
-    const bool is_anothers =
-        head.benchmark != benchmark.name && listings_.head.calls.contains(head.benchmark);
-    if (base == nullptr || is_anothers) continue;
+    if (base == nullptr || is_anothers(head)) continue;
     Metric& metric = metrics.emplace_back(head.metric);
     metric.benchmark = slot.pair->benchmark;
+    if (const std::string lack = formats::lacking_direction(record.decision, metric); !lack.empty())
+      throw RunError("{}", lack);
     // The slower side decides, or a large regression would make the readings endless.
     const double calls = std::min(base->calls, head.calls);
     if (calls >= 1) metric.repetitions = static_cast<std::uint64_t>(std::min(calls, 1e15));
@@ -149,6 +153,14 @@ void FrameworkSampler::get_to_know(Scenario& record, const Slot& slot,
     const double fitting = frameworks::kReadingMs / std::max({base->mean(), head.mean(), 1e-7});
     const double repeats = shares_processes() ? 1 : static_cast<double>(head.pooled().size());
     iterations = std::max({iterations, calls / repeats, fitting});
+  }
+  for (const Side side : kSides) {
+    const formats::Results& results = yields[side].results;
+    const auto is_own = [&](const formats::Observed& observed) { return !is_anothers(observed); };
+    const bool was_skipped = results.skipped().contains(benchmark.name);
+    if (!was_skipped && std::ranges::none_of(results.series(), is_own))
+      throw SideFailure(
+          side, fmt::format("benchmark {} was listed, but gave no result", quote(benchmark.name)));
   }
   const auto can_count = [&](Side side) {
     return listings_[side].calls.at(benchmark.name).counted != nullptr;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "common/support/inert.hpp"
 #include "runner/frameworks/framework.hpp"
 
 namespace benchpair::frameworks {
@@ -30,7 +31,15 @@ std::vector<Command> go_binaries(const Context& context, Command command) {
 }
 
 std::string go_filter(const std::string& benchmark) {
-  Strings levels = split(benchmark.substr(benchmark.find(".Benchmark") + 1), "/");
+  // A level may be empty, as in "BenchmarkRoute//users".
+  Strings levels(1);
+  for (const char next : benchmark.substr(benchmark.find(".Benchmark") + 1)) {
+    if (next == '/') {
+      levels.emplace_back();
+    } else {
+      levels.back() += next;
+    }
+  }
   for (auto& level : levels) {
     // A last "-4" may be GOMAXPROCS or a part of the name.
     const auto dash = level.rfind('-');
@@ -41,6 +50,24 @@ std::string go_filter(const std::string& benchmark) {
                 : "^" + escaped(level) + "$";
   }
   return "-test.bench=" + join(levels, "/");
+}
+
+/// One that only runs others has no reading of its own.
+void require_readings(const Context& context, const formats::Results& results,
+                      const Listing& listing) {
+  if (!results.failure().empty()) throw SideFailure(context.side, "benchmark " + results.failure());
+  const auto& names = results.announced();
+  for (const auto& name : names) {
+    const auto child = names.lower_bound(name + '/');
+    const auto with_suffix = listing.calls.lower_bound(name + '-');
+    if (listing.calls.contains(name) || results.skipped().contains(name) ||
+        (child != names.end() && child->starts_with(name + '/')) ||
+        (with_suffix != listing.calls.end() && with_suffix->first.starts_with(name + '-')))
+      continue;
+    throw SideFailure(context.side, fmt::format("benchmark {} ran, but gave no reading that can be "
+                                                "read; does it print without ending its line?",
+                                                quote(name)));
+  }
 }
 
 }  // namespace
@@ -60,13 +87,18 @@ Listing list_go(const Context& context, Command command) {
     const auto results =
         formats::read_go(context.run(with(binary, {"-test.benchtime=1x", "-test.v"})), "go test");
     for (const auto& observed : results.series()) {
-      call.command = with(binary, {go_filter(observed.benchmark)});
+      call.command = with(binary, {"-test.v=false", go_filter(observed.benchmark)});
       listing.calls[observed.benchmark] = call;
     }
+    require_readings(context, results, listing);
     listing.skipped.insert(listing.skipped.end(), results.skipped().begin(),
                            results.skipped().end());
   }
   return listing;
+}
+
+formats::Results read_go(const Context& /*context*/, const std::string& output) {
+  return formats::read_go(output, "its output");
 }
 
 }  // namespace benchpair::frameworks

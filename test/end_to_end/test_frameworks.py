@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from support import analysis, artifact, bench_run, commit, endpoints, write
+from support import analysis, artifact, bench_run, commit, endpoints, run, write
 
 GATES = bool(os.environ.get("BENCHPAIR_TEST_GATES"))
 FACTOR = 2 if GATES else 10
@@ -79,6 +79,28 @@ json.dump([{"benchmark": name, "mode": "thrpt",
             "primaryMetric": {"scoreUnit": "ops/ms", "rawData": [[score] * 3]}}],
           open(words[words.index("-rff") + 1], "w"))
 """
+CARGO_STAND_IN = """#!/usr/bin/python3
+import json, os, sys
+assert sys.argv[1:5] == ["bench", "-p", "crate", "--no-run"]
+for name in ("one", "two"):
+    print(json.dumps({"package_id": "crate", "manifest_path": f"{os.getcwd()}/crate/Cargo.toml",
+                      "target": {"name": name, "kind": ["bench"]},
+                      "executable": f"{os.getcwd()}/crate/{name}"}))
+"""
+# Lists, filters and saves as Criterion 0.3.6 does, and like it takes one filter alone.
+CRITERION_STAND_IN = """#!/usr/bin/python3
+import json, os, re, sys
+assert os.environ["CARGO_MANIFEST_DIR"].endswith("/crate")
+[wanted] = [word for word in sys.argv[1:] if "parse" in word]
+long = ["parse " + "x" * 100, "parse " + "x" * 101] if sys.argv[0].endswith("one") else []
+for place, name in enumerate(["parse", "print", *long]):
+    if re.search(wanted, name) and "--list" in sys.argv:
+        print(name[:100] + "..." * (len(name) > 100) + " #2" * (place == 3) + ": bench")
+    elif re.search(wanted, name):
+        os.makedirs(folder := f"{os.environ['CRITERION_HOME']}/{place}/new")
+        json.dump({"full_id": name}, open(f"{folder}/benchmark.json", "w"))
+        json.dump({"iters": [1, 2], "times": [5, 10]}, open(f"{folder}/sample.json", "w"))
+"""
 
 
 def flags_the_slow_one_alone(files, command, measure, slow="slow"):
@@ -115,6 +137,57 @@ def test_go_gives_both_sides_one_iteration_count():
         assert Path(side).read_text().splitlines()[2:] == ["-test.benchtime=50000x"] * 5
 
 
+def test_go_names_with_an_empty_level_are_measured_and_an_unreadable_one_fails(monkeypatch):
+    monkeypatch.setenv("GOFLAGS", "-buildvcs=false")
+    write("go.mod", "module example.com/sample\n")
+    write("a_test.go", """package sample
+        import ("os"; "testing")
+        func BenchmarkRoute(b *testing.B) {
+            for _, path := range []string{"/users", "a//b"} {
+                b.Run(path, func(b *testing.B) {
+                    for i := 0; i < b.N; i++ { os.Getpid() }
+                    b.Cleanup(func() { os.Stdout.WriteString(os.Getenv("SAY")) })
+                })
+            }
+        }""")
+    bench_run("go test -json", "--measure=go", "--trials=1", "--runs=1")
+    timed = [each["name"] for each in analysis()["scenarios"][0]["endpoints"] if each["unit"] == "ms"]
+    assert [name.split("Route")[1] for name in timed] == ["//users", "/a//b"]
+    assert "gave no" in bench_run("SAY=hello go test", "--measure=go", code=3).stderr
+
+
+def test_listed_benchmark_without_a_result_is_a_failure():
+    write("go.sh", """case "$*" in *=1x*) echo 'BenchmarkA 1 5 ns/op';; esac""")
+    assert "was listed, but gave no result" in bench_run("sh go.sh", "--measure=go", code=3).stderr
+
+
+def test_google_benchmark_counters_get_their_direction_or_ask_for_one():
+    command = ("COUNT=1 google-benchmarks --benchmark_format=csv", "--measure=google-benchmark",
+               "--budget=0.001")
+    bench_run(*command, "--gate=rows", "--gate=depth:higher", code=2)
+    gated = [each for each in analysis()["scenarios"][0]["endpoints"] if each["gated"]]
+    assert [each["better"] for each in gated] == ["higher", "higher"]
+    assert "'depth:higher' or 'depth:lower'" in bench_run(*command, "--gate=depth", code=3).stderr
+
+
+def test_saved_results_take_a_direction():
+    for name, hits in (("old", 90), ("new", 30)):
+        write(name, "".join(f"BenchmarkX 1 5 ns/op {hits}{i} hits\n" for i in range(6)))
+    command = ("bench-analyze", "--base=old", "--head=new")
+    assert "'hits:higher'" in run(*command, "--gate=hits", code=64).stderr
+    run(*command, "--gate=hits:higher", code=1)
+    run(*command, "--gate=hits:lower")
+
+
+def test_criterion_from_a_stand_in():
+    write("tools/cargo", CARGO_STAND_IN).chmod(0o755)
+    for target in ("one", "two"):
+        write(f"crate/{target}", CRITERION_STAND_IN).chmod(0o755)
+    bench_run("tools/cargo bench -p crate parse", "--measure=criterion", "--trials=1", "--runs=1")
+    assert set(endpoints(analysis()["scenarios"][0])) == {
+        "crate/one: parse", "crate/two: parse", "parse " + "x" * 100, "parse " + "x" * 101}
+
+
 def test_google_benchmark():
     files = {"run.sh": 'SLOWDOWN=FACTOR exec google-benchmarks "$@"'}
     flags_the_slow_one_alone(files, "sh run.sh", "google-benchmark", "spin<(a, b)>/2")
@@ -146,6 +219,19 @@ def test_sum(benchmark, name):
     assert len({pid for pid, _, _ in last_pair}) == 2
     assert [name for _, name, _ in last_pair] == list("aabbcc")
     assert len({(name, count) for _, name, count in last_pair}) == 3
+
+
+@pytest.mark.parametrize("options", [
+    "--benchmark-skip", "--benchmark-disable", "--benchmark-only", "-n 2"])
+def test_pytest_addopts_leave_the_benchmarks_running(options):
+    if options == "-n 2":
+        pytest.importorskip("xdist")
+    write("pytest.ini", f"[pytest]\naddopts = {options}\n")
+    write("test_a.py", "def test_sum(benchmark):\n    benchmark(sum, range(100))\n"
+                       "    assert benchmark.stats['mean'] > 0\n")
+    bench_run("/usr/bin/python3 -m pytest", "--measure=pytest-benchmark", "--pairing=consecutive",
+              "--budget=0.001", code=2)
+    assert endpoints(analysis()["scenarios"][0])["test_a.py::test_sum"]["estimate"] > 0
 
 
 def test_pytest_benchmark_does_not_probe_its_clock_or_the_processor():

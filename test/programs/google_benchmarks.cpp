@@ -18,6 +18,8 @@ void spin(benchmark::State& state) {
     for (long i = 0; i < steps; ++i) benchmark::DoNotOptimize(value = value * value + 3);
   }
   state.SetItemsProcessed(state.iterations());
+  state.counters["rows"] = {static_cast<double>(state.iterations()), benchmark::Counter::kIsRate};
+  state.counters["depth"] = 3;
 }
 
 BENCHMARK(spin)->Name("spin<(a, b)>")->DenseRange(1, setting("COUNT", 3));

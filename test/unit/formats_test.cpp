@@ -56,6 +56,81 @@ TEST_F(Formats, GoogleBenchmarkSkipsAggregatesAndBareNaN) {
   EXPECT_THAT(results.skipped(), ElementsAre("b"));
 }
 
+TEST_F(Formats, GoEventsReadAsTheTextDoes) {
+  const auto results = parse(R"({"Action":"output","Package":"a","Output":"pkg: a\n"}
+    {"Action":"output","Package":"a","Output":"BenchmarkX-4 \t"}
+    {"Action":"output","Package":"b","Output":"pkg: b\nBenchmarkX-4 \t10\t1 ms/op\n"}
+    {"Action":"output","Package":"a","Output":"10\t3 ms/op\n"}
+    {"Action":"pass","Package":"a"})");
+  EXPECT_THAT(values(results, "a.BenchmarkX-4"), ElementsAre(3));
+  EXPECT_THAT(values(results, "b.BenchmarkX-4"), ElementsAre(1));
+}
+
+TEST_F(Formats, GoTimeThatIsNoNumberIsAFailure) {
+  for (const std::string time : {"NaN", "1,5", "-3"})
+    EXPECT_THAT(parse("BenchmarkX 10 " + time + " ns/op\n").failure(),
+                HasSubstr("is not a number"));
+}
+
+TEST_F(Formats, GoNamesMatchAcrossNumbersOfCpus) {
+  for (const std::string head : {"BenchmarkX/n-2-8", "BenchmarkX/n-2/a"}) {
+    const std::string base = head.ends_with("-8") ? "BenchmarkX/n-2-4" : head + "-4";
+    const auto result = compare(base + " 1 1 ns/op\n", head + " 1 3 ns/op\n");
+    EXPECT_DOUBLE_EQ(*result.endpoints.at(0).estimate, 3);
+    EXPECT_THAT(notes_of(result), HasSubstr("GOMAXPROCS"));
+  }
+}
+
+TEST_F(Formats, DirectionComesFromTheUnitOrIsUnknown) {
+  const auto results = parse(
+      "Unit score better=higher\nBenchmarkX 1 1 ns/op 2 ops/sec 3 rows/ms 4 ns/row 5 hits 6 "
+      "score\n");
+  const auto metric = [&](const std::string& unit) {
+    return results.find("BenchmarkX " + unit)->metric;
+  };
+  for (const char* unit : {"ops/sec", "rows/ms", "score"})
+    EXPECT_EQ(metric(unit).better, Direction::kHigher) << unit;
+  EXPECT_EQ(formats::lacking_direction({.gates = {{"ns/row"}}}, metric("ns/row")), "");
+  EXPECT_THAT(formats::lacking_direction({.gates = {{"hits"}}}, metric("hits")),
+              HasSubstr("'hits:higher'"));
+  EXPECT_EQ(formats::lacking_direction({.gates = {Gate::of_text("hits:lower")}}, metric("hits")),
+            "");
+}
+
+TEST_F(Formats, GoogleBenchmarksThatShareANameAreKeptApart) {
+  const auto row = [](int family, int time) {
+    return fmt::format(
+        R"({{"name":"a","family_index":{},"per_family_instance_index":0,"real_time":{},"time_unit":"ms"}})",
+        family, time);
+  };
+  const auto results =
+      parse(fmt::format(R"({{"benchmarks":[{},{},{}]}})", row(3, 1), row(3, 2), row(4, 9)));
+  EXPECT_THAT(values(results, "a"), ElementsAre(1, 2));
+  EXPECT_THAT(values(results, "a #2"), ElementsAre(9));
+}
+
+TEST_F(Formats, QuartilesOfManyRoundsDecideALargeChangeAlone) {
+  const auto saved = [](double median) {
+    return fmt::format(
+        R"({{"benchmarks":[{{"fullname":"t","stats":{{"q1":{},"median":{},"q3":{},"rounds":200}}}}]}})",
+        0.95 * median, median, 1.05 * median);
+  };
+  EXPECT_EQ(compare(saved(1), saved(2)).verdict, Verdict::kRegression);
+  const auto close = compare(saved(1), saved(1.15));
+  EXPECT_EQ(close.verdict, Verdict::kInconclusive);
+  EXPECT_THAT(notes_of(close), HasSubstr("--benchmark-save-data"));
+}
+
+TEST_F(Formats, Utf16IsNamedAsTheCause) {
+  EXPECT_THAT(refusal_of([&] {
+                std::ignore =
+                    parse(std::string("\xFF\xFE"
+                                      "B\0e\0",
+                                      6));
+              }),
+              HasSubstr("UTF-16"));
+}
+
 TEST_F(Formats, JmhCountsAForkOnceAndKnowsThroughput) {
   const auto results = parse(
       R"([{"benchmark":"p.B.m","mode":"thrpt","params":{"n":"5"},"primaryMetric":{"scoreUnit":"ops/ms","rawData":[[1,2,9],[4,"NaN"]]}},
