@@ -93,7 +93,7 @@ int analyze_files(const cli::Arguments& arguments) {
   for (const auto& run : findings.runs)
     append(findings.analysis, analyze(run), findings.runs.size() > 1 ? run.name : "");
   write_result(arguments.text("output"), render(findings, format, arguments));
-  return exit_code(findings.analysis.verdict, arguments.has("report-only"));
+  return findings.analysis.exit_code(arguments.has("report-only"));
 }
 
 }  // namespace

@@ -10,7 +10,8 @@ std::string cell(std::string_view text) {
   std::string line = one_line(text, text.size());
   // A spreadsheet would run it as a formula.
   if (trim(line).find_first_of("=+-@") == 0) line.insert(0, "'");
-  return line.find_first_of(",\";") == std::string::npos
+  // At the start of a line, "::" would be a workflow command.
+  return line.find_first_of(",\";") == std::string::npos && !contains(line, "::")
              ? line
              : '"' + replace_all(line, "\"", "\"\"") + '"';
 }

@@ -76,6 +76,7 @@ class Enforcement {
     Strings mismatches;
     for (auto& scenario : run.artifact.scenarios) {
       const ScenarioSpec* spec = find(scenario.name);
+      scenario.report_only = false;
       mismatches.push_back(spec != nullptr ? mismatch(scenario, *spec) : "");
       if (spec == nullptr) {
         scenario.decision.gates.clear();

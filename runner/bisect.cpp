@@ -38,6 +38,11 @@ class Bisection {
                                 good + ".." + bad}));
     if (commits_.size() < 2)
       throw InputError("--bisect: in {}, BAD does not descend from GOOD", quote(range));
+    surroundings_ = suite_.fingerprint + toolchain() + std::string(cli::version()) +
+                    sources_.head.prefix().string();
+    if (!suite_.fixtures.empty()) surroundings_ += sources_.head.tree();
+    for (const auto& [file, stamp] : SharedPaths(sources_.head.folder(), suite_.share).stamps())
+      surroundings_ += file + stamp;
   }
 
   int run() {
@@ -51,7 +56,7 @@ class Bisection {
       write_result(
           {},
           "No slowdown between the two ends was confirmed, so there is nothing to search for.\n");
-      return exit_code(std::min(ends.verdict, Verdict::kInconclusive), false);
+      return ends.verdict > Verdict::kPass ? kExitInconclusive : kExitPass;
     }
     const Finding finding = search_commits(
         last, [this](std::size_t base, std::size_t head) { return step(base, head); });
@@ -80,10 +85,7 @@ class Bisection {
 
   /// From an earlier run's artifact, where there is a whole one.
   [[nodiscard]] Analysis measure(const Suite& suite, std::size_t base, std::size_t head) const {
-    const std::string setup =
-        sha256(plan_of(suite) + join(suite.build, "\n") + join(suite.install, "\n") +
-               (suite.fixtures.empty() ? "" : sources_.head.tree()) +
-               (sources_.suite.empty() ? "" : read_file(sources_.suite)));
+    const std::string setup = sha256(plan_of(suite) + surroundings_);
     const fs::path path =
         folder_ / fmt::format("{:.12}-{:.12}-{:.8}.json", commits_[base], commits_[head], setup);
     if (fs::exists(path)) {
@@ -161,6 +163,8 @@ class Bisection {
   Strings commits_;
   double whole_change_ = 0;
   std::string last_change_;
+  /// All that a step depends on, beside its commits and its decision.
+  std::string surroundings_;
 };
 
 }  // namespace

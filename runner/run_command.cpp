@@ -26,6 +26,7 @@ cli::Command measure_command() {
                    side_flags(),
                    flags_of_keys(FlagGroup::kMeasuring),
                    {{"output", "FILE", "The artifact (default: under reports/benchmarks/)"},
+                    {"report-only", "", "Exit 0 after a regression or an inconclusive result"},
                     {"shard", "I/N", "Run the I-th of N parts of the suite"},
                     {"bisect", "GOOD..BAD",
                      "Find the commit that brought a regression; --output is then a folder"}}})};
@@ -58,9 +59,9 @@ int measure(const cli::Arguments& arguments) {
                          ? std::optional(take_shard(arguments.text("shard"), request.suite()))
                          : std::nullopt;
   const fs::path path = artifact_path(arguments);
-  Artifact artifact = compare(request.suite(), request.sources());
-  artifact.shard = shard;
-  return deliver(artifact, path, request.suite());
+  const Artifact artifact =
+      compare(request.suite(), request.sources(), {.shard = shard, .draft = path});
+  return deliver(artifact, path, arguments.has("report-only"));
 }
 
 std::vector<cli::Subcommand> subcommands() {

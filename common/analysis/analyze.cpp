@@ -21,6 +21,7 @@ ScenarioResult begin_result(const Scenario& scenario) {
   ScenarioResult result{.name = scenario.name,
                         .protocol = scenario.decision.protocol(),
                         .added = scenario.added,
+                        .report_only = scenario.report_only,
                         .failure = scenario.failure,
                         .unmatched = scenario.unmatched};
   for (const auto& note : scenario.notes) result.notes.push_back({.untrusted = note});

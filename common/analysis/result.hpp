@@ -16,13 +16,6 @@ struct Names<Verdict> {
                                       "failure"};
 };
 
-[[nodiscard]] constexpr ExitCode exit_code(Verdict verdict, bool report_only) {
-  if (verdict == Verdict::kFailure) return kExitFailure;
-  if (report_only) return kExitPass;
-  if (verdict == Verdict::kRegression) return kExitRegression;
-  return verdict == Verdict::kInconclusive ? kExitInconclusive : kExitPass;
-}
-
 /// Why an endpoint has no verdict, or why its verdict does not count.
 enum class Doubt {
   /// The interval spans the threshold, or is too wide for the precision.
@@ -126,6 +119,8 @@ struct ScenarioResult {
   bool lockstep = false;
   std::string pairing_reason;
   bool added = false;
+  /// Its verdict gives no exit code, unless it is a failure.
+  bool report_only = false;
   /// Untrusted.
   std::string failure;
   /// False when the samples are too few, cut short, or not collected as the decision requires.
@@ -168,6 +163,18 @@ struct Analysis {
     complete = false;
     warnings.push_back(std::move(what));
     conclude();
+  }
+
+  /// With `report_only`, as if every scenario were.
+  [[nodiscard]] ExitCode exit_code(bool report_only = false) const {
+    if (verdict == Verdict::kFailure) return kExitFailure;
+    if (report_only) return kExitPass;
+    Verdict counted = complete ? Verdict::kPass : Verdict::kInconclusive;
+    for (const auto& scenario : scenarios) {
+      if (!scenario.report_only) counted = std::max(counted, scenario.verdict);
+    }
+    if (counted == Verdict::kRegression) return kExitRegression;
+    return counted == Verdict::kInconclusive ? kExitInconclusive : kExitPass;
   }
 
   /// Sets the verdict from its parts.

@@ -161,6 +161,8 @@ struct Scenario {
   Strings benchmarks;
   /// What checking, listing and calibrating took from the budget.
   double setup_seconds = 0;
+  /// Its suite says that its verdict gives no exit code.
+  bool report_only = false;
 };
 
 /// Whether its benchmarks may have pairs of their own. Other protocols take all in every pair.

@@ -19,6 +19,11 @@ void require_distinct(const std::vector<Named>& items, std::string_view source,
   }
 }
 
+void require_at_most(std::size_t count, std::size_t limit, std::string_view what,
+                     std::string_view source) {
+  if (count > limit) throw InputError("{}: {} {}; the limit is {}", source, count, what, limit);
+}
+
 }  // namespace
 
 std::size_t count_cells(const Artifact& artifact) {
@@ -31,19 +36,20 @@ std::size_t count_cells(const Artifact& artifact) {
   return cells;
 }
 
+void check_counts(std::size_t metrics, std::size_t cells, std::string_view source) {
+  require_at_most(metrics, kMostMetrics, "metrics", source);
+  require_at_most(cells, kMostCells, "pairs times metrics", source);
+}
+
 void check_limits(const Artifact& artifact, std::string_view source) {
-  const auto require = [&](std::size_t count, std::size_t limit, std::string_view what) {
-    if (count > limit) throw InputError("{}: {} {}; the limit is {}", source, count, what, limit);
-  };
-  require(artifact.scenarios.size(), kMostScenarios, "scenarios");
+  require_at_most(artifact.scenarios.size(), kMostScenarios, "scenarios", source);
   require_distinct(artifact.scenarios, source, "scenario");
   std::size_t metrics = 0;
   for (const auto& scenario : artifact.scenarios) {
     metrics += std::max(scenario.metrics.size(), scenario.benchmarks.size());
     require_distinct(scenario.metrics, source, "metric");
   }
-  require(metrics, kMostMetrics, "metrics");
-  require(count_cells(artifact), kMostCells, "pairs times metrics");
+  check_counts(metrics, count_cells(artifact), source);
 }
 
 double read_reading(const json::Node& node) {

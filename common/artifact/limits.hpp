@@ -14,6 +14,8 @@ inline constexpr double kLargestReading = 1e30;
 
 [[nodiscard]] std::size_t count_cells(const Artifact& artifact);
 
+/// Throws InputError past the limits.
+void check_counts(std::size_t metrics, std::size_t cells, std::string_view source);
 /// Throws InputError for an artifact past the limits, or with a name used twice.
 void check_limits(const Artifact& artifact, std::string_view source);
 

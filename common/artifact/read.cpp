@@ -157,6 +157,7 @@ void assign(const Node& node, Scenario& scenario) {
   read("seed", scenario.seed);
   read("cpus", scenario.cpus);
   read("decision", scenario.decision);
+  read("reportOnly", scenario.report_only);
   read("added", scenario.added);
   read("failure", scenario.failure);
   read("notes", scenario.notes);

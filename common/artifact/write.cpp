@@ -93,6 +93,7 @@ void write_scenario(Writer& out, const Scenario& scenario) {
   if (scenario.seed) out.field("seed", *scenario.seed);
   out.field("cpus", scenario.cpus);
   out.key("decision").object([&] { write_decision(out, scenario.decision); });
+  if (scenario.report_only) out.field("reportOnly", true);
   if (scenario.added) out.field("added", true);
   out.field_if_any("failure", scenario.failure);
   out.field_if_any("notes", scenario.notes);

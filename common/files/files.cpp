@@ -26,11 +26,6 @@ void make_parent(const fs::path& path) {
   if (error) fail_to_write(path, error.value());
 }
 
-bool is_stream(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_other(path, ignored) || path == "/dev/stdout" || path == "/dev/stderr";
-}
-
 /// The temporary twin of a file that is about to be replaced.
 class Draft {
  public:
@@ -95,6 +90,11 @@ bool write_all(int descriptor, std::string_view bytes) {
     bytes.remove_prefix(static_cast<std::size_t>(count));
   }
   return true;
+}
+
+bool is_stream(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_other(path, ignored) || path == "/dev/stdout" || path == "/dev/stderr";
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "common/support/inert.hpp"
+#include "common/support/text.hpp"
 
 namespace benchpair::json {
 namespace {
@@ -19,6 +20,11 @@ struct Indenter : rapidjson::PrettyWriter<rapidjson::StringBuffer> {
     return RawValue(digits, length, rapidjson::kNumberType);
   }
 };
+
+/// "##[" would be a workflow command wherever it stood. It can only be inside a string.
+std::string finished(const rapidjson::StringBuffer& buffer) {
+  return replace_all({buffer.GetString(), buffer.GetSize()}, "##[", "##\\u005B") + '\n';
+}
 
 }  // namespace
 
@@ -68,7 +74,7 @@ void Writer::close(char bracket) {
 }
 
 std::string Writer::line() const {
-  return std::string(output_->buffer.GetString(), output_->buffer.GetSize()) + '\n';
+  return finished(output_->buffer);
 }
 
 std::string Writer::pretty() const {
@@ -77,7 +83,7 @@ std::string Writer::pretty() const {
   indenter.SetIndent(' ', 2);
   rapidjson::StringStream compact(output_->buffer.GetString());
   rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(compact, indenter);
-  return std::string(indented.GetString(), indented.GetSize()) + '\n';
+  return finished(indented);
 }
 
 }  // namespace benchpair::json

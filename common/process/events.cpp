@@ -31,11 +31,4 @@ Events::Kind Events::wait_for(Child& child, Clock::time_point deadline, int answ
   return Kind::kEnded;
 }
 
-Clock::duration timeout_of(const Limits& limits) {
-  constexpr double kNever = 1e9;
-  const std::chrono::duration<double> seconds(limits.timeout_seconds > 0 ? limits.timeout_seconds
-                                                                         : kNever);
-  return std::chrono::duration_cast<Clock::duration>(seconds);
-}
-
 }  // namespace benchpair::process

@@ -23,6 +23,4 @@ class Events {
   Descriptor children_;
 };
 
-[[nodiscard]] Clock::duration timeout_of(const Limits& limits);
-
 }  // namespace benchpair::process

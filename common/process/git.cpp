@@ -20,7 +20,16 @@ bool is_object_name(std::string_view text) {
 
 Git Git::with(Environment more) const {
   more.insert(environment_.begin(), environment_.end());
-  return Git(folder_, std::move(more));
+  Git changed = *this;
+  changed.environment_ = std::move(more);
+  return changed;
+}
+
+Git Git::configured(const Strings& settings) const {
+  Git changed = *this;
+  for (const auto& setting : settings)
+    changed.options_.insert(changed.options_.end(), {"-c", setting});
+  return changed;
 }
 
 Git Git::writing_objects_to(const fs::path& folder) const {
@@ -30,6 +39,7 @@ Git Git::writing_objects_to(const fs::path& folder) const {
 }
 
 Outcome Git::attempt(Strings arguments) const {
+  arguments.insert(arguments.begin(), options_.begin(), options_.end());
   arguments.insert(arguments.begin(), {"git", "--no-optional-locks", "--no-replace-objects", "-c",
                                        "core.hooksPath=/dev/null"});
   return process::run(

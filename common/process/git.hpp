@@ -23,6 +23,8 @@ class Git {
   [[nodiscard]] const fs::path& folder() const { return folder_; }
   /// The same repository, with more variables set.
   [[nodiscard]] Git with(Environment more) const;
+  /// The same repository, with settings such as "core.fsmonitor=false".
+  [[nodiscard]] Git configured(const Strings& settings) const;
   /// The same repository, but new objects go to `folder`, so that the user's own stays as it is.
   [[nodiscard]] Git writing_objects_to(const fs::path& folder) const;
 
@@ -42,6 +44,7 @@ class Git {
  private:
   fs::path folder_;
   Environment environment_;
+  Strings options_;
 };
 
 }  // namespace benchpair::process

@@ -28,9 +28,9 @@ struct Launch {
 };
 
 struct Limits {
-  /// Zero is no limit. In lockstep, it applies to each side's own turns.
+  /// Zero is no limit. In lockstep, it applies to each side's own turns in a round.
   double timeout_seconds = 0;
-  /// Descendants of a command that exits by itself live on, until the supervisor ends.
+  /// Descendants live on, until the supervisor ends or runs a job without this.
   bool linger = false;
   /// In lockstep, a side that is done has its turns burnt, so the other keeps half of the CPU.
   bool stand_in = false;
@@ -105,6 +105,13 @@ struct Report {
 
 [[nodiscard]] inline double milliseconds(Clock::duration duration) {
   return std::chrono::duration<double, std::milli>(duration).count();
+}
+
+[[nodiscard]] inline Clock::duration timeout_of(const Limits& limits) {
+  constexpr double kNever = 1e9;
+  const std::chrono::duration<double> seconds(limits.timeout_seconds > 0 ? limits.timeout_seconds
+                                                                         : kNever);
+  return std::chrono::duration_cast<Clock::duration>(seconds);
 }
 
 [[nodiscard]] inline double seconds_since(Clock::time_point start) {

@@ -55,7 +55,7 @@ struct Player {
   /// It has yet to answer or end in this round.
   bool is_playing = false;
   std::optional<Clock::time_point> first_turn;
-  /// Over all rounds, for the timeout.
+  /// In this round, for the timeout.
   double turns_ms = 0;
 };
 
@@ -101,6 +101,7 @@ class Lockstep {
       if (order.kind == Order::Kind::kRunToEnd) player.answers.close();
       player.is_playing = order.sides.at(side) && !player.child.has_ended();
       player.first_turn.reset();
+      player.turns_ms = 0;
       if (player.is_playing) player.child.exit().turns = {};
     }
     const bool is_paired = sides_[0].is_playing && sides_[1].is_playing;

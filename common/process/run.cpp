@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <sys/stat.h>
 
+#include <cmath>
 #include <cstring>
 
 #include "common/process/interrupt.hpp"
@@ -61,6 +62,8 @@ Running::Running(Supervisor& supervisor, std::span<const Command> commands,
     connect(command, job.launches.emplace_back(launch_of(command)), theirs);
   for (std::size_t i = 0; in_lockstep() && i < pipes_.size(); ++i)
     job.launches[i].answers = pipes_[i].replies.get();
+  if (commands.front().talks && !in_lockstep())
+    patience_seconds_ = std::exchange(job.limits.timeout_seconds, 0);
   supervisor_.start(job);
 }
 
@@ -142,7 +145,12 @@ void Running::pump() {
   }
   watch(interrupt_descriptor());
   watch(supervisor_.descriptor());
-  poll(watched.data(), watched.size(), -1);
+  const double left_ms = deadline_ ? std::max(0.0, milliseconds(*deadline_ - Clock::now())) : -1;
+  if (poll(watched.data(), watched.size(), static_cast<int>(std::ceil(left_ms))) == 0) {
+    timed_out_ = true;
+    deadline_.reset();
+    supervisor_.cancel();
+  }
   throw_if_interrupted();
 
   for (std::size_t i = 0; i < pipes_.size(); ++i) {
@@ -158,13 +166,18 @@ void Running::take_report() {
   over_ = report.is_final;
   paused_ = !over_;
   for (std::size_t i = 0; i < pipes_.size(); ++i) {
-    outcomes_[i].exit = report.exits.at(i);
+    Exit& exit = outcomes_[i].exit = report.exits.at(i);
+    if (timed_out_ && exit.ending == Ending::kCancelled) exit.ending = Ending::kTimedOut;
     // Bounded by what a pipe can hold, since a lingering daemon may write for ever.
     for (std::size_t left = kMebibyte / kChunk; left > 0; --left) {
       const std::array more{take_output(i), take_errors(i), take_replies(i)};
       if (std::ranges::count(more, true) == 0) break;
     }
   }
+}
+
+void Running::renew_deadline() {
+  if (patience_seconds_ > 0) deadline_ = Clock::now() + timeout_of({patience_seconds_});
 }
 
 void Running::tell(std::size_t command, std::string_view request) {
@@ -175,6 +188,7 @@ void Running::tell(std::size_t command, std::string_view request) {
 
 std::optional<std::string> Running::hear(std::size_t command) {
   Pipes& pipes = pipes_.at(command);
+  renew_deadline();
   pipes.owes_reply = !contains(pipes.unread_replies, "\n");
   while (pipes.owes_reply) {
     const bool has_ended = outcomes_[command].exit.ended != Clock::time_point();
@@ -191,11 +205,26 @@ std::optional<std::string> Running::hear(std::size_t command) {
 
 const std::vector<Outcome>& Running::finish() {
   for (auto& pipes : pipes_) pipes.requests.close();
+  renew_deadline();
   while (!over_) {
     if (std::exchange(paused_, false)) supervisor_.order({Order::Kind::kRunToEnd, {true, true}});
     pump();
   }
   return outcomes_;
+}
+
+Outcome run_lingering(const Command& command, double timeout_seconds) {
+  return run(command, {{.timeout_seconds = timeout_seconds, .linger = true}}, keeper());
+}
+
+void end_lingering() noexcept {
+  try {
+    // Even a job that cannot start ends with a sweep.
+    keeper().start({.launches = {Launch{}}});
+    std::ignore = keeper().report();
+  } catch (const RunError&) {
+    // A dead supervisor has taken its children with it.
+  }
 }
 
 Outcome run(const Command& command, const Conditions& conditions, Supervisor& supervisor) {

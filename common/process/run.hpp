@@ -44,6 +44,7 @@ class Running {
   /// Waits for something to happen, and takes in what did.
   void pump();
   void take_report();
+  void renew_deadline();
   bool take_output(std::size_t index);
   bool take_errors(std::size_t index);
   bool take_replies(std::size_t index);
@@ -52,6 +53,10 @@ class Running {
   Supervisor& supervisor_;
   std::vector<Pipes> pipes_;
   std::vector<Outcome> outcomes_;
+  /// A talking command's time limit is for each reply, however long it lives or idles.
+  double patience_seconds_ = 0;
+  std::optional<Clock::time_point> deadline_;
+  bool timed_out_ = false;
   /// Between two rounds of lockstep.
   bool paused_ = false;
   bool over_ = false;
@@ -59,5 +64,10 @@ class Running {
 
 [[nodiscard]] Outcome run(const Command& command, const Conditions& conditions = {},
                           Supervisor& supervisor = chores());
+
+/// Runs a command that may leave a server behind. Zero seconds are no limit.
+[[nodiscard]] Outcome run_lingering(const Command& command, double timeout_seconds = 0);
+/// Kills all that such commands left.
+void end_lingering() noexcept;
 
 }  // namespace benchpair::process

@@ -68,7 +68,7 @@ void run_jobs() {
     pinned = job.cpus;
     const Exits exits =
         job.launches.size() == 1 ? run_alone(*request, events) : run_in_lockstep(*request, events);
-    if (!job.limits.linger || exits[0].ending != Ending::kExited) kill_descendants();
+    if (!job.limits.linger) kill_descendants();
     if (!wire::send_report(kSocket, {exits})) return;
   }
 }

@@ -48,6 +48,11 @@ Report Supervisor::report() {
   return *report;
 }
 
+Supervisor& keeper() {
+  static Supervisor supervisor;
+  return supervisor;
+}
+
 Supervisor& chores() {
   static Supervisor supervisor;
   return supervisor;

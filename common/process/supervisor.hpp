@@ -35,5 +35,7 @@ class Supervisor {
 
 /// The supervisor for everything that is not measured.
 [[nodiscard]] Supervisor& chores();
+/// The one for commands whose descendants live on. Any other job there would end them.
+[[nodiscard]] Supervisor& keeper();
 
 }  // namespace benchpair::process

@@ -189,6 +189,8 @@ std::string conclusion(const Analysis& analysis) {
 std::vector<Note> remarks(const ScenarioResult& scenario) {
   std::vector<Note> notes;
   if (!scenario.failure.empty()) notes.push_back({"failed:", scenario.failure});
+  if (scenario.report_only && scenario.verdict > Verdict::kPass && scenario.failure.empty())
+    notes.push_back({"the suite only reports this scenario, so it does not set the exit code"});
   if (scenario.corpus) add_corpus_remarks(*scenario.corpus, notes);
   if (!scenario.pairing_reason.empty()) notes.push_back({scenario.pairing_reason});
   notes.insert(notes.end(), scenario.notes.begin(), scenario.notes.end());

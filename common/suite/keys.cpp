@@ -22,10 +22,42 @@ KeyFlag measuring(std::string value, std::string help, Arity arity = Arity::kLas
   return {FlagGroup::kMeasuring, std::move(value), std::move(help), arity};
 }
 
+std::string_view under_trials(const ScenarioSpec& spec) {
+  return spec.decision.protocol() == Protocol::kTrials ? "`trials` gates nothing" : "";
+}
+
+std::string_view without_sizes(const ScenarioSpec& spec) {
+  return spec.sizes.empty() ? "there are no sizes" : under_trials(spec);
+}
+
+std::string_view for_a_framework(const ScenarioSpec& spec) {
+  const bool is_unused = spec.shell && spec.traits().harness == Harness::kFramework &&
+                         spec.prepare.empty() && spec.cleanup.empty();
+  return is_unused ? "a framework's command never goes through a shell" : "";
+}
+
+std::string_view without_ready(const ScenarioSpec& spec) {
+  return spec.measure != Measure::kReady ? "the measure is not 'ready'" : "";
+}
+
+std::string_view with_ready(const ScenarioSpec& spec) {
+  return spec.measure == Measure::kReady ? "the process is ended once it is ready" : "";
+}
+
+std::string_view unless_a_command(const ScenarioSpec& spec) {
+  return spec.traits().harness != Harness::kCommand
+             ? "the output of a worker or a framework is not compared"
+             : "";
+}
+
+std::string_view when_unpinned(const ScenarioSpec& spec) {
+  return spec.pinned ? "" : "nothing is pinned";
+}
+
 std::vector<Key> keys_of_the_sides() {
   return {
       {"shell", kEverywhere, sides("", "Run commands with /bin/sh"),
-       [](In in, Out out) { out.spec.shell = in.boolean(); }},
+       [](In in, Out out) { out.spec.shell = in.boolean(); }, for_a_framework},
       {"seed", kEverywhere, sides("N", "The seed of everything random (default: a fresh one)"),
        [](In in, Out out) {
          out.spec.seed = in.whole(0, std::numeric_limits<std::uint64_t>::max());
@@ -68,7 +100,8 @@ std::vector<Key> keys_of_a_scenario() {
        [](In in, Out out) {
          out.spec.ready = in.text();
          out.spec.measure = Measure::kReady;
-       }},
+       },
+       without_ready},
       {"measure", kScenario,
        measuring(join(measure_names(), "|"), "What to record (default: exit)"),
        [](In in, Out out) {
@@ -81,11 +114,12 @@ std::vector<Key> keys_of_a_scenario() {
       {"cleanup", kScenario, measuring("CMD", "Run this after each sample, untimed", Arity::kEach),
        [](In in, Out out) { out.spec.cleanup = read_commands(in, out.spec.shell); }},
       {"check-output", kScenario, measuring("true|sorted", "Fail unless both sides print the same"),
-       [](In in, Out out) { out.spec.check_output = in.choice<OutputCheck>(); }},
+       [](In in, Out out) { out.spec.check_output = in.choice<OutputCheck>(); }, unless_a_command},
       {"exit-codes",
        kScenario,
        {},
-       [](In in, Out out) { out.spec.exit_codes = read_exit_codes(in); }},
+       [](In in, Out out) { out.spec.exit_codes = read_exit_codes(in); },
+       with_ready},
       {"sizes",
        kScenario,
        {FlagGroup::kSuite, "N,N", "A size grid, for {size} or a worker", Arity::kCommas},
@@ -100,7 +134,7 @@ std::vector<Key> keys_of_a_scenario() {
          if (out.spec.pinned) out.spec.cpu = in.count(0, kMostCpus - 1);
        }},
       {"cpus", kScenario, measuring("N", "How many CPUs to pin to (default: 1)"),
-       [](In in, Out out) { out.spec.cpus = in.count(1, kMostCpus); }},
+       [](In in, Out out) { out.spec.cpus = in.count(1, kMostCpus); }, when_unpinned},
       {"interleave", kScenario,
        measuring("", "Let a pair's two workers take turns, batch by batch"),
        [](In in, Out out) {
@@ -108,9 +142,7 @@ std::vector<Key> keys_of_a_scenario() {
          if (out.spec.interleave && out.spec.measure != Measure::kWorker)
            in.fail("only the measure 'worker' has batches to interleave");
        }},
-      {"report-only", kScenario,
-       measuring("", "Exit 0 after a regression or an inconclusive result"),
-       [](In in, Out out) { out.spec.report_only = in.boolean(); }}};
+      {"report-only", kScenario, {}, [](In in, Out out) { out.spec.report_only = in.boolean(); }}};
 }
 
 std::vector<Key> keys_of_a_decision() {
@@ -125,39 +157,47 @@ std::vector<Key> keys_of_a_decision() {
                  "Default: auto; consecutive under trials, and for exit under blocks"),
        [](In in, Out out) { out.spec.decision.pairing = read_pairing(in, out.spec); }},
       {"threshold", kDecision,
-       measuring("PERCENT", "The slowdown that counts (default: 5%; blocks 10%)"),
-       [](In in, Out out) { out.spec.decision.threshold = in.fraction(); }},
+       measuring("PERCENT", "The slowdown that counts, as 5% or 0.05 (default: 5%; blocks 10%)"),
+       [](In in, Out out) { out.spec.decision.threshold = in.fraction(); }, under_trials},
       {"precision", kDecision,
        measuring("PERCENT", "The half-width to reach (default: any; blocks 10%)"),
-       [](In in, Out out) { out.spec.decision.precision = in.fraction(); }},
+       [](In in, Out out) { out.spec.decision.precision = in.fraction(); }, under_trials},
       // A slope is typed as what it adds with each doubling of the size.
       {"slope-threshold",
        kDecision,
        {},
        [](In in, Out out) {
          out.spec.decision.scaling.slope_threshold = std::log2(1 + in.fraction());
-       }},
+       },
+       without_sizes},
       {"slope-precision",
        kDecision,
        {},
        [](In in, Out out) {
          out.spec.decision.scaling.slope_precision = std::log2(1 + in.fraction());
-       }},
+       },
+       without_sizes},
       {"growth-threshold",
        kDecision,
        {},
-       [](In in, Out out) { out.spec.decision.scaling.growth_threshold = in.number(1, 1000); }},
-      {"growth-precision", kDecision, {}, [](In in, Out out) {
-         out.spec.decision.scaling.growth_precision = in.fraction();
-       }}};
+       [](In in, Out out) { out.spec.decision.scaling.growth_threshold = in.number(1, 1000); },
+       without_sizes},
+      {"growth-precision",
+       kDecision,
+       {},
+       [](In in, Out out) { out.spec.decision.scaling.growth_precision = in.fraction(); },
+       without_sizes}};
 }
 
 template <typename Own>
 Key protocol_key(std::string name, KeyFlag flag, std::function<void(In, Own&)> read) {
   const Protocol protocol = Decision{Own{}}.protocol();
   flag.help = fmt::format("{}: {}", name_of(protocol), flag.help);
-  return {std::move(name), kDecision, std::move(flag),
+  return {std::move(name),
+          kDecision,
+          std::move(flag),
           [read = std::move(read)](In in, Out out) { read(in, out.spec.decision.as<Own>()); },
+          nullptr,
           protocol};
 }
 

@@ -51,6 +51,8 @@ struct Key {
   /// Checks the value and stores it. It may rely on the rows above. Empty for a key that is merged
   /// over all layers, or that shapes the suite itself.
   std::function<void(const Setting&, KeyTarget)> read;
+  /// Why it would do nothing in that scenario; empty when it does something.
+  std::string_view (*is_idle)(const ScenarioSpec&) = nullptr;
   /// The only protocol that has it.
   std::optional<Protocol> protocol;
 

@@ -1,8 +1,10 @@
 #include "common/suite/setting.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "common/support/error.hpp"
+#include "common/support/log.hpp"
 
 namespace benchpair {
 
@@ -16,11 +18,14 @@ toml::table parse_toml(std::string_view text, const std::string& source) {
   }
 }
 
-void Setting::fail(std::string_view problem) const {
+std::string Setting::place() const {
   const auto& source = node_->source();
-  if (!source.path)
-    throw InputError("{}{}: {}", key_.ends_with("command") ? "" : "--", key_, problem);
-  throw InputError("{}:{}: {}: {}", *source.path, source.begin.line, one_line(key_), problem);
+  if (!source.path) return (key_.ends_with("command") ? "" : "--") + key_;
+  return fmt::format("{}:{}: {}", *source.path, source.begin.line, one_line(key_));
+}
+
+void Setting::fail(std::string_view problem) const {
+  throw InputError("{}: {}", place(), problem);
 }
 
 void Setting::expected(std::string_view what) const {
@@ -71,6 +76,7 @@ double Setting::number(double least, double most) const {
 
 double Setting::fraction() const {
   constexpr double kMostPercent = 100'000;
+  constexpr double kAmbiguousFraction = 0.1;
   const std::string typed(trim(scalar()));
   const bool is_percent = typed.ends_with('%');
   const auto value =
@@ -78,6 +84,11 @@ double Setting::fraction() const {
   // A bare 5 could mean 5% or 500%.
   if (!value || *value < 0 || (is_percent ? *value > kMostPercent : *value >= 1))
     expected("a percentage such as \"5%\"");
+  // A suite is read more than once, and a key at its top once for each scenario.
+  static std::set<std::string> explained;
+  if (!is_percent && *value >= kAmbiguousFraction && explained.insert(key_ + typed).second)
+    log::warning(fmt::format("{0}: {1} means {2:g}%; for {1} percent, write {1}%", place(), typed,
+                             100 * *value));
   return is_percent ? *value / 100 : *value;
 }
 

@@ -42,6 +42,8 @@ class Setting {
   }
   [[nodiscard]] std::size_t index_among(const Strings& names) const;
 
+  /// "--budget" or "bench.toml:3: budget".
+  [[nodiscard]] std::string place() const;
   [[noreturn]] void fail(std::string_view problem) const;
 
  private:

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <set>
+#include <sstream>
 
 #include "common/artifact/limits.hpp"
+#include "common/files/sha256.hpp"
 #include "common/suite/keys.hpp"
 #include "common/suite/setting.hpp"
 #include "common/support/error.hpp"
@@ -31,6 +33,54 @@ void read_keys(const Settings& settings, std::initializer_list<KeyKind> kinds, K
     ScenarioSpec unused{.decision = {default_rules(*key.protocol)}};
     key.read(*setting, {target.suite, unused});
   }
+}
+
+/// Finds the keys and flags that do nothing in any scenario that they reach.
+class IdleKeys {
+ public:
+  void note(const Settings& settings, const ScenarioSpec& spec, const Suite& suite) {
+    for (const auto& key : suite_keys()) {
+      const Setting* setting = settings.find(key.name);
+      if (setting == nullptr) continue;
+      std::string why(key.is_idle != nullptr ? key.is_idle(spec) : "");
+      if (key.protocol && key.protocol != spec.decision.protocol())
+        why = fmt::format("it is for `{}`, and the protocol is `{}`", name_of(*key.protocol),
+                          name_of(spec.decision.protocol()));
+      const bool serves_steps = key.kind == KeyKind::kEverywhere && suite.shell &&
+                                suite.build.size() + suite.install.size() + suite.setup.size() > 0;
+      std::string& known = reasons_.try_emplace(setting->place(), why).first->second;
+      if (why.empty() || serves_steps) known.clear();
+    }
+  }
+
+  [[nodiscard]] Strings warnings() const {
+    Strings lines;
+    for (const auto& [place, why] : reasons_) {
+      if (!why.empty()) lines.push_back(fmt::format("{} has no effect: {}", place, why));
+    }
+    return lines;
+  }
+
+ private:
+  std::map<std::string, std::string> reasons_;
+};
+
+/// As far as the suite alone tells. The runner watches the rest as it comes.
+void check_size(const Suite& suite, const std::string& source) {
+  std::size_t metrics = 0;
+  std::size_t cells = 0;
+  for (const auto& spec : suite.scenarios) {
+    const bool has_three =
+        spec.measure == Measure::kExit && spec.instructions != Instructions::kValgrind;
+    const std::size_t own = std::max<std::size_t>(spec.sizes.size(), 1) * (has_three ? 3 : 1);
+    int pairs = 1;
+    if (const auto* blocks = std::get_if<BlocksRules>(&spec.decision.rules)) pairs = blocks->blocks;
+    if (const auto* trials = std::get_if<TrialsRules>(&spec.decision.rules))
+      pairs = trials->trials * trials->runs;
+    metrics += own;
+    cells += own * static_cast<std::size_t>(pairs);
+  }
+  check_counts(metrics, cells, source.empty() ? "the run" : source);
 }
 
 /// Where no protocol is named, a sample size implies its own.
@@ -134,6 +184,7 @@ Suite read_tables(const toml::table& file, const std::string& source, const Over
   suite.seed = shared.seed;
 
   std::set<std::string> names;
+  IdleKeys idle_keys;
   const auto add = [&](const Settings& settings, const Setting& place) {
     if (settings.find("command") == nullptr) place.fail("the key 'command' is missing");
     for (auto& spec : expand(read_scenario(settings, suite), settings.find("parameters"))) {
@@ -141,6 +192,7 @@ Suite read_tables(const toml::table& file, const std::string& source, const Over
         place.fail(fmt::format("the name {} is used twice", quote(spec.name)));
       if (names.size() > kMostScenarios)
         place.fail(fmt::format("a suite may have {} scenarios", kMostScenarios));
+      idle_keys.note(settings, spec, suite);
       suite.scenarios.push_back(std::move(spec));
     }
   };
@@ -160,6 +212,11 @@ Suite read_tables(const toml::table& file, const std::string& source, const Over
   for (auto& spec : suite.scenarios) {
     if (auto* rules = std::get_if<SequentialRules>(&spec.decision.rules)) rules->family = family;
   }
+  check_size(suite, source);
+  suite.warnings = idle_keys.warnings();
+  std::ostringstream read;
+  read << file << "\n[flags]\n" << flag_table;
+  suite.fingerprint = sha256(read.str());
   return suite;
 }
 

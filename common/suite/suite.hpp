@@ -66,6 +66,10 @@ struct Suite {
   bool check_sides = true;
   std::optional<std::uint64_t> seed;
   std::vector<ScenarioSpec> scenarios;
+  /// Of keys and flags that do nothing.
+  Strings warnings;
+  /// SHA-256 of the file and the flags that it was read from.
+  std::string fingerprint;
 };
 
 /// Suite keys that were given as flags, with their values as typed. They override the file.

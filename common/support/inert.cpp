@@ -63,7 +63,7 @@ std::string quote(std::string_view text) {
 std::string markup_text(std::string_view text, std::size_t limit) {
   std::string escaped = replace_all(one_line(text, limit), "&", "&amp;");
   for (const auto& [raw, entity] :
-       {std::pair{"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}})
+       {std::pair{"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}, {"::", ":&#58;"}})
     escaped = replace_all(escaped, raw, entity);
   return escaped;
 }

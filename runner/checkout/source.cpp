@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "common/suite/words.hpp"
 #include "common/support/error.hpp"
 #include "common/support/inert.hpp"
+#include "common/support/log.hpp"
 #include "runner/checkout/tree.hpp"
 
 namespace benchpair {
@@ -23,6 +25,33 @@ bool is_left_out(const fs::path& path, const std::vector<fs::path>& left_out) {
                              [&](const fs::path& folder) { return is_within(path, folder); });
 }
 
+/// What git says of a repository that it will not open, such as one that another user owns.
+std::string refusal_of(const Git& git) {
+  const auto outcome = git.with({{"LC_ALL", "C"}}).attempt({"rev-parse", "--show-toplevel"});
+  return contains(outcome.errors, "not a git repository") ? "" : outcome.last_words();
+}
+
+/// Makes git look at the files again that it was told to take as unchanged. Those that a sparse
+/// checkout leaves off the disk stay as the index has them.
+void forget_promises(const Git& staging) {
+  constexpr std::size_t kPathsAtOnce = 500;
+  Strings paths;
+  for (const auto& entry : split(staging.run({"ls-files", "-z", "-v"}), kNul)) {
+    const bool is_skipped = entry[0] == 'S' || entry[0] == 's';
+    if (is_skipped ? fs::exists(fs::symlink_status(staging.folder() / entry.substr(2)))
+                   : entry[0] == 'h')
+      paths.push_back(entry.substr(2));
+  }
+  for (std::size_t start = 0; start < paths.size(); start += kPathsAtOnce) {
+    const auto some = std::span(paths).subspan(start, std::min(kPathsAtOnce, paths.size() - start));
+    for (const char* flag : {"--no-assume-unchanged", "--no-skip-worktree"}) {
+      Strings words{"update-index", flag, "--"};
+      words.insert(words.end(), some.begin(), some.end());
+      staging.run(words);
+    }
+  }
+}
+
 }  // namespace
 
 Source Source::of_folder(const fs::path& folder, const fs::path& scratch,
@@ -37,6 +66,10 @@ Source Source::of_folder(const fs::path& folder, const fs::path& scratch,
                 [&](const fs::path& path) { return is_within(source.folder_, path); });
   const Git here(source.folder_);
   const auto top = here.query({"rev-parse", "--show-toplevel"});
+  if (!top) source.refusal_ = refusal_of(here);
+  if (!source.refusal_.empty())
+    log::warning(fmt::format("git refuses {}, so all its files count, ignored ones too{}",
+                             source.folder_.string(), source.refusal_));
   if (!top || (source.folder_ != *top && here.query({"check-ignore", "--quiet", source.folder_})))
     return source;
   if (source.folder_ != *top) source.prefix_ = source.folder_.lexically_relative(*top);
@@ -54,8 +87,15 @@ void Source::snapshot(const Git& repository) {
     fs::last_write_time(index, fs::last_write_time(their_index));
   }
   const Git& git = git_.emplace(repository.writing_objects_to(fresh_path(scratch_, "objects")));
-  const Git staging = git.with({{"GIT_INDEX_FILE", index}, {"GIT_LITERAL_PATHSPECS", "1"}});
-  if (fs::exists(index)) staging.run({"-c", "core.splitIndex=false", "add", "--update"});
+  const Git staging =
+      git.with({{"GIT_INDEX_FILE", index}, {"GIT_LITERAL_PATHSPECS", "1"}})
+          .configured({"core.splitIndex=false", "core.fsmonitor=false", "core.ignoreStat=false",
+                       "core.sparseCheckout=false", "core.untrackedCache=false",
+                       "core.trustctime=true", "core.checkStat=default"});
+  if (fs::exists(index)) {
+    forget_promises(staging);
+    staging.run({"add", "--update"});
+  }
 
   std::string untracked;
   for (const auto& path :
@@ -67,10 +107,9 @@ void Source::snapshot(const Git& repository) {
   if (!untracked.empty()) {
     const fs::path list = fresh_path(scratch_, "untracked");
     write_file(list, untracked);
-    staging.run({"-c", "core.splitIndex=false", "add", "--pathspec-file-nul",
-                 "--pathspec-from-file=" + list.string()});
+    staging.run({"add", "--pathspec-file-nul", "--pathspec-from-file=" + list.string()});
   }
-  tree_ = staging.run({"-c", "core.splitIndex=false", "write-tree"});
+  tree_ = staging.run({"write-tree"});
   commit_ = git.resolve("HEAD").value_or("");
   dirty_ = git.query({"rev-parse", "--verify", "--quiet", "HEAD^{tree}"}) != tree_;
   if (!dirty_ && fs::exists(git.folder() / ".gitmodules")) {
@@ -79,6 +118,9 @@ void Source::snapshot(const Git& repository) {
 }
 
 Source Source::at_revision(const std::string& revision) const {
+  if (!refusal_.empty())
+    throw InputError("the revision {} needs git, which refuses {}{}", quote(revision),
+                     folder_.string(), refusal_);
   if (!git_)
     throw InputError(
         "the revision {} needs git, but {} is not in a repository; use --base-directory",
@@ -129,6 +171,31 @@ void Source::write_to(const fs::path& root) const {
   if (fs::exists(root / ".gitmodules")) write_submodules(staging, root);
 }
 
+std::string Source::history() const {
+  if (!git_ || commit_.empty() || narrowed_) return "";
+  return commit_ + ' ' + git_->query({"describe", "--tags", "--long", commit_}).value_or("");
+}
+
+void Source::write_history_to(const fs::path& root) const {
+  if (!git_ || history().empty()) return;
+  const Git theirs(top());
+  const auto their_file = [&](const char* name) {
+    return theirs.run({"rev-parse", "--path-format=absolute", "--git-path", name});
+  };
+  const Git own(root);
+  own.run({"init", "--quiet",
+           "--template=", "--object-format=" + theirs.run({"rev-parse", "--show-object-format"})});
+  const fs::path folder = root / ".git";
+  write_file(folder / "objects" / "info" / "alternates", their_file("objects") + '\n');
+  if (fs::exists(their_file("shallow"))) fs::copy_file(their_file("shallow"), folder / "shallow");
+  const std::string tags =
+      theirs.run({"for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"});
+  if (!tags.empty()) write_file(folder / "packed-refs", tags + '\n');
+  own.run({"update-ref", "--no-deref", "HEAD", commit_});
+  own.run({"read-tree", "HEAD"});
+  std::ignore = own.attempt({"update-index", "-q", "--refresh"});
+}
+
 void Source::write_submodules(const Git& git, const fs::path& root) const {
   for (const auto& entry : split(git.run({"ls-files", "-z", "--stage"}), kNul)) {
     if (!entry.starts_with("160000 ")) continue;
@@ -136,8 +203,14 @@ void Source::write_submodules(const Git& git, const fs::path& root) const {
     const fs::path theirs = (narrowed_ ? folder_ : top()) / path;
     if (!fs::exists(theirs / ".git")) continue;
     const Source submodule = of_folder(theirs, scratch_, left_out_);
-    (is_working_tree_ ? submodule : submodule.at_revision(split(entry).at(1)))
-        .write_to(root / path);
+    const std::string commit = split(entry).at(1);
+    if (!is_working_tree_ && submodule.git_ && !submodule.git_->resolve(commit)) {
+      throw RunError(
+          "the submodule {} lacks the commit {}, as a shallow one does; run `git -C {} fetch "
+          "--depth=1 origin {}`",
+          quote(path.string()), commit, shell_word(theirs.string()), commit);
+    }
+    (is_working_tree_ ? submodule : submodule.at_revision(commit)).write_to(root / path);
   }
 }
 

@@ -21,6 +21,12 @@ class Source {
   /// Makes `root` and fills it. The folder is then at `root / prefix()`.
   void write_to(const fs::path& root) const;
 
+  /// Makes `root` a repository at the commit, with the tags, for a build that asks git its version.
+  /// It borrows the user's objects, and writes none there.
+  void write_history_to(const fs::path& root) const;
+  /// What such a build may learn; empty outside git.
+  [[nodiscard]] std::string history() const;
+
   /// The user's folder.
   [[nodiscard]] const fs::path& folder() const { return folder_; }
   /// The top of its repository, or the folder itself.
@@ -40,6 +46,8 @@ class Source {
   fs::path scratch_;
   std::vector<fs::path> left_out_;
   std::optional<process::Git> git_;
+  /// What git said, if it would not open the repository.
+  std::string refusal_;
   fs::path prefix_;
   std::string commit_;
   std::string tree_;

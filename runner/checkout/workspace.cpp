@@ -67,6 +67,10 @@ Workspace::Workspace(const Suite& suite, const Sources& sources, fs::path scratc
   }
 }
 
+Workspace::~Workspace() {
+  process::end_lingering();
+}
+
 const Source& Workspace::source(Side side) const {
   return side == Side::kBase && sources_.base ? *sources_.base : sources_.head;
 }
@@ -183,29 +187,35 @@ void Workspace::build() {
   run_steps("setup", suite_.setup, Side::kHead);
 }
 
+std::string Workspace::build_inputs(Side side, bool own_install, const Variables& stamps) const {
+  // Whatever may hold a placeholder.
+  std::string steps =
+      join(suite_.build, "\n") + "\n\n" + (own_install ? join(suite_.install, "\n") : "");
+  for (const auto& [name, value] : suite_.environment) steps += fmt::format("\n{}={}", name, value);
+  std::string inputs =
+      join(Strings{provenance_[side].tree, source(side).history(), source(side).prefix(),
+                   provenance_.head.fixtures, join(suite_.fixtures, " "), join(suite_.share, " "),
+                   steps, suite_.shell ? "shell" : "", toolchain()},
+           "\n");
+  // For the base, the head's folder is named for all that its own build depends on.
+  if (contains(steps, "{head}") && side == Side::kBase) inputs += folders_.sides.head;
+  // `{data}` is new in every run, and a submodule's uncommitted changes are not in the tree.
+  if (contains(steps, "{data}") ||
+      (source(side).dirty() && fs::exists(source(side).top() / ".gitmodules")))
+    inputs += scratch_;
+  for (const auto& [file, stamp] : stamps)
+    inputs += fmt::format("{}/{} {}\n", sources_.head.folder().string(), file, stamp);
+  return inputs;
+}
+
 void Workspace::build_side(Side side, bool own_install) {
   if (suite_.build.empty() && !own_install) {
     shared_.link_into(folders_.sides[side]);
     return;
   }
   const auto stamps = shared_.stamps();
-  const std::string steps =
-      join(suite_.build, "\n") + "\n\n" + (own_install ? join(suite_.install, "\n") : "");
   const fs::path& prefix = source(side).prefix();
-  std::string inputs = join(Strings{provenance_[side].tree, prefix, provenance_.head.fixtures,
-                                    join(suite_.fixtures, " "), steps, toolchain()},
-                            "\n");
-  if (contains(steps, "{head}")) inputs += provenance_.head.tree;
-  // `{data}` is new in every run, and a submodule's uncommitted changes are not in the tree.
-  if (contains(steps, "{data}") ||
-      (source(side).dirty() && fs::exists(source(side).top() / ".gitmodules")))
-    inputs += scratch_;
-  for (const auto& [name, value] : suite_.environment)
-    inputs += fmt::format("{}={}\n", name, value);
-  for (const auto& [file, stamp] : stamps)
-    inputs += fmt::format("{}/{} {}\n", sources_.head.folder().string(), file, stamp);
-
-  CachedBuild& cached = builds_.emplace_back(inputs);
+  CachedBuild& cached = builds_.emplace_back(build_inputs(side, own_install, stamps));
   const fs::path& folder = folders_.sides[side] =
       prefix.empty() ? cached.root() : cached.root() / prefix;
   if (cached.is_built()) {
@@ -215,6 +225,7 @@ void Workspace::build_side(Side side, bool own_install) {
   const fs::path staged = scratch_ / name_of(side);
   copy_files(staged, list_files(staged), cached.root());
   fs::create_directories(folder);
+  source(side).write_history_to(cached.root());
   if (own_install) run_steps("install", suite_.install, side);
   shared_.link_into(folder, own_install);
   run_steps("build", suite_.build, side);
@@ -245,7 +256,7 @@ void Workspace::run_steps(std::string_view what, const Strings& commands, Side s
     for (const auto& [name, value] : take_assignments(command.words))
       command.environment[name] = value;
     command.environment["PWD"] = command.directory;
-    const auto outcome = process::run(command, {{.linger = true}});
+    const auto outcome = process::run_lingering(command);
     if (!outcome.succeeded())
       throw RunError("{} {} {}{}", title, quote(step), outcome.describe(), outcome.last_words());
   }

@@ -36,6 +36,10 @@ class Workspace {
  public:
   /// Checks out the sides below `scratch`, which must outlive it. Builds nothing yet.
   Workspace(const Suite& suite, const Sources& sources, fs::path scratch);
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  /// Ends whatever `setup` and `prepare` left running.
+  ~Workspace();
 
   /// Installs, builds and runs `setup`. Throws RunError when one fails, or when a guard finds that
   /// both sides would run the same code.
@@ -56,6 +60,9 @@ class Workspace {
   void read_base_suite();
   void lay_fixtures();
   [[nodiscard]] bool needs_own_install();
+  /// All that the side's build depends on.
+  [[nodiscard]] std::string build_inputs(Side side, bool own_install,
+                                         const Variables& stamps) const;
   void build_side(Side side, bool own_install);
   void run_steps(std::string_view what, const Strings& commands, Side side) const;
 

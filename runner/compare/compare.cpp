@@ -21,7 +21,8 @@ Scenario declare(const ScenarioSpec& spec) {
           .commands = {fill(spec.commands.base, spec.parameters),
                        fill(spec.commands.head, spec.parameters)},
           .measure = std::string(spec.traits().name),
-          .decision = spec.decision};
+          .decision = spec.decision,
+          .report_only = spec.report_only};
 }
 
 /// Makes one scenario's samplers, and first finds out what its base is good for.
@@ -66,8 +67,7 @@ class Preflight {
   std::uint64_t seed_;
 };
 
-void measure(const Suite& suite, const Sources& sources, const MakeSampler& make_sampler,
-             Artifact& artifact) {
+void measure(const Suite& suite, const Sources& sources, const Comparing& how, Artifact& artifact) {
   const TemporaryFolder scratch;
   Workspace workspace(suite, sources, scratch.path());
   Provenance& provenance = artifact.provenance;
@@ -85,7 +85,7 @@ void measure(const Suite& suite, const Sources& sources, const MakeSampler& make
     const std::uint64_t seed = record.seed.value_or(artifact.seed);
     const auto make = [&, seed] {
       const auto began = process::Clock::now();
-      const Preflight preflight(spec, workspace, make_sampler, seed);
+      const Preflight preflight(spec, workspace, how.make_sampler, seed);
       record.added = preflight.is_added();
       if (workspace.compares_revisions() && suite.check_sides && !record.added)
         preflight.require_base_source();
@@ -94,7 +94,11 @@ void measure(const Suite& suite, const Sources& sources, const MakeSampler& make
     };
     tasks.push_back({&record, seed, spec.budget_stretches, make});
   }
-  const std::vector<Failure> failures = collect(tasks);
+  const auto save = [&] {
+    if (!how.draft.empty() && !is_stream(how.draft))
+      write_file(how.draft, write_artifact(artifact));
+  };
+  const std::vector<Failure> failures = collect(tasks, Ledger(save));
   if (workspace.compares_revisions() && suite.build.empty() && suite.install.empty() &&
       std::ranges::count(failures, Failure::kSideAtOnce) > 0) {
     log::info(
@@ -127,18 +131,22 @@ std::string plan_of(const Suite& suite) {
   return sha256(write_artifact(plan));
 }
 
-Artifact compare(const Suite& suite, const Sources& sources, const MakeSampler& make_sampler) {
-  Artifact artifact{.seed = suite.seed.value_or(fresh_seed()), .provenance = describe_run(sources)};
+Artifact compare(const Suite& suite, const Sources& sources, const Comparing& how) {
+  Artifact artifact{.seed = suite.seed.value_or(fresh_seed()),
+                    .complete = false,
+                    .shard = how.shard,
+                    .provenance = describe_run(sources)};
   for (const auto& spec : suite.scenarios) {
     Scenario& record = artifact.scenarios.emplace_back(declare(spec));
     record.cpus = choose_cpus(spec);
     if (spec.seed != suite.seed) record.seed = spec.seed;
   }
+  bool was_interrupted = false;
   try {
-    measure(suite, sources, make_sampler, artifact);
+    measure(suite, sources, how, artifact);
   } catch (const process::Interrupted&) {
     log::error("interrupted");
-    artifact.complete = false;
+    was_interrupted = true;
   } catch (const InputError&) {
     throw;
   } catch (const std::runtime_error& error) {
@@ -146,6 +154,7 @@ Artifact compare(const Suite& suite, const Sources& sources, const MakeSampler& 
     log::error(message);
     artifact.failure = message.substr(0, message.find('\n'));
   }
+  artifact.complete = !was_interrupted;
   for (auto& warning : warnings_about(artifact.provenance))
     artifact.warnings.push_back(std::move(warning));
   return artifact;

@@ -12,10 +12,17 @@ using MakeSampler = std::function<std::unique_ptr<Sampler>(Launcher)>;
 /// The sampler for the scenario's measure.
 [[nodiscard]] std::unique_ptr<Sampler> sampler_for_measure(Launcher launcher);
 
+struct Comparing {
+  MakeSampler make_sampler = sampler_for_measure;
+  std::optional<Shard> shard;
+  /// Where an incomplete artifact is kept up to date, in case the run is killed.
+  fs::path draft;
+};
+
 /// Checks out, builds, guards and measures. A failure or an interrupt is logged and recorded in the
 /// artifact, which holds every sample up to then.
 [[nodiscard]] Artifact compare(const Suite& suite, const Sources& sources,
-                               const MakeSampler& make_sampler = sampler_for_measure);
+                               const Comparing& how = {});
 
 /// For measured commands. Call it first thing, while this process is still small.
 process::Supervisor& measuring_supervisor();

@@ -74,6 +74,7 @@ Request::Request(const cli::Arguments& arguments, const fs::path& output, Overri
   if (commands.empty()) sources_.suite = find_suite(arguments, head);
   suite_ = commands.empty() ? read_suite(sources_.suite, overrides)
                             : suite_of_commands(commands, overrides);
+  for (const auto& warning : suite_.warnings) log::warning(warning);
   select_scenarios(suite_, arguments.all("scenario"));
   find_sources(arguments, head, output);
 }
@@ -119,17 +120,12 @@ fs::path artifact_path(const cli::Arguments& arguments) {
   return arguments.text("output");
 }
 
-int deliver(const Artifact& artifact, const fs::path& path, const Suite& suite) {
+int deliver(const Artifact& artifact, const fs::path& path, bool report_only) {
   write_file(path, write_artifact(artifact));
   log::info("wrote " + path.string());
   const Analysis analysis = analyze(artifact);
   write_result({}, report::text(analysis, log::wants_colour(STDOUT_FILENO)));
-  if (!artifact.complete || analysis.verdict == Verdict::kFailure) return kExitFailure;
-  Verdict verdict = Verdict::kReportOnly;
-  for (std::size_t i = 0; i < suite.scenarios.size(); ++i) {
-    if (!suite.scenarios[i].report_only) verdict = std::max(verdict, analysis.scenarios[i].verdict);
-  }
-  return exit_code(verdict, false);
+  return artifact.complete ? analysis.exit_code(report_only) : kExitFailure;
 }
 
 }  // namespace benchpair

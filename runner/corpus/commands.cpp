@@ -112,7 +112,9 @@ int compare_speed(const cli::Arguments& arguments) {
   const auto make_sampler = [&](Launcher launcher) {
     return std::make_unique<CorpusSampler>(std::move(launcher), corpus, arguments);
   };
-  return deliver(compare(request.suite(), request.sources(), make_sampler), path, request.suite());
+  return deliver(
+      compare(request.suite(), request.sources(), {.make_sampler = make_sampler, .draft = path}),
+      path);
 }
 
 int run_fuzzer(const cli::Arguments& arguments) {

@@ -106,8 +106,9 @@ class Fuzzer {
       const ScenarioSpec& spec = rivals_.launcher().spec();
       const Variables values{{"seed", std::to_string(random.below(INT32_MAX))},
                              {"depth", std::to_string(depth)}};
-      const auto outcome = process::run({.words = command_words(generator_, values, spec.shell)},
-                                        {{.timeout_seconds = spec.timeout_seconds}});
+      process::Command command{.words = command_words(generator_, values, spec.shell)};
+      command.environment = take_assignments(command.words);
+      const auto outcome = process::run(command, {{.timeout_seconds = spec.timeout_seconds}});
       if (!outcome.succeeded())
         throw RunError("the generator {}{}", outcome.describe(), outcome.last_words());
       for (const auto line : split_lines(outcome.output)) candidates.push_back({std::string(line)});

@@ -53,9 +53,10 @@ std::vector<bool> match(const std::string& pattern, const Inputs& inputs) {
 std::vector<bool> succeed(const std::string& text, const Inputs& inputs,
                           const ScenarioSpec& settings) {
   const TemporaryFolder folder;
-  const process::Command command{.words = command_words(text, {}, settings.shell),
-                                 .input = folder.path() / "input",
-                                 .keep_output = false};
+  process::Command command{.words = command_words(text, {}, settings.shell),
+                           .input = folder.path() / "input",
+                           .keep_output = false};
+  command.environment = take_assignments(command.words);
   std::vector<bool> successes;
   for (const auto input : inputs) {
     write_file(command.input, std::string(input) + '\n');

@@ -98,8 +98,7 @@ void Launcher::run_hooks(std::string_view what, const Strings& hooks, Side side,
   for (const auto& hook : hooks) {
     process::Command command = command_of(hook, side, size);
     command.input.clear();
-    const auto outcome =
-        process::run(command, {{.timeout_seconds = spec_.timeout_seconds, .linger = true}});
+    const auto outcome = process::run_lingering(command, spec_.timeout_seconds);
     if (!outcome.succeeded())
       throw SideFailure(side, fmt::format("failed in {}: {} {}{}", what, quote(hook),
                                           outcome.describe(), outcome.last_words()));

@@ -6,11 +6,20 @@
 
 namespace benchpair {
 
-Collector::Collector(Scenario& record, Sampler& sampler) : record_(record), sampler_(sampler) {
+Collector::Collector(Scenario& record, Sampler& sampler, Ledger& ledger)
+    : record_(record), sampler_(sampler), ledger_(ledger) {
   const double began = sampler.now();
   sampler.start(record);
   seconds_ = record.setup_seconds += sampler.now() - began;
-  known_metrics_ = record.metrics.size();
+  // Each benchmark will have a metric at least.
+  try {
+    Ledger(ledger).admit(std::max(record.metrics.size(), record.benchmarks.size()), 0, 0);
+  } catch (const RunError&) {
+    record.metrics.clear();
+    record.benchmarks.clear();
+    throw;
+  }
+  ledger.admit(known_metrics_ = record.metrics.size(), 0, 0);
   for (auto& benchmark : benchmarks_of(record)) {
     all_.push_back(&tracks_.emplace_back(Track{tracks_.size(), std::move(benchmark)}));
     update(tracks_.back());
@@ -32,6 +41,28 @@ void Collector::update(Track& track) {
   const bool was_lockstep = track.choice.lockstep;
   track.choice = choose_pairing(track.benchmark);
   if (was_lockstep && !track.choice.lockstep) track.attempts = track.accepted = 0;
+}
+
+void Collector::admit(const Tracks& batch, std::span<Pair* const> pairs) {
+  const std::size_t known = known_metrics_;
+  for (; known_metrics_ < record_.metrics.size(); ++known_metrics_)
+    tracks_.at(record_.metrics[known_metrics_].benchmark)
+        .benchmark.metrics.push_back(known_metrics_);
+  std::size_t cells = 0;
+  std::size_t numbers = 0;
+  for (std::size_t i = 0; i < batch.size(); ++i) {
+    const Benchmark& benchmark = batch[i]->benchmark;
+    cells += benchmark.metrics.size() * benchmark.pairs.size() -
+             std::exchange(batch[i]->cells, benchmark.metrics.size() * benchmark.pairs.size());
+    numbers += count_numbers(*pairs[i]);
+  }
+  try {
+    ledger_.admit(known_metrics_ - known, cells, numbers);
+  } catch (const RunError&) {
+    record_.pairs.resize(record_.pairs.size() - pairs.size());
+    record_.metrics.resize(known);
+    throw;
+  }
 }
 
 void Collector::take(const Tracks& batch, const Pair& planned) {
@@ -62,9 +93,7 @@ void Collector::take(const Tracks& batch, const Pair& planned) {
   }
   const double seconds = sampler_.now() - began;
   seconds_ += seconds;
-  for (; known_metrics_ < record_.metrics.size(); ++known_metrics_)
-    tracks_.at(record_.metrics[known_metrics_].benchmark)
-        .benchmark.metrics.push_back(known_metrics_);
+  admit(batch, pairs);
 
   for (std::size_t i = 0; i < batch.size(); ++i) {
     Pair& pair = *pairs[i];
@@ -82,6 +111,7 @@ void Collector::take(const Tracks& batch, const Pair& planned) {
     track.accepted += is_measured && pair.rejected == Rejection::kNone ? 1 : 0;
     if (track.choice.lockstep || pair.phase == Phase::kPilot) update(track);
   }
+  ledger_.save_if_due();
 }
 
 void Collector::warm_up(const Tracks& tracks) {

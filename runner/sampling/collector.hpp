@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/analysis/pairing.hpp"
+#include "runner/sampling/ledger.hpp"
 #include "runner/sampling/sampler.hpp"
 
 namespace benchpair {
@@ -16,6 +17,8 @@ struct Track {
   std::size_t audits = 0;
   /// What the processes of its latest pair took, with the benchmarks that shared them.
   double pair_seconds = 0;
+  /// Pairs times metrics, as the ledger knows them.
+  std::size_t cells = 0;
 };
 
 using Tracks = std::vector<Track*>;
@@ -24,7 +27,7 @@ using Tracks = std::vector<Track*>;
 class Collector {
  public:
   /// Starts the sampler.
-  Collector(Scenario& record, Sampler& sampler);
+  Collector(Scenario& record, Sampler& sampler, Ledger& ledger);
 
   [[nodiscard]] const Tracks& tracks() const { return all_; }
   /// Those that can be sampled in one go, given that they need the same kind of pair.
@@ -43,10 +46,13 @@ class Collector {
 
  private:
   void take(const Tracks& batch, const Pair& planned);
+  /// Counts what is new in the record; past a limit, takes it out again and throws RunError.
+  void admit(const Tracks& batch, std::span<Pair* const> pairs);
   void update(Track& track);
 
   Scenario& record_;
   Sampler& sampler_;
+  Ledger& ledger_;
   std::deque<Track> tracks_;
   Tracks all_;
   std::size_t known_metrics_ = 0;

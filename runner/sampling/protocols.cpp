@@ -12,12 +12,12 @@ namespace {
 
 /// A scenario that is being measured.
 struct Sampling {
-  Sampling(const Task& task, std::size_t place, std::string name)
+  Sampling(const Task& task, std::size_t place, std::string name, Ledger& ledger)
       : index(place),
         record(*task.record),
         title(std::move(name)),
         sampler(task.make_sampler()),
-        collector(record, *sampler) {}
+        collector(record, *sampler, ledger) {}
 
   std::size_t index;
   Scenario& record;
@@ -43,7 +43,7 @@ Failure record_failure_of(Scenario& record, Work work) {
 
 }  // namespace
 
-std::vector<Failure> collect(const std::vector<Task>& tasks) {
+std::vector<Failure> collect(const std::vector<Task>& tasks, Ledger ledger) {
   std::vector<Failure> failures(tasks.size());
   std::list<Sampling> open;
   double spare_seconds = 0;
@@ -54,7 +54,7 @@ std::vector<Failure> collect(const std::vector<Task>& tasks) {
     failures[i] = record_failure_of(record, [&] {
       std::list<Sampling> one;
       Progress progress(record.name + place);
-      Sampling& sampling = one.emplace_back(tasks[i], i, record.name + place);
+      Sampling& sampling = one.emplace_back(tasks[i], i, record.name + place, ledger);
       if (!stops_by_benchmark(record)) {
         run_fixed_schedule(sampling.collector, progress);
         return;

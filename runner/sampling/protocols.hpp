@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "runner/sampling/ledger.hpp"
 #include "runner/sampling/sampler.hpp"
 
 namespace benchpair {
@@ -26,6 +27,6 @@ enum class Failure {
 /// Collects each scenario's pairs as its protocol declares, then gives the budget that sequential
 /// scenarios left over to those still open. A RunError ends only its own scenario, as a failure.
 /// Returns how each task ended.
-std::vector<Failure> collect(const std::vector<Task>& tasks);
+std::vector<Failure> collect(const std::vector<Task>& tasks, Ledger ledger = Ledger());
 
 }  // namespace benchpair

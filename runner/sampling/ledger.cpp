@@ -1,0 +1,45 @@
+#include "runner/sampling/ledger.hpp"
+
+#include "common/artifact/limits.hpp"
+#include "common/files/files.hpp"
+#include "common/support/error.hpp"
+
+namespace benchpair {
+
+void Ledger::admit(std::size_t metrics, std::size_t cells, std::size_t numbers) {
+  constexpr std::size_t kBytesPerNumber = 25;
+  constexpr const char* kAdvice = "measure less in one run, or split the suite into separate ones";
+  try {
+    check_counts(metrics_ + metrics, cells_ + cells, "the artifact would be too large");
+  } catch (const InputError& error) {
+    throw RunError("{}; {}", error.what(), kAdvice);
+  }
+  if ((numbers_ + numbers) * kBytesPerNumber > kLargestFile)
+    throw RunError("the artifact would be larger than {} MiB; {}", kLargestFile / kMebibyte,
+                   kAdvice);
+  metrics_ += metrics;
+  cells_ += cells;
+  numbers_ += numbers;
+}
+
+void Ledger::save_if_due() {
+  const auto began = process::Clock::now();
+  if (began < next_save_) return;
+  save_();
+  next_save_ = began + std::max<process::Clock::duration>(std::chrono::seconds(1),
+                                                          50 * (process::Clock::now() - began));
+}
+
+std::size_t count_numbers(const Pair& pair) {
+  std::size_t numbers = 4;
+  for (const Side side : kSides) {
+    const auto& sample = pair.samples[side];
+    if (!sample) continue;
+    numbers += sample->control_before.size() + sample->control_after.size() +
+               4 * sample->spans.size() + sample->checksum.size() / 16;
+    for (const auto& readings : sample->values) numbers += readings.size();
+  }
+  return numbers;
+}
+
+}  // namespace benchpair
