@@ -81,6 +81,7 @@ void finish_result(const Scenario& scenario, ScenarioResult& result) {
     result.verdict = std::max(result.verdict, Verdict::kInconclusive);
   if (!result.failure.empty()) {
     result.verdict = Verdict::kFailure;
+    if (result.pairs == 0) result.pairing_reason.clear();
     // Beside the cause, a count of missing samples is noise.
     std::erase_if(result.notes, [](const Note& note) { return !note.text.empty(); });
   }

@@ -5,6 +5,7 @@
 #include "common/analysis/doubt.hpp"
 #include "common/analysis/first_rule.hpp"
 #include "common/analysis/lockstep_checks.hpp"
+#include "common/analysis/parallelism.hpp"
 #include "common/stats/median.hpp"
 
 namespace benchpair {
@@ -12,7 +13,7 @@ namespace {
 
 Arrangement arrangement_of(const Benchmark& benchmark) {
   const Scenario& scenario = *benchmark.scenario;
-  Arrangement arrangement{traits_of(scenario.measure), scenario.cpus.size()};
+  Arrangement arrangement{traits_of(scenario.measure), cpus_of(benchmark)};
   for (const std::size_t index : benchmark.metrics) {
     const Metric& metric = scenario.metrics[index];
     arrangement.counts_instructions |=
@@ -127,6 +128,7 @@ void apply_audit(const Benchmark& benchmark, const PairingChoice& choice, Scenar
     endpoint.lockstep = choice.lockstep;
     if (endpoint.pairs == 0) endpoint.pairs = result.pairs;
   }
+  check_parallelism(benchmark, result);
   if (!choice.lockstep) return;
   if (is_judged_by_cpu(*benchmark.scenario, true)) show_audited_wall_time(benchmark, result);
   if (choice.needs_audit || (choice.in_doubt && result.verdict == Verdict::kPass)) {

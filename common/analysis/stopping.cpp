@@ -35,6 +35,16 @@ stats::Values own_time_changes(std::span<const Pair* const> series) {
   return changes;
 }
 
+/// Whether the head's slow runs, less the base's, alone add more than the threshold to its mean.
+/// The score misses that where the base has many small hiccups and the head a few large ones.
+bool outliers_cross_threshold(const Endpoint& endpoint, const stats::Values& outliers,
+                              std::size_t pairs, std::ptrdiff_t fewest) {
+  double added = 0;
+  for (const double excess : outliers) added += std::copysign(std::expm1(std::abs(excess)), excess);
+  return std::ranges::count_if(outliers, [](double excess) { return excess > 0; }) >= fewest &&
+         added / static_cast<double>(pairs) > std::expm1(std::abs(log_limit(endpoint)));
+}
+
 void estimate_from(Endpoint& endpoint, std::span<const double> values, double alpha) {
   const double estimate = stats::interquartile_mean({values.begin(), values.end()});
   auto interval = stats::centre_sequence(values, alpha);
@@ -99,11 +109,13 @@ void Stopping::weigh_tail(const Endpoint& endpoint, const stats::Values& changes
     tails.push_back(own_time_changes({series_.data(), changes.size()}));
   const double far = std::log(1.25);
   for (const auto& values : tails) {
+    const stats::Values outliers = stats::far_from_median(values, far);
     if (stats::upper_tail_score(values, far) <
-        (budget_is_spent ? kScoreThatBlocksPass : kScoreThatDelaysPass))
+            (budget_is_spent ? kScoreThatBlocksPass : kScoreThatDelaysPass) &&
+        !outliers_cross_threshold(endpoint, outliers, values.size(), budget_is_spent ? 3 : 2))
       continue;
     look.suspects_tail = true;
-    look.has_worse_tail |= stats::surely_above(stats::far_from_median(values, far), 0, alpha_);
+    look.has_worse_tail |= stats::surely_above(outliers, 0, alpha_);
   }
 }
 

@@ -50,6 +50,8 @@ struct Metric {
   std::size_t benchmark = 0;
   /// False for a counter that could be either. A gate on it must say, so artifacts need not.
   bool knows_direction = true;
+  /// How many CPUs it was measured on, if not on the scenario's.
+  std::optional<std::size_t> cpus;
 };
 
 /// The gate that selects the metric, by its name before its quantity.
@@ -93,6 +95,10 @@ struct Sample {
   /// In lockstep and in the pilot. They come in the same order in every pair.
   std::vector<Span> spans;
   std::size_t first_metric = 0;
+  /// In a benchmark's first pair: how many of the side's threads could run at once, on average.
+  std::optional<double> threads;
+  /// On several CPUs: its CPU time over its wall time.
+  std::optional<double> cpus_used;
 };
 
 /// Only `kMeasure` pairs enter an estimate.

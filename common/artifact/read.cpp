@@ -109,6 +109,7 @@ void assign(const Node& node, Metric& metric) {
   read("size", metric.size);
   read("repetitions", metric.repetitions);
   read("benchmark", metric.benchmark);
+  read("cpus", metric.cpus);
 }
 
 void assign(const Node& node, Span& span) {
@@ -128,6 +129,8 @@ void assign(const Node& node, Sample& sample) {
   read("escaped", sample.escaped);
   read("spans", sample.spans);
   read("firstMetric", sample.first_metric);
+  read("threads", sample.threads);
+  read("cpusUsed", sample.cpus_used);
 }
 
 void assign(const Node& node, Pair& pair) {

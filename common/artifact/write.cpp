@@ -41,6 +41,7 @@ void write_metric(Writer& out, const Metric& metric) {
   if (metric.size) out.field("size", *metric.size);
   if (metric.repetitions) out.field("repetitions", *metric.repetitions);
   if (metric.benchmark != 0) out.field("benchmark", metric.benchmark);
+  if (metric.cpus) out.field("cpus", *metric.cpus);
 }
 
 void write_sample(Writer& out, const Sample& sample) {
@@ -57,6 +58,8 @@ void write_sample(Writer& out, const Sample& sample) {
   out.field_if_any("controlAfterMs", sample.control_after);
   if (sample.turns_ms) out.field("turnsMs", *sample.turns_ms);
   if (sample.escaped) out.field("escaped", true);
+  if (sample.threads) out.field("threads", *sample.threads);
+  if (sample.cpus_used) out.field("cpusUsed", *sample.cpus_used);
   if (sample.spans.empty()) return;
   out.key("spans").objects(sample.spans, [&](const Span& span) {
     out.field("timedMs", span.timed_ms);

@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "common/files/descriptor.hpp"
+#include "common/process/file_log.hpp"
 
 namespace benchpair::process {
 namespace {
@@ -40,7 +41,7 @@ struct Image {
   volatile int* error;
 };
 
-/// Runs between fork and exec, so it makes system calls and nothing else.
+/// Runs between fork and exec. After vfork, it makes system calls and nothing else.
 [[noreturn]] void become(const Image& image) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -52,6 +53,7 @@ struct Image {
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
   if (image.stop) ::kill(getpid(), SIGSTOP);
+  if (!image.launch->file_log.empty()) trace_files_into(image.launch->file_log.c_str());
   if (chdir(image.launch->directory.c_str()) == 0)
     execve(image.launch->program.c_str(), image.arguments, image.environment);
   *image.error = errno;
@@ -61,7 +63,7 @@ struct Image {
 [[gnu::noinline]] pid_t spawn(const Image& image) {
   // vfork copies no page tables, which would be timed; but its child cannot stop before exec.
   // NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.vfork)
-  const pid_t pid = image.stop ? fork() : vfork();
+  const pid_t pid = image.stop || !image.launch->file_log.empty() ? fork() : vfork();
   if (pid == 0) become(image);  // NOLINT(clang-analyzer-unix.Vfork)
   return pid;
 }

@@ -46,7 +46,8 @@ Launch launch_of(const Command& command) {
   // An empty program fails to start with ENOENT, as a missing one should.
   Launch launch{.program = find_program(command).value_or(""),
                 .directory = fs::absolute(command.directory),
-                .arguments = command.words};
+                .arguments = command.words,
+                .file_log = command.file_log};
   const auto add = [&](const Environment::value_type& variable) {
     launch.environment.push_back(variable.first + '=' + variable.second);
   };

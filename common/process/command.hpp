@@ -27,6 +27,8 @@ struct Command {
   bool talks = false;
   /// Or else it opens the pipes `requests` and `replies`, which are made in this folder.
   fs::path talks_in;
+  /// If not empty, the files that it uses are logged here.
+  fs::path file_log;
 };
 
 /// The program that the first word names, looked up as a shell in the command's folder would.

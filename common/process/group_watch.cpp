@@ -10,6 +10,10 @@
 namespace benchpair::process {
 namespace {
 
+Descriptor stat_of(const std::string& folder) {
+  return Descriptor(open((folder + "/stat").c_str(), O_RDONLY | O_CLOEXEC));
+}
+
 bool can_run(const Descriptor& stat) {
   // "1234 (name) R ...". The name is short, and may hold a bracket; the numbers after it do not.
   std::array<char, 64> bytes;
@@ -28,6 +32,18 @@ std::optional<double> cpu_ms_of(pid_t pid) {
 }
 
 }  // namespace
+
+std::size_t count_runnable_threads() {
+  std::size_t count = 0;
+  const auto try_thread = [&](const std::string& folder) {
+    count += can_run(stat_of(folder)) ? 1U : 0U;
+  };
+  std::vector<pid_t> found = children_of(getpid());
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    for (const pid_t child : children_of(found[next], try_thread)) found.push_back(child);
+  }
+  return count;
+}
 
 GroupWatch::GroupWatch(pid_t group, std::vector<pid_t> ours)
     : group_(group), ours_(std::move(ours)), members_{{group, 0}} {
@@ -54,7 +70,7 @@ bool GroupWatch::survey() {
   bool runnable = false;
   const auto try_thread = [&](const std::string& folder) {
     if (runnable) return;
-    busy_thread_ = Descriptor(open((folder + "/stat").c_str(), O_RDONLY | O_CLOEXEC));
+    busy_thread_ = stat_of(folder);
     runnable = can_run(busy_thread_);
   };
   // Orphans become the supervisor's children.

@@ -49,4 +49,7 @@ class GroupWatch {
   bool escaped_ = false;
 };
 
+/// The threads of all the supervisor's descendants that run, or wait only for a CPU.
+[[nodiscard]] std::size_t count_runnable_threads();
+
 }  // namespace benchpair::process

@@ -25,6 +25,8 @@ struct Launch {
   std::array<int, kStreams> streams{-1, -1, -1, -1, -1};
   /// In lockstep, the side's part in a round ends once this can be read.
   int answers = -1;
+  /// If not empty, the files that it uses are logged here.
+  std::string file_log;
 };
 
 struct Limits {
@@ -35,6 +37,8 @@ struct Limits {
   /// In lockstep, a side that is done has its turns burnt, so the other keeps half of the CPU.
   bool stand_in = false;
   bool count_instructions = false;
+  /// Of a lone launch: look now and then at how many of its threads could run.
+  bool count_threads = false;
 };
 
 /// One launch runs alone. Two run in lockstep, and the first has the first turn.
@@ -92,6 +96,8 @@ struct Exit {
   /// Zero when the machine has no counter.
   std::uint64_t instructions = 0;
   bool escaped = false;
+  /// The time that its threads could have run for, had they had the CPUs (or two, if it had one).
+  double wanted_cpu_ms = 0;
 };
 
 using Exits = std::array<Exit, kMostLaunches>;

@@ -7,6 +7,7 @@
 
 #include "common/process/affinity.hpp"
 #include "common/process/counter.hpp"
+#include "common/process/group_watch.hpp"
 #include "common/process/lockstep.hpp"
 
 namespace benchpair::process {
@@ -38,6 +39,22 @@ void isolate(int socket) {
   for (int signal = 1; signal < SIGSYS; ++signal) sigaction(signal, &action, nullptr);
 }
 
+Events::Kind wait_counting_threads(Child& child, Events& events, Clock::time_point deadline,
+                                   const std::vector<int>& cpus) {
+  const std::size_t most = std::max<std::size_t>(2, (cpus.empty() ? allowed_cpus() : cpus).size());
+  Clock::duration pause = std::chrono::milliseconds(1);
+  for (auto last = Clock::now();;) {
+    const auto event = events.wait_for(child, std::min(deadline, Clock::now() + pause));
+    const auto now = Clock::now();
+    if (event != Events::Kind::kDeadline || now >= deadline) return event;
+    const auto threads = static_cast<double>(std::min(count_runnable_threads(), most));
+    child.exit().wanted_cpu_ms += threads * milliseconds(now - std::exchange(last, now));
+    // Looking takes a twentieth of the time at most.
+    pause = std::clamp<Clock::duration>(20 * (Clock::now() - now), std::chrono::milliseconds(1),
+                                        std::chrono::milliseconds(20));
+  }
+}
+
 Exits run_alone(wire::Request& request, Events& events) {
   const Limits& limits = request.job.limits;
   Child child(request.job.launches.front(), limits.count_instructions
@@ -50,7 +67,10 @@ Exits run_alone(wire::Request& request, Events& events) {
     child.exit().started = Clock::now();
     child.signal_group(SIGCONT);
   }
-  const auto event = events.wait_for(child, child.exit().started + timeout_of(limits));
+  const auto deadline = child.exit().started + timeout_of(limits);
+  const auto event = limits.count_threads
+                         ? wait_counting_threads(child, events, deadline, request.job.cpus)
+                         : events.wait_for(child, deadline);
   child.kill(event == Events::Kind::kDeadline ? Ending::kTimedOut : Ending::kCancelled);
   if (!limits.linger) child.signal_group(SIGKILL);
   if (counter) child.exit().instructions = counter->count();

@@ -60,6 +60,7 @@ bool send_job(int socket, const Job& job, const Order& order) {
     Shape& shape = header.shapes.at(i) = {launch.arguments.size(), launch.environment.size()};
     add(launch.program);
     add(launch.directory);
+    add(launch.file_log);
     for (const auto& argument : launch.arguments) add(argument);
     for (const auto& variable : launch.environment) add(variable);
     for (std::size_t stream = 0; stream < kStreams; ++stream) {
@@ -126,6 +127,7 @@ std::optional<Request> receive_job(int socket) {
     Launch& launch = request.job.launches.emplace_back();
     launch.program = take();
     launch.directory = take();
+    launch.file_log = take();
     while (launch.arguments.size() < shape.arguments) launch.arguments.push_back(take());
     while (launch.environment.size() < shape.environment) launch.environment.push_back(take());
     for (std::size_t stream = 0; stream < kStreams; ++stream) {

@@ -25,6 +25,8 @@ class CachedBuild {
   /// Whether the folder holds the build, exactly as it was made. Otherwise it is absent.
   [[nodiscard]] bool is_built() const { return built_; }
   void mark_built();
+  /// It is removed after all.
+  void spoil() { built_ = false; }
 
  private:
   [[nodiscard]] bool restore() const;

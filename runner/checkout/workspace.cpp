@@ -48,19 +48,20 @@ void record_suite(const Suite& suite, SideProvenance& provenance) {
 
 }  // namespace
 
-Workspace::Workspace(const Suite& suite, const Sources& sources, fs::path scratch)
+Workspace::Workspace(const Suite& suite, const Sources& sources, const fs::path& scratch)
     : suite_(suite),
       sources_(sources),
-      scratch_(std::move(scratch)),
+      scratch_(fs::canonical(scratch)),
       shared_(sources.head.folder(), suite.share),
       in_place_(!sources.base && suite.build.empty() && suite.install.empty()) {
-  folders_.data = scratch_ / "data";
+  facts_.data = folders_.data = scratch_ / "data";
   fs::create_directories(folders_.data);
   check_out(Side::kHead);
   if (compares_revisions()) {
     check_out(Side::kBase);
     read_base_suite();
     lay_fixtures();
+    if (checks_sides()) redirect_variables();
   } else {
     folders_.sides.base = folders_.sides.head;
     provenance_.base = provenance_.head;
@@ -69,6 +70,8 @@ Workspace::Workspace(const Suite& suite, const Sources& sources, fs::path scratc
 
 Workspace::~Workspace() {
   process::end_lingering();
+  if (trust_ == Trust::kGiven || !facts_.builds.base || !facts_.builds.head) return;
+  for (auto& build : builds_) build.spoil();
 }
 
 const Source& Workspace::source(Side side) const {
@@ -89,7 +92,8 @@ void Workspace::check_out(Side side) {
   const fs::path& folder = folders_.sides[side] =
       from.prefix().empty() ? root : root / from.prefix();
   from.write_to(root);
-  const Strings files = list_files(root);
+  const Strings& files = facts_.files[side] = list_files(root);
+  facts_.checkouts.roots[side] = root;
   if (provenance.tree.empty()) provenance.tree = hash_files(root, files);
   provenance.lock_files = hash_files(root, lock_files(files, from.prefix(), suite_.share));
   fixtures_[side] = matching(list_files(folder), suite_.fixtures);
@@ -135,6 +139,23 @@ void Workspace::lay_fixtures() {
   copy_files(folders_.sides.head, fixtures_.head, folders_.sides.base);
 }
 
+void Workspace::redirect_variables() {
+  Checkouts& checkouts = facts_.checkouts;
+  checkouts.prefix = sources_.head.prefix();
+  for (const Side side : {Side::kHead, Side::kBase})
+    checkouts.originals.push_back(source(side).prefix().empty() ? source(side).folder()
+                                                                : source(side).top());
+  for (const auto& path : suite_.share)
+    checkouts.shared.push_back(fs::weakly_canonical(sources_.head.folder() / path));
+  for (const auto& file : fixtures_.head) facts_.fixtures.push_back(checkouts.prefix / file);
+
+  Redirections& redirections = *folders_.redirections;
+  redirections.add(checkouts, suite_.environment);
+  for (const auto& spec : suite_.scenarios) redirections.add(checkouts, spec.environment);
+  if (const std::string note = redirections.note(); !note.empty())
+    log::info(warnings_.emplace_back(note));
+}
+
 bool Workspace::base_lacks(const std::string& scenario) const {
   return base_scenarios_ && std::ranges::find(*base_scenarios_, scenario) == base_scenarios_->end();
 }
@@ -175,7 +196,7 @@ bool Workspace::needs_own_install() {
 void Workspace::build() {
   if (!in_place_) {
     const bool own_install = needs_own_install();
-    if (compares_revisions() && suite_.check_sides && !own_install)
+    if (checks_sides() && !own_install)
       shared_.refuse_ways_into({source(Side::kBase).top(), sources_.head.top()});
     build_side(Side::kHead, own_install);
     if (compares_revisions()) {
@@ -195,7 +216,8 @@ std::string Workspace::build_inputs(Side side, bool own_install, const Variables
   std::string inputs =
       join(Strings{provenance_[side].tree, source(side).history(), source(side).prefix(),
                    provenance_.head.fixtures, join(suite_.fixtures, " "), join(suite_.share, " "),
-                   steps, suite_.shell ? "shell" : "", toolchain()},
+                   steps, suite_.shell ? "shell" : "", checks_sides() ? "checked" : "",
+                   folders_.redirections->fingerprint(), toolchain()},
            "\n");
   // For the base, the head's folder is named for all that its own build depends on.
   if (contains(steps, "{head}") && side == Side::kBase) inputs += folders_.sides.head;
@@ -218,6 +240,7 @@ void Workspace::build_side(Side side, bool own_install) {
   CachedBuild& cached = builds_.emplace_back(build_inputs(side, own_install, stamps));
   const fs::path& folder = folders_.sides[side] =
       prefix.empty() ? cached.root() : cached.root() / prefix;
+  facts_.checkouts.roots[side] = cached.root();
   if (cached.is_built()) {
     log::info(fmt::format("the {}'s build is cached", name_of(side)));
     return;
@@ -226,12 +249,15 @@ void Workspace::build_side(Side side, bool own_install) {
   copy_files(staged, list_files(staged), cached.root());
   fs::create_directories(folder);
   source(side).write_history_to(cached.root());
+  // What the other side's build wrote last must not fall in this one's time, nor `setup`'s first.
+  const std::int64_t began = process::next_file_clock_tick();
   if (own_install) run_steps("install", suite_.install, side);
   shared_.link_into(folder, own_install);
   run_steps("build", suite_.build, side);
+  facts_.builds[side] = {began, process::next_file_clock_tick()};
 
   const auto after = shared_.stamps();
-  if (after != stamps && compares_revisions() && suite_.check_sides) {
+  if (after != stamps && checks_sides()) {
     std::map<std::string, std::string> changed;
     std::ranges::set_symmetric_difference(stamps, after, std::inserter(changed, changed.end()));
     throw RunError(
@@ -251,8 +277,7 @@ void Workspace::run_steps(std::string_view what, const Strings& commands, Side s
     log::info(fmt::format("{}: {}", title, step));
     process::Command command{.words = command_words(step, variables, suite_.shell),
                              .directory = folders_.sides[side]};
-    for (const auto& [name, value] : suite_.environment)
-      command.environment[name] = fill(value, variables);
+    command.environment = folders_.redirections->environment(suite_.environment, variables);
     for (const auto& [name, value] : take_assignments(command.words))
       command.environment[name] = value;
     command.environment["PWD"] = command.directory;

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <list>
+#include <memory>
 
 #include "common/suite/suite.hpp"
 #include "runner/checkout/build_cache.hpp"
+#include "runner/checkout/same_code.hpp"
 #include "runner/checkout/shared_paths.hpp"
 #include "runner/checkout/source.hpp"
 
@@ -14,6 +16,7 @@ struct Folders {
   PerSide<fs::path> sides;
   /// What `setup` filled.
   fs::path data;
+  std::shared_ptr<Redirections> redirections = std::make_shared<Redirections>();
 
   /// `{dir}`, `{head}` and `{data}`.
   [[nodiscard]] Variables variables(Side side) const {
@@ -35,7 +38,7 @@ struct Sources {
 class Workspace {
  public:
   /// Checks out the sides below `scratch`, which must outlive it. Builds nothing yet.
-  Workspace(const Suite& suite, const Sources& sources, fs::path scratch);
+  Workspace(const Suite& suite, const Sources& sources, const fs::path& scratch);
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
   /// Ends whatever `setup` and `prepare` left running.
@@ -49,6 +52,13 @@ class Workspace {
   [[nodiscard]] const SideProvenance& provenance(Side side) const { return provenance_[side]; }
   [[nodiscard]] const Strings& warnings() const { return warnings_; }
   [[nodiscard]] bool compares_revisions() const { return sources_.base.has_value(); }
+  [[nodiscard]] bool checks_sides() const { return compares_revisions() && suite_.check_sides; }
+  [[nodiscard]] const SideFacts& facts() const { return facts_; }
+  // Two builds that wrote to one place can be caught only while they are fresh. So where the sides
+  // are to be observed, this run's builds serve a later one only once that has cleared them.
+  void await_observation() { trust_ = checks_sides() ? Trust::kPending : Trust::kGiven; }
+  void trust_builds() { trust_ = std::max(trust_, Trust::kGiven); }
+  void distrust_builds() { trust_ = Trust::kLost; }
   /// Whether the head's suite has the scenario, and the base's does not.
   [[nodiscard]] bool base_lacks(const std::string& scenario) const;
   /// A new folder in the base's place, with only the fixtures and the shared paths.
@@ -59,6 +69,7 @@ class Workspace {
   void check_out(Side side);
   void read_base_suite();
   void lay_fixtures();
+  void redirect_variables();
   [[nodiscard]] bool needs_own_install();
   /// All that the side's build depends on.
   [[nodiscard]] std::string build_inputs(Side side, bool own_install,
@@ -79,6 +90,8 @@ class Workspace {
   std::optional<Strings> base_scenarios_;
   Strings warnings_;
   std::list<CachedBuild> builds_;
+  SideFacts facts_{.began = process::file_clock_now()};
+  enum class Trust { kPending, kGiven, kLost } trust_ = Trust::kGiven;
 };
 
 }  // namespace benchpair

@@ -7,6 +7,7 @@
 #include "common/files/sha256.hpp"
 #include "common/process/interrupt.hpp"
 #include "common/support/log.hpp"
+#include "runner/compare/observed_sampler.hpp"
 #include "runner/compare/provenance.hpp"
 #include "runner/frameworks/framework_sampler.hpp"
 #include "runner/measures/command_sampler.hpp"
@@ -25,54 +26,13 @@ Scenario declare(const ScenarioSpec& spec) {
           .report_only = spec.report_only};
 }
 
-/// Makes one scenario's samplers, and first finds out what its base is good for.
-class Preflight {
- public:
-  Preflight(const ScenarioSpec& spec, const Workspace& workspace, const MakeSampler& make_sampler,
-            std::uint64_t seed)
-      : spec_(spec), workspace_(workspace), make_sampler_(make_sampler), seed_(seed) {}
-
-  [[nodiscard]] std::unique_ptr<Sampler> sampler_in(const Folders& folders) const {
-    return make_sampler_(Launcher(spec_, folders, measuring_supervisor(), seed_));
-  }
-
-  [[nodiscard]] bool is_added() const {
-    return workspace_.base_lacks(spec_.name) && !probe(workspace_.folders());
-  }
-
-  void require_base_source() const {
-    const auto bare = probe(workspace_.without_base_source());
-    if (!bare) return;
-    // Where other exit codes count as success, "file not found" may well be one of them.
-    if (spec_.exit_codes != std::vector{0} && bare != probe(workspace_.folders())) return;
-    throw RunError(
-        "the base's command also succeeds in a folder without the base's files, so it does not run "
-        "the base's code, and both sides would be the same. "
-        "Reach the code by a relative path or {{dir}}, and keep it out of `fixtures` and `share`; "
-        "check-sides = false (--no-check-sides) turns this check off");
-  }
-
- private:
-  [[nodiscard]] std::optional<std::string> probe(const Folders& folders) const {
-    try {
-      return sampler_in(folders)->probe_base();
-    } catch (const SideFailure&) {
-      return std::nullopt;
-    }
-  }
-
-  const ScenarioSpec& spec_;
-  const Workspace& workspace_;
-  const MakeSampler& make_sampler_;
-  std::uint64_t seed_;
-};
-
 void measure(const Suite& suite, const Sources& sources, const Comparing& how, Artifact& artifact) {
   const TemporaryFolder scratch;
   Workspace workspace(suite, sources, scratch.path());
   Provenance& provenance = artifact.provenance;
   provenance.base = workspace.provenance(Side::kBase);
   provenance.head = workspace.provenance(Side::kHead);
+  workspace.await_observation();
   workspace.build();
   artifact.warnings = workspace.warnings();
   provenance.base.interpreter = interpreters_of(suite, workspace.folders(), Side::kBase);
@@ -85,12 +45,10 @@ void measure(const Suite& suite, const Sources& sources, const Comparing& how, A
     const std::uint64_t seed = record.seed.value_or(artifact.seed);
     const auto make = [&, seed] {
       const auto began = process::Clock::now();
-      const Preflight preflight(spec, workspace, how.make_sampler, seed);
-      record.added = preflight.is_added();
-      if (workspace.compares_revisions() && suite.check_sides && !record.added)
-        preflight.require_base_source();
+      auto sampler = std::make_unique<ObservedSampler>(spec, workspace, how.make_sampler, seed);
+      record.added = sampler->is_added();
       record.setup_seconds = process::seconds_since(began);
-      return preflight.sampler_in(workspace.folders());
+      return sampler;
     };
     tasks.push_back({&record, seed, spec.budget_stretches, make});
   }

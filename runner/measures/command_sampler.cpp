@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "common/analysis/series.hpp"
+#include "common/analysis/parallelism.hpp"
 #include "common/files/sha256.hpp"
+#include "common/process/affinity.hpp"
 #include "common/process/counter.hpp"
 #include "common/support/inert.hpp"
 #include "runner/measures/report_line.hpp"
@@ -12,6 +13,9 @@
 
 namespace benchpair {
 namespace {
+
+/// The benchmark that is added where the head seems to have lost parallelism.
+constexpr std::size_t kOnAllCpus = 1;
 
 Metric named(const char* name, const char* unit) {
   return {.name = name, .quantity = name, .unit = unit};
@@ -44,10 +48,55 @@ void CommandSampler::start(Scenario& record) {
   for (const auto& metric : own_metrics()) {
     for (const Size size : launcher_.sizes()) table_.add(record, at_size(metric, size));
   }
+  const Watch& watch = *launcher_.watch();
+  const bool may_lose_threads =
+      spec_.decision.protocol() != Protocol::kTrials && spec_.instructions == Instructions::kNone;
+  if (!record.added && (!watch.file_logs.base.empty() || may_lose_threads)) observe(record);
   if (spec_.instructions == Instructions::kNone) return;
   record.notes.push_back(fmt::format(
       "instructions were counted by {}; counts miss cache misses, waiting and the kernel's work",
       valgrind_ ? "Valgrind" : "the processor (perf_event_open)"));
+}
+
+void CommandSampler::observe(Scenario& record) {
+  process::Conditions conditions = launcher_.conditions();
+  conditions.limits.count_threads = true;
+  conditions.limits.count_instructions = false;
+  if (spec_.cpus == 1) conditions.cpus.clear();
+  const Size size = launcher_.sizes().back();
+  PerSide<double> threads;
+  for (const Side side : kSides) {
+    try {
+      Session(launcher_, {side}, {command(side, size)}, conditions, launcher_.supervisor(), size)
+          .finish();
+    } catch (const SideFailure&) {
+      // Unless it was only the watching that it minded, the first pair fails too and tells why.
+      launcher_.watch()->saw_failure = true;
+      return;
+    }
+    threads[side] = launcher_.watch()->usage[side].threads().value_or(0);
+  }
+  const std::size_t cpus = process::allowed_cpus().size();
+  if (!loses_parallelism(threads) || record.cpus.size() != 1 || cpus == 1 || size ||
+      !stops_by_benchmark(record))
+    return;
+  record.benchmarks = {"one CPU", fmt::format("{} CPUs", cpus)};
+  record.notes.push_back(
+      fmt::format("the base works in {:.1f} threads at once and the head in {:.1f}, so they were "
+                  "also compared on all {} CPUs",
+                  threads.base, threads.head, cpus));
+}
+
+std::optional<Metric> CommandSampler::as_recorded(Metric metric, const Pair& pair,
+                                                  std::size_t point) const {
+  if (pair.benchmark != kOnAllCpus) return at_size(std::move(metric), launcher_.sizes()[point]);
+  // Only what passes on a stopwatch depends on the CPUs.
+  if ((metric.unit != "ms" && metric.unit != "/s") || contains(lowercase(metric.name), "cpu"))
+    return std::nullopt;
+  metric.benchmark = kOnAllCpus;
+  metric.cpus = process::allowed_cpus().size();
+  metric.name += fmt::format(" on {} CPUs", *metric.cpus);
+  return metric;
 }
 
 process::Command CommandSampler::command(Side side, Size size) const {
@@ -83,7 +132,12 @@ void CommandSampler::sample(Scenario& record, Batch batch) {
       if (!pair.lockstep) {
         process::Command next = command(order[i], sizes[point]);
         if (valgrind_) valgrind_->wrap(next);
-        outcomes.push_back(launcher_.run(order[i], next, sizes[point]));
+        process::Conditions conditions = launcher_.conditions();
+        if (pair.benchmark == kOnAllCpus) conditions.cpus.clear();
+        outcomes.push_back(
+            Session(launcher_, {order[i]}, {next}, conditions, launcher_.supervisor(), sizes[point])
+                .finish()
+                .front());
       }
       if (std::string checksum = take_in(record, pair, order[i], point, outcomes[i]);
           !checksum.empty())
@@ -125,7 +179,8 @@ std::string CommandSampler::take_in(Scenario& record, Pair& pair, Side side, std
             "the processor's counter read nothing; install Valgrind and pass --instructions "
             "valgrind");
     }
-    table_.put(record, sample, at_size(metric, launcher_.sizes()[point]), {value});
+    if (const auto recorded = as_recorded(metric, pair, point))
+      table_.put(record, sample, *recorded, {value});
   }
   return checksum;
 }
@@ -146,10 +201,12 @@ std::string CommandSampler::take_in_report(Scenario& record, Pair& pair, Side si
   double& timed_ms = span_at(sample, point).timed_ms;
   Strings keys;
   for (const auto& [key, reported] : report->values) {
-    const Metric metric = at_size(key, size);
+    keys.push_back(key.name);
+    const auto recorded = as_recorded(key, pair, point);
+    if (!recorded) continue;
+    const Metric& metric = *recorded;
     const double value = clock_.real_value(pair, side, metric, reported, outcome.exit);
     table_.put(record, sample, metric, {value});
-    keys.push_back(key.name);
     if (metric.unit == "ms" && value >= kShortestPartMs &&
         gate_for(spec_.decision, metric) != nullptr)
       timed_ms = std::min(timed_ms, value);

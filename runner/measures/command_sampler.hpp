@@ -19,6 +19,11 @@ class CommandSampler : public Sampler {
   [[nodiscard]] process::Command command(Side side, Size size) const;
   /// What is known before anything runs.
   [[nodiscard]] std::vector<Metric> own_metrics() const;
+  /// One untimed run of each side, on all CPUs, as a pool of threads is often sized by them.
+  void observe(Scenario& record);
+  /// The metric as the pair records it; none if it does not.
+  [[nodiscard]] std::optional<Metric> as_recorded(Metric metric, const Pair& pair,
+                                                  std::size_t point) const;
   /// One for each side that runs, in the pair's order.
   [[nodiscard]] std::vector<process::Outcome> run_in_lockstep(const Scenario& record,
                                                               const Pair& pair, Size size) const;

@@ -63,6 +63,7 @@ void Launcher::begin_pair() {
 
 process::Command Launcher::for_this_pair(Side side, process::Command command) const {
   const process::Command fresh = this->command(side);
+  command.file_log = fresh.file_log;
   for (const auto& drawn : pair_environment_)
     command.environment[drawn.first] = fresh.environment.at(drawn.first);
   return command;
@@ -86,8 +87,9 @@ process::Command Launcher::command_of(const std::string& text, Side side, Size s
       .environment = {
           {"TZ", "UTC"}, {"NODE_DISABLE_COMPILE_CACHE", "1"}, {"PWD", folders_.sides[side]}}};
   command.environment.insert(pair_environment_.begin(), pair_environment_.end());
-  for (const auto& [name, value] : spec_.environment)
-    command.environment[name] = fill(value, values);
+  for (auto& [name, value] : folders_.redirections->environment(spec_.environment, values))
+    command.environment[name] = std::move(value);
+  command.file_log = watch_->file_logs[side];
   if (!spec_.input.empty()) command.input = command.directory / fill(spec_.input, values);
   for (const auto& [name, value] : take_assignments(command.words))
     command.environment[name] = value;
@@ -98,6 +100,7 @@ void Launcher::run_hooks(std::string_view what, const Strings& hooks, Side side,
   for (const auto& hook : hooks) {
     process::Command command = command_of(hook, side, size);
     command.input.clear();
+    command.file_log.clear();
     const auto outcome = process::run_lingering(command, spec_.timeout_seconds);
     if (!outcome.succeeded())
       throw SideFailure(side, fmt::format("failed in {}: {} {}{}", what, quote(hook),
@@ -106,7 +109,13 @@ void Launcher::run_hooks(std::string_view what, const Strings& hooks, Side side,
 }
 
 process::Outcome Launcher::run(Side side, const process::Command& command, Size size) const {
-  return Session(*this, {side}, {command}, conditions_, *supervisor_, size).finish().front();
+  return Session(*this, {side}, {command}, conditions(), *supervisor_, size).finish().front();
+}
+
+process::Conditions Launcher::conditions() const {
+  process::Conditions conditions = conditions_;
+  conditions.limits.count_threads = watch_->counts_threads;
+  return conditions;
 }
 
 process::Conditions Launcher::lockstep_conditions(const Scenario& record, const Pair& pair) const {

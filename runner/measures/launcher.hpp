@@ -13,6 +13,29 @@ using Size = std::optional<std::uint64_t>;
 /// The CPUs to pin a scenario to. Throws InputError when it asks for some that are not allowed.
 [[nodiscard]] std::vector<int> choose_cpus(const ScenarioSpec& spec);
 
+/// What is watched in a scenario's processes just now, and what they have used.
+struct Watch {
+  struct Usage {
+    double wall_ms = 0;
+    double cpu_ms = 0;
+    double wanted_cpu_ms = 0;
+
+    /// How many threads could run at once, on average. None for a run too short to tell.
+    [[nodiscard]] std::optional<double> threads() const {
+      constexpr double kShortestMs = 10;
+      return wall_ms >= kShortestMs && wanted_cpu_ms > 0 ? std::optional(wanted_cpu_ms / wall_ms)
+                                                         : std::nullopt;
+    }
+  };
+
+  /// Each side's log of the files that it uses; empty for none.
+  PerSide<fs::path> file_logs;
+  bool counts_threads = false;
+  PerSide<Usage> usage;
+  /// A watched run failed, so the logs may lack files.
+  bool saw_failure = false;
+};
+
 /// Starts one scenario's processes, under conditions that differ only in the side's folder.
 class Launcher {
  public:
@@ -23,7 +46,9 @@ class Launcher {
   [[nodiscard]] const ScenarioSpec& spec() const { return spec_; }
   [[nodiscard]] const Folders& folders() const { return folders_; }
   [[nodiscard]] process::Supervisor& supervisor() const { return *supervisor_; }
-  [[nodiscard]] const process::Conditions& conditions() const { return conditions_; }
+  /// Shared by all copies of this launcher.
+  [[nodiscard]] const std::shared_ptr<Watch>& watch() const { return watch_; }
+  [[nodiscard]] process::Conditions conditions() const;
   [[nodiscard]] process::Conditions lockstep_conditions(const Scenario& record,
                                                         const Pair& pair) const;
   /// The grid; or one point that is no size.
@@ -63,6 +88,7 @@ class Launcher {
   Folders folders_;
   process::Supervisor* supervisor_;
   process::Conditions conditions_;
+  std::shared_ptr<Watch> watch_ = std::make_shared<Watch>();
   stats::Random random_;
   process::Environment pair_environment_;
 };

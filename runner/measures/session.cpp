@@ -46,6 +46,12 @@ const std::vector<process::Outcome>& Session::finish() {
     }
   }
   for (auto& prepared : prepared_) prepared.clean_up();
+  if (const process::Exit& exit = outcomes.front().exit; sides_.size() == 1) {
+    Watch::Usage& usage = launcher_.watch()->usage[sides_.front()];
+    usage.wall_ms += process::milliseconds(exit.ended - exit.started);
+    usage.cpu_ms += exit.cpu_ms;
+    usage.wanted_cpu_ms += exit.wanted_cpu_ms;
+  }
   return outcomes;
 }
 

@@ -22,10 +22,9 @@ def assert_holds(found, expected):
         assert found == pytest.approx(expected, rel=1e-9)
 
 
-@pytest.mark.parametrize("name", ["trials", "blocks", "sizes", "sequential", "corpus"])
+@pytest.mark.parametrize("name", sorted(path.name for path in FROZEN.glob("*.json")))
 def test_frozen_artifact_gives_the_same_numbers(name):
-    expected = json.loads((FROZEN / "expected" / f"v2-{name}.json").read_text())
-    assert_holds(analysis(FROZEN / f"v2-{name}.json"), expected)
+    assert_holds(analysis(FROZEN / name), json.loads((FROZEN / "expected" / name).read_text()))
 
 
 @pytest.mark.parametrize("form, ending", [("text", "txt"), ("markdown", "md")])

@@ -11,16 +11,24 @@
 //   flood MIB     print that much on both streams      cpus          print how many are allowed
 //   trace FILE A N   spin N, and add the letter A to FILE at each step, and its capital at SIGCONT
 //   start         start a stopwatch                    report        print its reading as wallMs
-//   crash         abort                                exit N        exit with that code
+//   both N        spin N here and in a child at once   untraceable   run the next words where
+//   ptrace fails crash         abort                                exit N        exit with that
+//   code
 
 #include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <sched.h>
 #include <sys/file.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <cctype>
+#include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <cstdint>
@@ -73,6 +81,26 @@ void detach(std::uint64_t thousands) {
   }
   close(ends[1]);
   if (char byte = 0; read(ends[0], &byte, 1) != 0) std::abort();
+}
+
+void spin_with_a_child(std::uint64_t thousands) {
+  const pid_t child = fork();
+  spin(thousands);
+  if (child == 0) _exit(0);
+  waitpid(child, nullptr, 0);
+}
+
+/// As a container's seccomp profile may.
+void run_without_ptrace(char** words) {
+  std::array<sock_filter, 4> filter{{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+                                     BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_ptrace, 0, 1),
+                                     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+                                     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
+  const sock_fprog program{filter.size(), filter.data()};
+  if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+      prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0)
+    execvp(words[0], words);
+  std::abort();
 }
 
 bool lock(const char* path, int how) {
@@ -141,6 +169,7 @@ class Steps {
     if (step == "sync") write_synchronously(number());
     if (step == "memory") walk(1024 * number(), 0);
     if (step == "detach") detach(number());
+    if (step == "both") spin_with_a_child(number());
     if (step == "say") std::puts(word());
     if (step == "start") started_ = std::chrono::steady_clock::now();
     if (step == "report") report(started_);
@@ -159,6 +188,7 @@ class Steps {
   }
 
   void misbehave(std::string_view step) {
+    if (step == "untraceable") run_without_ptrace(words_);
     if (step == "daemon") leave_daemon(word());
     if (step == "lock" && !lock(word(), LOCK_EX | LOCK_NB)) std::exit(9);
     if (step == "hold" && !lock(word(), LOCK_SH)) std::abort();

@@ -172,6 +172,19 @@ TEST(Sequential, UnbalancedOrderNeverPasses) {
   EXPECT_EQ(result_of(scenario).verdict, Verdict::kInconclusive);
 }
 
+TEST(Parallelism, BaseThatDidNotGetItsCpusCannotTell) {
+  Scenario scenario = scenario_of(noisy(1, 0.001, 50), sequential_decision());
+  scenario.cpus = {0, 1};
+  scenario.pairs.front().samples.base->threads = 1.95;
+  for (auto& pair : scenario.pairs) pair.samples.base->cpus_used = 1.9;
+  EXPECT_EQ(result_of(scenario).verdict, Verdict::kPass);
+  for (auto& pair : scenario.pairs) pair.samples.base->cpus_used = 1.2;
+  EXPECT_EQ(result_of(scenario).verdict, Verdict::kInconclusive);
+  EXPECT_EQ(result_of(scenario).endpoints.front().doubt, Doubt::kAudit);
+  scenario.pairs.front().samples.base->threads = 1;
+  EXPECT_EQ(result_of(scenario).verdict, Verdict::kPass);
+}
+
 Scenario corpus_scenario(double ratio) {
   Scenario scenario = scenario_of(noisy(ratio, 0.02, 120), {.rules = CorpusRules{}});
   for (std::size_t i = 0; i < scenario.pairs.size(); ++i)

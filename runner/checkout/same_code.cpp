@@ -1,0 +1,199 @@
+#include "runner/checkout/same_code.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <iterator>
+#include <set>
+
+namespace benchpair {
+namespace {
+
+/// Python reads its compiled copy of a module, and only looks at the date of the source.
+fs::path source_of(const fs::path& file) {
+  if (file.parent_path().filename() != "__pycache__") return file;
+  const std::string name = file.filename();
+  return file.parent_path().parent_path() / (name.substr(0, name.find('.')) + ".py");
+}
+
+/// True of two files that are both absent.
+bool are_alike(const fs::path& one, const fs::path& two) {
+  std::error_code absent;
+  if (fs::file_size(one, absent) != fs::file_size(two, absent)) return false;
+  std::ifstream first(one, std::ios::binary);
+  std::ifstream second(two, std::ios::binary);
+  using Bytes = std::istreambuf_iterator<char>;
+  return std::equal(Bytes(first), Bytes(), Bytes(second), Bytes());
+}
+
+class Inquiry {
+ public:
+  Inquiry(const SideFacts& facts, const Sighting& sighting)
+      : facts_(facts), roots_(facts.checkouts.roots), sighting_(sighting) {}
+
+  /// The side used the other revision's version of a file, or a copy of it.
+  [[nodiscard]] std::string foreign_file(Side side) const {
+    std::multimap<fs::path, const std::string*> by_name;
+    for (const auto& file : facts_.files[other(side)])
+      by_name.emplace(fs::path(file).filename(), &file);
+    std::set<fs::path> own;
+    for (const auto& [used, use] : sighting_.used[side]) own.insert(source_of(used));
+    for (const fs::path& file : own) {
+      if (is_within(file, roots_[side]) ||
+          (side == Side::kBase && sighting_.names_head && is_within(file, roots_.head)))
+        continue;
+      const auto place = is_within(file, roots_[other(side)])
+                             ? file.lexically_relative(roots_[other(side)])
+                             : facts_.checkouts.place_in_original(file);
+      if (place && differs(*place) && !are_alike(file, roots_[side] / *place)) {
+        return fmt::format(
+            "the {} used {}, which is outside its own folder and differs between the revisions. {}",
+            name_of(side), file.string(), cause_of_way_to(file, side));
+      }
+      if (is_within(file, facts_.data)) continue;
+      std::error_code absent;
+      for (auto [same, end] = by_name.equal_range(file.filename()); same != end; ++same) {
+        const std::string& theirs = *same->second;
+        if (own.contains(roots_[side] / theirs) || fs::file_size(file, absent) == 0 ||
+            !fs::exists(roots_[side] / theirs) || !are_alike(file, roots_[other(side)] / theirs) ||
+            !differs(theirs))
+          continue;
+        return fmt::format(
+            "the {} used {}, which is a copy of the {}'s {} and not its own. The project is likely "
+            "installed "
+            "there. Uninstall it, or install it into each side's folder with `install`",
+            name_of(side), file.string(), name_of(other(side)), theirs);
+      }
+    }
+    return "";
+  }
+
+  [[nodiscard]] std::string file_of_both_builds() const {
+    fs::path found;
+    for (const auto& [file, base_use] : sighting_.used.base) {
+      const auto head_use = sighting_.used.head.find(file);
+      if (head_use == sighting_.used.head.end() || is_passing(file) ||
+          is_within(file, roots_.base) || is_within(file, roots_.head))
+        continue;
+      // A program tells the user more than a build tool's own records do.
+      if ((found.empty() || base_use.executed_version) &&
+          was_built(file, base_use, head_use->second))
+        found = file;
+    }
+    if (found.empty()) return "";
+    const std::string variable = variable_leading_to(found, "/");
+    return fmt::format(
+        "both sides ran {}, which a build wrote outside the side's folder. Both builds likely "
+        "write to one place{}. "
+        "Build into the side's own folder, by a relative path or {{dir}}",
+        found.string(), variable.empty() ? "" : ", which " + variable + " names");
+  }
+
+ private:
+  [[nodiscard]] bool differs(const fs::path& place) const {
+    return !are_alike(roots_.base / place, roots_.head / place);
+  }
+
+  /// The kernel's files are always new, and what a cache names by its content is rightly the same.
+  static bool is_passing(const fs::path& file) {
+    return is_within(file, "/proc") || is_within(file, "/sys") || source_of(file) != file ||
+           contains(file.native(), "/go-build");
+  }
+
+  [[nodiscard]] bool was_built(const fs::path& file, const process::FileUse& base,
+                               const process::FileUse& head) const {
+    const std::int64_t changed = process::time_of_change(file);
+    // A dependency that the head needs was fetched by its own build, which came first.
+    const auto& last = facts_.builds.base;
+    if (facts_.builds.head && last && changed >= last->began && changed < last->ended) return true;
+    if (!base.executed_version || !head.executed_version || sighting_.prepares) return false;
+    // A command such as `cargo run` builds it anew for each side, or finds the other's up to date.
+    if (base.executed_version != head.executed_version) return true;
+    std::error_code gone;
+    const auto written =
+        std::chrono::file_clock::to_sys(fs::last_write_time(file, gone)).time_since_epoch();
+    return !gone && std::chrono::nanoseconds(written).count() >= facts_.began &&
+           !(uses_its_own_change(Side::kBase) && uses_its_own_change(Side::kHead));
+  }
+
+  [[nodiscard]] bool uses_its_own_change(Side side) const {
+    return std::ranges::any_of(sighting_.used[side], [&](const auto& used) {
+      return is_within(used.first, roots_[side]) &&
+             differs(source_of(used.first).lexically_relative(roots_[side]));
+    });
+  }
+
+  /// The one with the longest path that holds the file, below `top`.
+  [[nodiscard]] std::string variable_leading_to(const fs::path& file, const fs::path& top) const {
+    std::string best;
+    std::size_t longest = top.native().size() - 1;
+    for (const auto& [name, value] : sighting_.variables) {
+      if (name == "PWD" || name == "OLDPWD" || name == "HOME" || name == "TMPDIR") continue;
+      for (const auto& entry : split(value, ":")) {
+        if (entry.size() <= longest || !entry.starts_with('/') || !is_within(file, entry)) continue;
+        longest = entry.size();
+        best = name;
+      }
+    }
+    return best;
+  }
+
+  [[nodiscard]] std::string cause_of_way_to(const fs::path& file, Side side) const {
+    const auto is_editable = [](const auto& used) {
+      const std::string name = used.first.filename();
+      return contains(name, "editable") || name == "easy-install.pth";
+    };
+    if (source_of(file).extension() == ".py" &&
+        std::ranges::any_of(sighting_.used[side], is_editable))
+      return "An editable install likely leads there. Set PYTHONPATH to the side's sources in "
+             "`env`, as in \"{dir}/src\", or install into each side with `install`";
+    if (const std::string variable = variable_leading_to(file, facts_.checkouts.originals.front());
+        !variable.empty())
+      return fmt::format("The variable {} likely leads there. Set it with {{dir}} in `env`",
+                         variable);
+    return "An absolute path or a link likely leads there, in the command or in a file that it "
+           "reads. Reach code by a "
+           "relative path or {dir}; list an input that both sides should share in `fixtures`, or "
+           "reach it by {head}";
+  }
+
+  const SideFacts& facts_;
+  const PerSide<fs::path>& roots_;
+  const Sighting& sighting_;
+};
+
+}  // namespace
+
+std::string find_same_code(const SideFacts& facts, const Sighting& sighting) {
+  const Inquiry inquiry(facts, sighting);
+  for (const Side side : kSides) {
+    if (std::string found = inquiry.foreign_file(side); !found.empty()) return found;
+  }
+  return inquiry.file_of_both_builds();
+}
+
+bool uses_own_files(const SideFacts& facts, const process::UsedFiles& base) {
+  const fs::path& root = facts.checkouts.roots.base;
+  return std::ranges::any_of(base, [&](const auto& used) {
+    return is_within(used.first, root) &&
+           !std::ranges::binary_search(facts.fixtures,
+                                       source_of(used.first).lexically_relative(root).string());
+  });
+}
+
+std::optional<fs::path> ignored_program(const SideFacts& facts, const process::UsedFiles& base) {
+  const Checkouts& checkouts = facts.checkouts;
+  for (const auto& [file, use] : base) {
+    const bool is_code =
+        use.executed_version || file.extension() == ".so" || file.extension() == ".jar";
+    if (!is_code || is_within(file, checkouts.roots.base) || is_within(file, checkouts.roots.head))
+      continue;
+    const auto place = checkouts.place_in_original(file);
+    const auto is_in = [&](const char* folder) { return contains(file.native(), folder); };
+    if (place && !fs::exists(checkouts.roots.head / *place) && !is_in("/site-packages/") &&
+        !is_in("/node_modules/"))
+      return place;
+  }
+  return std::nullopt;
+}
+
+}  // namespace benchpair

@@ -1,0 +1,135 @@
+#include "runner/compare/observed_sampler.hpp"
+
+#include <algorithm>
+
+#include "common/support/inert.hpp"
+
+namespace benchpair {
+namespace {
+
+constexpr const char* kWayOut = "check-sides = false (--no-check-sides) turns this check off";
+
+bool names_head(const ScenarioSpec& spec) {
+  std::string all = spec.commands.base + spec.input + join(spec.prepare, " ");
+  for (const auto& [name, value] : spec.environment) all += value;
+  return contains(all, "{head}");
+}
+
+}  // namespace
+
+ObservedSampler::ObservedSampler(const ScenarioSpec& spec, Workspace& workspace,
+                                 const MakeSampler& make_sampler, std::uint64_t seed)
+    : spec_(spec), workspace_(workspace), make_sampler_(make_sampler), seed_(seed) {
+  make_inner();
+}
+
+void ObservedSampler::make_inner() {
+  Launcher launcher(spec_, workspace_.folders(), measuring_supervisor(), seed_);
+  watch_ = launcher.watch();
+  inner_ = make_sampler_(std::move(launcher));
+}
+
+std::optional<std::string> ObservedSampler::probe(const Folders& folders) const {
+  try {
+    return make_sampler_(Launcher(spec_, folders, measuring_supervisor(), seed_))->probe_base();
+  } catch (const SideFailure&) {
+    return std::nullopt;
+  }
+}
+
+bool ObservedSampler::is_added() const {
+  return workspace_.base_lacks(spec_.name) && !probe(workspace_.folders());
+}
+
+void ObservedSampler::require_base_source() const {
+  const auto bare = probe(workspace_.without_base_source());
+  if (!bare) return;
+  // Where other exit codes count as success, "file not found" may well be one of them.
+  if (spec_.exit_codes != std::vector{0} && bare != probe(workspace_.folders())) return;
+  throw RunError(
+      "the base's command also succeeds in a folder without the base's files, so it does not run "
+      "the base's code, and both sides would be the same. "
+      "Reach the code by a relative path or {{dir}}, and keep it out of `fixtures` and `share`; {}",
+      kWayOut);
+}
+
+std::optional<Sighting> ObservedSampler::start_traced(Scenario& record) {
+  const TemporaryFolder folder;
+  const PerSide<fs::path> logs{folder.path() / "base", folder.path() / "head"};
+  const Scenario untouched = record;
+  watch_->file_logs = logs;
+  try {
+    inner_->start(record);
+  } catch (const SideFailure&) {
+    // A debugger or a leak checker will not run under a tracer. Any other failure comes again.
+    record = untouched;
+    make_inner();
+    inner_->start(record);
+    return std::nullopt;
+  }
+  watch_->file_logs = {};
+  Sighting sighting{.names_head = names_head(spec_),
+                    .prepares = !spec_.prepare.empty(),
+                    .variables = spec_.environment};
+  sighting.variables.insert(process::inherited_environment().begin(),
+                            process::inherited_environment().end());
+  for (const Side side : kSides) {
+    auto used = process::read_file_log(logs[side]);
+    if (!used || watch_->saw_failure) return std::nullopt;
+    sighting.used[side] = std::move(*used);
+  }
+  return sighting;
+}
+
+void ObservedSampler::start(Scenario& record) {
+  const bool checks = workspace_.checks_sides() && !record.added;
+  if (!checks) inner_->start(record);
+  const auto sighting = checks ? start_traced(record) : std::nullopt;
+  if (spec_.traits().harness == Harness::kCommand)
+    threads_ = {watch_->usage.base.threads(), watch_->usage.head.threads()};
+  if (!checks) return;
+
+  const SideFacts& facts = workspace_.facts();
+  if (const std::string finding = sighting ? find_same_code(facts, *sighting) : "";
+      !finding.empty()) {
+    workspace_.distrust_builds();
+    throw RunError("both sides would run the same code: {}; {}", one_line(finding, finding.size()),
+                   kWayOut);
+  }
+  // It may reach its files in a way that a trace does not show, so a run without them decides.
+  if (!sighting || !uses_own_files(facts, sighting->used.base)) require_base_source();
+  workspace_.trust_builds();
+  if (!sighting) {
+    record.notes.emplace_back(
+        "the check that each side uses its own files was skipped, because the command could not be "
+        "traced here");
+  } else if (const auto program = ignored_program(facts, sighting->used.base)) {
+    record.notes.push_back(
+        fmt::format("the base ran {} from your checkout, where git ignores it; if it is built from "
+                    "the code, both sides ran the same build",
+                    quote(program->string())));
+  }
+}
+
+void ObservedSampler::sample(Scenario& record, Batch batch) {
+  const bool is_first = !begun_.contains(batch.front()->benchmark);
+  watch_->counts_threads = is_first && spec_.traits().harness != Harness::kCommand;
+  watch_->usage = {};
+  inner_->sample(record, batch);
+  for (Pair* pair : batch) {
+    begun_.insert(pair->benchmark);
+    const bool is_on_one_cpu =
+        record.cpus.size() == 1 &&
+        (spec_.traits().harness != Harness::kCommand || pair->benchmark == 0);
+    for (const Side side : kSides) {
+      auto& sample = pair->samples[side];
+      const Watch::Usage& usage = watch_->usage[side];
+      if (sample && is_first)
+        sample->threads = watch_->counts_threads ? usage.threads() : threads_[side];
+      if (sample && !is_on_one_cpu && usage.wall_ms > 0)
+        sample->cpus_used = usage.cpu_ms / usage.wall_ms;
+    }
+  }
+}
+
+}  // namespace benchpair
