@@ -33,7 +33,7 @@ Series pairs_of(const Benchmark& benchmark, Phase phase, bool lockstep) {
 void join_results(const Scenario& scenario, std::vector<ScenarioResult> parts,
                   ScenarioResult& whole) {
   const auto in_lockstep = std::ranges::count(parts, true, &ScenarioResult::lockstep);
-  whole.lockstep = 2 * in_lockstep > std::ssize(parts);
+  whole.lockstep = 2 * in_lockstep >= std::ssize(parts);
   whole.pairing_reason =
       std::ranges::find(parts, whole.lockstep, &ScenarioResult::lockstep)->pairing_reason;
   std::map<std::string, Strings> remarks;

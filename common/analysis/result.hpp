@@ -115,7 +115,7 @@ struct ScenarioResult {
   Protocol protocol = Protocol::kBlocks;
   /// Those that entered the estimate; with several benchmarks, the most that any had.
   std::size_t pairs = 0;
-  /// Of most of its benchmarks.
+  /// Of half of its benchmarks, at least.
   bool lockstep = false;
   std::string pairing_reason;
   bool added = false;
