@@ -8,7 +8,7 @@ benchpair_layer(formats formats USES artifact files stats)
 benchpair_layer(analysis analysis USES artifact stats)
 benchpair_layer(report report USES analysis)
 benchpair_layer(suite suite USES artifact files LIBRARIES tomlplusplus::tomlplusplus)
-benchpair_layer(process process USES files)
+benchpair_layer(process process USES files LIBRARIES Threads::Threads)
 
 # Unoptimised, Eigen is a hundred times slower.
 target_compile_options(benchpair_stats PRIVATE -O2)

@@ -1,7 +1,6 @@
 #include "common/process/lockstep.hpp"
 
 #include <fcntl.h>
-#include <sys/syscall.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +8,7 @@
 #include <numbers>
 
 #include "common/process/group_watch.hpp"
+#include "common/process/punctuality.hpp"
 
 namespace benchpair::process {
 namespace {
@@ -18,31 +18,6 @@ namespace {
 constexpr double kTurnMs = 0.6;
 /// A turn that is this near its end is not worth another wake-up.
 constexpr double kNearEnoughMs = kTurnMs / 4;
-
-/// While it lives, asks the scheduler for a short slice. Since Linux 6.12 that lets us in at once
-/// when a turn ends; older kernels ignore it. Children made earlier keep their own.
-class PromptWakeUps {
- public:
-  PromptWakeUps() { set_slice(100'000); }
-  PromptWakeUps(const PromptWakeUps&) = delete;
-  PromptWakeUps& operator=(const PromptWakeUps&) = delete;
-  ~PromptWakeUps() { set_slice(0); }
-
- private:
-  static void set_slice(std::uint64_t nanoseconds) {
-    // The kernel's sched_attr, whose own header clashes with <sched.h>.
-    struct {
-      std::uint32_t size, policy;
-      std::uint64_t flags;
-      std::int32_t nice;
-      std::uint32_t priority;
-      std::uint64_t runtime, deadline, period;
-    } attributes{};
-    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) != 0) return;
-    attributes.runtime = nanoseconds;
-    syscall(SYS_sched_setattr, 0, &attributes, 0);
-  }
-};
 
 /// A process that gets turns.
 struct Player {
@@ -75,10 +50,10 @@ class Lockstep {
     for (std::size_t side = 0; side < kMostLaunches; ++side)
       sides_.emplace_back(children_.at(side), groups).answers = std::move(answers.at(side));
     if (burner_) stand_in_.emplace(*burner_, groups);
+    punctuality_.emplace();
   }
 
   Exits run() {
-    const PromptWakeUps prompt;
     Order order{Order::Kind::kRunToAnswer, {true, true}};
     while (order.kind != Order::Kind::kCancel && play_round(order) &&
            !(children_[0].has_ended() && children_[1].has_ended())) {
@@ -117,6 +92,7 @@ class Lockstep {
       had.at(next) += take_turn(sides_[next].is_playing ? sides_[next] : *stand_in_,
                                 std::min(behind_ms, kTurnMs) + next_lead());
     }
+    punctuality_->rest();
     return goes_on_;
   }
 
@@ -135,22 +111,21 @@ class Lockstep {
     const double before = exit.turns.own_ms;
     player.is_playing = true;
     if (!player.first_turn) player.first_turn = Clock::now();
-    auto began = Clock::now();
-    player.child.signal_group(SIGCONT);
     const auto left = [&] { return wanted_ms - (exit.turns.own_ms - before); };
-    do {
-      run_for(player, began, left());
-      began = Clock::now();
-    } while (left() > kNearEnoughMs && player.is_playing && goes_on_);
+    run_for(player, wanted_ms, true);
+    while (left() > kNearEnoughMs && player.is_playing && goes_on_) run_for(player, left(), false);
     player.child.signal_group(player.child.has_ended() ? SIGKILL : SIGSTOP);
     return exit.turns.own_ms - before;
   }
 
-  void run_for(Player& player, Clock::time_point began, double wanted_ms) {
+  void run_for(Player& player, double wanted_ms, bool is_stopped) {
     const std::chrono::duration<double, std::milli> wanted(wanted_ms);
-    const auto event =
-        events_.wait_for(player.child, began + std::chrono::duration_cast<Clock::duration>(wanted),
-                         player.answers.get());
+    const auto began = Clock::now();
+    const auto deadline = began + std::chrono::duration_cast<Clock::duration>(wanted);
+    // Before the signal, since the side that it wakes may take the CPU from us at once.
+    punctuality_->expect_at(deadline);
+    if (is_stopped) player.child.signal_group(SIGCONT);
+    const auto event = events_.wait_for(player.child, deadline, player.answers.get());
     const auto now = Clock::now();
     const double length = milliseconds(now - began);
     Exit& exit = player.child.exit();
@@ -188,6 +163,7 @@ class Lockstep {
   std::optional<Child> burner_;
   std::vector<Player> sides_;
   std::optional<Player> stand_in_;
+  std::optional<Punctuality> punctuality_;
   double phase_ = 0;
   bool goes_on_ = true;
 };

@@ -126,14 +126,19 @@ std::string change(const Endpoint& endpoint) {
   if (!endpoint.estimate) return "–";
   const double estimate = *endpoint.estimate;
   if (endpoint.kind == Kind::kRatio) return ratio_change(endpoint, estimate);
-  const auto [low, high] = endpoint.interval.value_or(stats::Interval{estimate, estimate});
+  const auto bounds = [&](std::string_view format) {
+    const auto& interval = endpoint.interval;
+    return interval ? fmt::format(fmt::runtime(format), rounded(interval->low, 2),
+                                  rounded(interval->high, 2))
+                    : "";
+  };
   if (endpoint.kind == Kind::kGrowth)
-    return fmt::format("×{:.2f} per doubling [{:.2f}, {:.2f}]", estimate, low, high);
+    return fmt::format("×{:.2f} per doubling{}", estimate, bounds(" [{:.2f}, {:.2f}]"));
   const auto slope = [&](Side side) {
     return endpoint.sides[side].value_or(stats::Summary{}).median;
   };
-  return fmt::format("n^{:.1f} to n^{:.1f}, {:+.2f} [{:+.2f}, {:+.2f}]", slope(Side::kBase),
-                     slope(Side::kHead), rounded(estimate, 2), rounded(low, 2), rounded(high, 2));
+  return fmt::format("n^{:.1f} to n^{:.1f}, {:+.2f}{}", slope(Side::kBase), slope(Side::kHead),
+                     rounded(estimate, 2), bounds(" [{:+.2f}, {:+.2f}]"));
 }
 
 std::string outcome(const Endpoint& endpoint) {

@@ -13,10 +13,12 @@ from typing import Any
 
 import numpy as np
 
-from .tools import CPUS, Reading, compare, cost_of, on_each_cpu
+from .tools import BIN, CPUS, Reading, compare, cost_of, on_each_cpu
 
-ROUNDS = 30
-TOOLS = ("hyperfine", "consecutive", "auto")
+ROUNDS = 20
+# The folder of another release's executables, whose default pairing then runs beside ours.
+EARLIER = os.environ.get("BENCHPAIR_EARLIER")
+TOOLS = ("hyperfine", "consecutive", *(["earlier"] if EARLIER else []), "auto")
 
 
 def programs() -> dict[str, str]:
@@ -44,11 +46,12 @@ def measure(command: str, *more_flags: str) -> dict[str, list[Reading]]:
     budget = f"--budget={0.95 * with_hyperfine(command).seconds}"
     readings: dict[str, list[Reading]] = {tool: [] for tool in TOOLS}
     for index in range(ROUNDS):
-        for tool in TOOLS[index % 3:] + TOOLS[:index % 3]:
-            flags = (f"--pairing={tool}", "--protocol=sequential", budget, *more_flags)
-            is_ours = tool != "hyperfine"
+        for tool in TOOLS[index % len(TOOLS):] + TOOLS[:index % len(TOOLS)]:
+            pairing = "--pairing=" + ("consecutive" if tool == "consecutive" else "auto")
+            folder = Path(EARLIER) if EARLIER and tool == "earlier" else BIN
             readings[tool].append(
-                compare(command, command, *flags) if is_ours else with_hyperfine(command))
+                with_hyperfine(command) if tool == "hyperfine"
+                else compare(command, command, pairing, budget, *more_flags, programs=folder))
     return readings
 
 
@@ -68,9 +71,9 @@ def with_interval(ratios: Any) -> str:
 
 
 def show(results: dict[str, dict[str, list[Reading]]]) -> None:
-    print("| Program | RMS error (worst round) and time: hyperfine | consecutive | auto | Rounds in lockstep"
-          " | auto ÷ hyperfine | auto ÷ consecutive |\n|---|---|---|---|---|---|---|")
-    logs: dict[str, list[Any]] = {tool: [] for tool in TOOLS[:2]}
+    header = ["Program", *TOOLS, "Rounds in lockstep", *(f"auto ÷ {tool}" for tool in TOOLS[:-1])]
+    print("RMS error (worst round) and time\n\n|", " | ".join(header), "|\n" + "|---" * len(header) + "|")
+    logs: dict[str, list[Any]] = {tool: [] for tool in TOOLS[:-1]}
     for name, readings in results.items():
         cells = [name]
         for series in readings.values():
@@ -85,7 +88,7 @@ def show(results: dict[str, dict[str, list[Reading]]]) -> None:
             cells.append(with_interval(ratios))
         print("|", " | ".join(cells), "|")
     means = (with_interval(np.exp(np.mean(found, axis=0))) for found in logs.values())
-    print("| Geometric mean | | | | |", " | ".join(means), "|")
+    print("| Geometric mean |" + " |" * (len(TOOLS) + 1), " | ".join(means), "|")
 
 
 def idle() -> None:

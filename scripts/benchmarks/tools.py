@@ -55,10 +55,10 @@ def analysis_of(*arguments: object) -> Any:
     return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
 
 
-def compare(base: str, head: str, *flags: str) -> Reading:
+def compare(base: str, head: str, *flags: str, programs: Path = BIN) -> Reading:
     with tempfile.TemporaryDirectory() as folder:
         artifact = Path(folder) / "artifact.json"
-        cost = cost_of(BIN / "bench-run", base, head, "--output", artifact, *flags)
+        cost = cost_of(programs / "bench-run", base, head, "--output", artifact, *flags)
         scenario = analysis_of(artifact)["scenarios"][0]
     if scenario["verdict"] == "failure":
         raise RuntimeError(scenario["failure"])

@@ -47,6 +47,7 @@ def test_workers_take_turns_and_show_real_times(worker):
     assert analysis()["scenarios"][0]["pairing"] == "lockstep"
     spans = [span for pair in record["pairs"] if pair.get("lockstep") for span in pair["head"]["spans"]]
     assert len(spans) == 8 and all(span["timedMs"] < 1.3 * span["ownMs"] for span in spans)
+    assert sum(span.get("waitedMs", 0) for span in spans) < sum(span["ownMs"] for span in spans) / 5
     assert 1 / 8 < endpoints(analysis()["scenarios"][0])["work:256"]["estimate"] < 1 / 2
 
 
