@@ -9,8 +9,8 @@ namespace benchpair::first_rule {
 
 [[nodiscard]] PairingChoice choose_pairing(const Benchmark& whole);
 
-/// Judges the series at its first stopping point. `judged` has the gates.
-void analyze_sequential(const Scenario& judged, const Benchmark& whole, const Series& series,
+/// Judges the series at its first stopping point. `scenario` has the gates that it is judged by.
+void analyze_sequential(const Scenario& scenario, const Benchmark& whole, const Series& series,
                         ScenarioResult& result);
 
 /// The log ratio of the two sides' summed turns in each lockstep pair.

@@ -38,7 +38,7 @@ bool is_spent(const Scenario& scenario, const std::vector<Benchmark>& benchmarks
 
 /// After a fall-back that came too late, the lockstep pairs are still the best estimate there is.
 PairingChoice final_pairing(const Benchmark& benchmark, std::size_t fewest_pairs) {
-  const PairingChoice choice = choose_pairing(benchmark);
+  PairingChoice choice = choose_pairing(benchmark);
   const std::size_t consecutive = measured_pairs(benchmark, false).size();
   if (choice.lockstep || choice.contradiction.empty() || consecutive >= fewest_pairs ||
       consecutive >= measured_pairs(benchmark, true).size())

@@ -187,11 +187,10 @@ std::optional<fs::path> ignored_program(const SideFacts& facts, const process::U
         use.executed_version || file.extension() == ".so" || file.extension() == ".jar";
     if (!is_code || is_within(file, checkouts.roots.base) || is_within(file, checkouts.roots.head))
       continue;
-    const auto place = checkouts.place_in_original(file);
-    const auto is_in = [&](const char* folder) { return contains(file.native(), folder); };
-    if (place && !fs::exists(checkouts.roots.head / *place) && !is_in("/site-packages/") &&
-        !is_in("/node_modules/"))
-      return place;
+    auto place = checkouts.place_in_original(file);
+    const bool is_dependency =
+        contains(file.native(), "/site-packages/") || contains(file.native(), "/node_modules/");
+    if (place && !fs::exists(checkouts.roots.head / *place) && !is_dependency) return place;
   }
   return std::nullopt;
 }
