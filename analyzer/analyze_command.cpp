@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "analyzer/csv.hpp"
+#include "analyzer/folded.hpp"
 #include "analyzer/history/render.hpp"
 #include "analyzer/html/report.hpp"
 #include "analyzer/junit.hpp"
@@ -20,7 +21,7 @@
 namespace benchpair {
 namespace {
 
-constexpr const char* kFormats = "text|json|markdown|html|csv|junit";
+constexpr const char* kFormats = "text|json|markdown|html|csv|junit|folded";
 
 std::string render(const Findings& findings, const std::string& format,
                    const cli::Arguments& arguments) {
@@ -30,6 +31,7 @@ std::string render(const Findings& findings, const std::string& format,
   if (format == "csv")
     return arguments.has("raw") ? report::csv_of_samples(findings) : report::csv(analysis);
   if (format == "junit") return report::junit(analysis);
+  if (format == "folded") return report::folded(findings);
   if (format == "json") {
     std::string text = report::json(analysis);
     json::Document(text, "the analysis").validate(schemas::analysis());

@@ -51,7 +51,8 @@ std::string csv(const Analysis& analysis) {
 }
 
 std::string csv_of_samples(const Findings& findings) {
-  std::string text = "scenario,pair,phase,trial,first,lockstep,rejected,side,metric,unit,value\n";
+  std::string text =
+      "scenario,pair,phase,trial,first,lockstep,rejected,side,metric,unit,value,layout\n";
   const auto scenarios = findings.scenarios();
   for (std::size_t i = 0; i < scenarios.size(); ++i) {
     const std::string name = cell(title(findings.analysis.scenarios[i]));
@@ -66,8 +67,8 @@ std::string csv_of_samples(const Findings& findings) {
             scenarios[i]->metrics.begin() + static_cast<std::ptrdiff_t>(sample.first_metric);
         for (const auto& readings : sample.values) {
           for (const double value : readings)
-            text += fmt::format("{},{},{},{},{}\n", start, name_of(side), cell(metric->name),
-                                cell(metric->unit), value);
+            text += fmt::format("{},{},{},{},{},{}\n", start, name_of(side), cell(metric->name),
+                                cell(metric->unit), value, pair.layout);
           ++metric;
         }
       }

@@ -19,9 +19,11 @@ std::string gates_text(const Decision& decision) {
 
 /// Each setting by its name, as text.
 Variables settings_of(const Decision& decision) {
-  Variables settings{{"protocol", std::string(name_of(decision.protocol()))},
-                     {"pairing", std::string(name_of(decision.pairing))},
-                     {"gate", gates_text(decision)}};
+  Variables settings{
+      {"protocol", std::string(name_of(decision.protocol()))},
+      {"pairing", std::string(name_of(decision.pairing))},
+      {"gate", gates_text(decision)},
+      {"layouts", decision.layouts == kAutoLayouts ? "auto" : std::to_string(decision.layouts)}};
   for_each_setting(decision, [&](const std::string& name, std::optional<double> value) {
     const bool is_fraction = name == "threshold" || name == "precision" || name == "driftThreshold";
     if (name == "family") return;
@@ -41,10 +43,11 @@ Strings differences_between(const Decision& theirs, const Decision& ours) {
 }
 
 /// An older release samples under its own edition of the rules, which is no looser, and has to be
-/// replayed under it. The first had precisions by default.
+/// replayed under it. The first had precisions by default, and no layouts.
 Decision under_rule(Decision policy, int rule) {
   policy.rule = rule;
   if (rule != kFirstRule) return policy;
+  policy.layouts = 1;
   if (!policy.precision) policy.precision = 0.01;
   ScalingLimits& scaling = policy.scaling;
   if (!scaling.slope_precision) scaling.slope_precision = ScalingLimits{}.slope_precision;
@@ -57,6 +60,9 @@ std::string mismatch(const Scenario& scenario, const ScenarioSpec& spec) {
   if (scenario.decision.protocol() != spec.decision.protocol())
     return "it was not sampled under the policy's protocol";
   if (scenario.measure != spec.traits().name) return "it was not taken with the policy's measure";
+  const std::size_t layouts = std::max(scenario.decision.layouts, spec.decision.layouts);
+  if (layouts > 1 && scenario.decision.layouts != spec.decision.layouts)
+    return "it was not sampled over the policy's code layouts";
   std::set<double> sizes;
   for (const auto& metric : scenario.metrics) {
     if (metric.size) sizes.insert(*metric.size);

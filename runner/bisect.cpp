@@ -170,10 +170,12 @@ class Bisection {
 }  // namespace
 
 int bisect(const cli::Arguments& arguments) {
-  arguments.forbid({"baseline", "base-directory", "shard"}, "cannot be combined with --bisect");
+  arguments.forbid({"baseline", "base-directory", "shard", "keep"},
+                   "cannot be combined with --bisect");
   if (arguments.text("protocol", "sequential") != "sequential")
     throw InputError("--bisect always uses --protocol sequential");
-  Request request(arguments, arguments.text("output"), {{"protocol", {"sequential"}}});
+  Request request(arguments, arguments.text("output"),
+                  {{"protocol", {"sequential"}}, {"explain", {"never"}}});
   const fs::path folder = arguments.has("output") ? fs::path(arguments.required("output"))
                                                   : reports_folder() / "bisect";
   require_writable(folder / "artifact.json");

@@ -2,12 +2,16 @@
 
 #include "common/process/affinity.hpp"
 #include "common/process/interrupt.hpp"
+#include "common/process/tracing.hpp"
 #include "common/support/inert.hpp"
 #include "runner/bisect.hpp"
 #include "runner/compare/compare.hpp"
+#include "runner/compare/keep.hpp"
 #include "runner/compare/request.hpp"
 #include "runner/corpus/commands.hpp"
+#include "runner/explain/stack_tracer.hpp"
 #include "runner/init/init.hpp"
+#include "runner/layouts/link_tracer.hpp"
 #include "runner/profile.hpp"
 
 namespace benchpair {
@@ -26,6 +30,7 @@ cli::Command measure_command() {
                    side_flags(),
                    flags_of_keys(FlagGroup::kMeasuring),
                    {{"output", "FILE", "The artifact (default: under reports/benchmarks/)"},
+                    {"keep", "DIR", "Leave both built sides there, and print how to run each"},
                     {"report-only", "", "Exit 0 after a regression or an inconclusive result"},
                     {"shard", "I/N", "Run the I-th of N parts of the suite"},
                     {"bisect", "GOOD..BAD",
@@ -54,14 +59,23 @@ Shard take_shard(const std::string& text, Suite& suite) {
 
 int measure(const cli::Arguments& arguments) {
   if (arguments.has("bisect")) return bisect(arguments);
+  const fs::path keep = arguments.text("keep");
+  if (arguments.has("keep")) require_room_to_keep(arguments.required("keep"));
   Request request(arguments, arguments.text("output"));
   const auto shard = arguments.has("shard")
                          ? std::optional(take_shard(arguments.text("shard"), request.suite()))
                          : std::nullopt;
   const fs::path path = artifact_path(arguments);
   const Artifact artifact =
-      compare(request.suite(), request.sources(), {.shard = shard, .draft = path});
+      compare(request.suite(), request.sources(), {.shard = shard, .draft = path, .keep = keep});
   return deliver(artifact, path, arguments.has("report-only"));
+}
+
+void be_tracer(const Strings& words) {
+  const std::string name = words.front().substr(process::kTracerMark.size());
+  const Strings arguments(words.begin() + 1, words.end());
+  if (name == kLinkTracer) trace_links(arguments);
+  if (name == profiling::kStackTracer) profiling::trace_stacks(arguments);
 }
 
 std::vector<cli::Subcommand> subcommands() {
@@ -80,6 +94,7 @@ std::vector<cli::Command> runner_commands() {
 
 int runner_main(const Strings& words) {
   std::ignore = process::allowed_cpus();
+  if (!words.empty() && words.front().starts_with(process::kTracerMark)) be_tracer(words);
   measuring_supervisor();
   process::catch_interrupts();
   for (const auto& [command, body] : subcommands()) {

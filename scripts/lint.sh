@@ -10,8 +10,9 @@ files '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run --Werror
 files '*.sh' .ci/run | xargs -0 shellcheck
 files '*.py' scripts/harvest | xargs -0 /usr/bin/python3 -m flake8 --max-line-length=110
 /usr/bin/python3 -m mypy --strict --scripts-are-modules scripts/harvest scripts/benchmarks \
-  runner/workers/python/benchpair.py runner/frameworks/benchpair_pytest.py test/programs/worker.py
+  runner/workers/python/benchpair.py runner/frameworks/benchpair_pytest.py \
+  runner/explain/python_profiler.py test/programs/worker.py test/programs/growth/growth.py
 
 npm ci --prefix scripts/lint --no-audit --no-fund --silent
-files '*.mjs' | xargs -0 scripts/lint/node_modules/.bin/eslint --config scripts/lint/eslint.config.mjs
+files '*.mjs' '*.cjs' | xargs -0 scripts/lint/node_modules/.bin/eslint --config scripts/lint/eslint.config.mjs
 scripts/lint/node_modules/.bin/tsc --project scripts/lint

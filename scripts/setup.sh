@@ -4,7 +4,8 @@
 set -euo pipefail
 
 packages=(g++ cmake ninja-build pkg-config git libboost-dev libcurl4-openssl-dev libcxxopts-dev
-  libeigen3-dev libspdlog-dev libssl-dev libtomlplusplus-dev libzip-dev rapidjson-dev zlib1g-dev)
+  libdw-dev libeigen3-dev libiberty-dev libspdlog-dev libssl-dev libtomlplusplus-dev
+  libzip-dev rapidjson-dev zlib1g-dev)
 programs=()
 for purpose in "$@"; do
   case $purpose in
@@ -14,7 +15,7 @@ for purpose in "$@"; do
       packages+=(libgtest-dev libgmock-dev libbenchmark-dev python3
         python3-pytest-benchmark python3-pytest-xdist dpkg-dev file)
       programs+=(node:nodejs go:golang-go valgrind:valgrind cmark-gfm:cmark-gfm chromium:chromium
-        zsh:zsh fish:fish)
+        zsh:zsh fish:fish meson:meson ld.lld:lld mold:mold)
       ;;
     benchmark)
       packages+=(libgtest-dev libgmock-dev libbenchmark-dev python3-numpy time

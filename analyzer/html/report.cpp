@@ -1,14 +1,41 @@
 #include "analyzer/html/report.hpp"
 
+#include "analyzer/html/flame_graph.hpp"
 #include "analyzer/html/forest.hpp"
 #include "analyzer/html/page.hpp"
 #include "analyzer/html/scenario_plots.hpp"
 #include "common/files/files.hpp"
+#include "common/report/growth.hpp"
 #include "common/report/phrases.hpp"
 #include "common/support/inert.hpp"
 
 namespace benchpair::html {
 namespace {
+
+std::string growth_table(const Explanation& explanation) {
+  const auto as_code = [](std::string_view name) {
+    return "<code>" + markup_text(name) + "</code>";
+  };
+  std::string rows;
+  for (const auto& row : report::growth_rows(explanation, as_code))
+    rows += "<tr><td>" + join(row, "</td><td>") + "</td></tr>\n";
+  if (rows.empty()) return "<p>In short, " + report::no_growth(explanation) + ".</p>\n";
+  return "<table>\n<tr><th>Function</th><th>Base</th><th>Head</th><th>Share of the "
+         "slowdown</th></tr>\n" +
+         rows + "</table>\n";
+}
+
+std::string explanations(const Scenario& scenario, const ScenarioResult& result) {
+  std::string markup;
+  for (const auto& endpoint : result.endpoints) {
+    if (!endpoint.explanation) continue;
+    const Profile& profile = *std::ranges::find(
+        scenario.profiles.rbegin(), scenario.profiles.rend(), endpoint.metric, &Profile::metric);
+    markup += fmt::format("<h3>Where the time of {} goes</h3>\n{}{}", markup_text(endpoint.name),
+                          growth_table(*endpoint.explanation), flame_graph(profile));
+  }
+  return markup;
+}
 
 std::string section(const Scenario& scenario, const ScenarioResult& result) {
   Strings notes;
@@ -28,7 +55,7 @@ std::string section(const Scenario& scenario, const ScenarioResult& result) {
       "<tr><th>Metric</th><th>Base</th><th>Head</th><th>Change</th><th>Verdict</th></tr>\n{}</"
       "table></div></details>\n",
       markup_text(report::title(result)), badge(result.verdict), report::method(result),
-      scenario_plots(scenario, result), list(notes), rows);
+      explanations(scenario, result) + scenario_plots(scenario, result), list(notes), rows);
 }
 
 std::string provenance_table(const Run& run) {

@@ -126,9 +126,9 @@ std::string scenario_plots(const Scenario& scenario, const ScenarioResult& resul
   std::ranges::stable_sort(leading, std::greater{}, &Endpoint::verdict);
   leading.resize(std::min(leading.size(), kMostPlotted));
 
-  const std::vector<Benchmark> benchmarks = benchmarks_of(scenario);
   std::string plots;
   for (const Endpoint* endpoint : leading) {
+    const std::vector<Benchmark> benchmarks = benchmarks_of(scenario, endpoint->layouts > 1);
     const Series series = measured_pairs(benchmarks[scenario.metrics[endpoint->metric].benchmark],
                                          endpoint->lockstep);
     plots += distributions(observations(scenario, series, endpoint->metric), *endpoint) +

@@ -7,6 +7,8 @@
 #include "common/analysis/blocks.hpp"
 #include "common/analysis/corpus.hpp"
 #include "common/analysis/doubt.hpp"
+#include "common/analysis/explanation.hpp"
+#include "common/analysis/layouts.hpp"
 #include "common/analysis/pairing.hpp"
 #include "common/analysis/sequential.hpp"
 #include "common/analysis/trials.hpp"
@@ -26,7 +28,7 @@ ScenarioResult begin_result(const Scenario& scenario) {
                         .unmatched = scenario.unmatched};
   for (const auto& note : scenario.notes) result.notes.push_back({.untrusted = note});
   for (const auto& pair : scenario.pairs) {
-    if (result.failure.empty() && pair.rejected != Rejection::kClash)
+    if (result.failure.empty() && pair.rejected != Rejection::kClash && pair.layout == 0)
       result.failure = checksum_mismatch(scenario, pair);
   }
   return result;
@@ -69,8 +71,16 @@ void add_geometric_mean(const Scenario& scenario, ScenarioResult& result) {
   if (logs.size() > 1 && !scenario.corpus) result.geometric_mean = std::exp(stats::mean(logs));
 }
 
+void add_explanations(const Scenario& scenario, ScenarioResult& result) {
+  for (const auto& profile : scenario.profiles) {
+    for (auto& endpoint : result.endpoints) {
+      if (endpoint.kind == Kind::kRatio && endpoint.metric == profile.metric)
+        endpoint.explanation = explain(profile);
+    }
+  }
+}
+
 void finish_result(const Scenario& scenario, ScenarioResult& result) {
-  add_geometric_mean(scenario, result);
   require_gated_metrics(scenario, result);
   for (auto& endpoint : result.endpoints) {
     // Any other doubt was raised where it arose.
@@ -84,6 +94,111 @@ void finish_result(const Scenario& scenario, ScenarioResult& result) {
     if (result.pairs == 0) result.pairing_reason.clear();
     // Beside the cause, a count of missing samples is noise.
     std::erase_if(result.notes, [](const Note& note) { return !note.text.empty(); });
+  }
+}
+
+struct Judging {
+  std::uint64_t seed;
+  /// Of the whole artifact.
+  std::size_t cells;
+  double effort;
+};
+
+/// Each by its protocol, from the pairs of its plain build.
+std::vector<ScenarioResult> judge_together(const std::vector<const Scenario*>& scenarios,
+                                           const Judging& judging) {
+  std::vector<ScenarioResult> results;
+  results.reserve(scenarios.size());
+  std::vector<BlocksMember> family;
+  struct Audited {
+    Benchmark whole;
+    PairingChoice choice;
+    ScenarioResult* result;
+  };
+  std::vector<Audited> audited;
+  std::list<Scenario> views;
+  for (const Scenario* each : scenarios) {
+    const Scenario& scenario = *each;
+    ScenarioResult& result = results.emplace_back(begin_result(scenario));
+    const Protocol protocol = scenario.decision.protocol();
+    if (!scenario.benchmarks.empty() && !stops_by_benchmark(scenario)) {
+      result.fall_short({"its benchmarks have pairs of their own, which only `sequential` takes"});
+      continue;
+    }
+    if (scenario.added) {
+      describe_added(scenario, result);
+      continue;
+    }
+    if (protocol == Protocol::kSequential) {
+      analyze_sequential(scenario, result);
+      continue;
+    }
+    const Benchmark whole = benchmarks_of(scenario).front();
+    const bool lockstep =
+        audited.emplace_back(Audited{whole, choose_pairing(whole), &result}).choice.lockstep;
+    const Scenario& judged = is_judged_by_cpu(scenario, lockstep)
+                                 ? views.emplace_back(gated_on_cpu(scenario))
+                                 : scenario;
+    const Series series = measured_pairs(whole, lockstep);
+    const std::uint64_t seed = scenario.seed.value_or(judging.seed);
+    const int resamples =
+        affordable_resamples(scenario.decision.resamples, judging.cells, judging.effort);
+    if (protocol == Protocol::kTrials) analyze_trials(judged, series, seed, resamples, result);
+    if (protocol == Protocol::kBlocks) family.push_back({&judged, seed, series, &result});
+    if (protocol == Protocol::kCorpus) analyze_corpus(scenario, series, seed, resamples, result);
+    if (protocol == Protocol::kUnpaired) analyze_unpaired(scenario, result);
+  }
+  analyze_blocks(family, judging.effort);
+
+  for (const auto& [whole, choice, result] : audited) apply_audit(whole, choice, *result);
+  for (std::size_t i = 0; i < scenarios.size(); ++i) finish_result(*scenarios[i], results[i]);
+  return results;
+}
+
+/// One that declared a count of layouts, and got them, is judged by its rounds.
+std::vector<ScenarioResult> judge_as_declared(const std::vector<Scenario>& scenarios,
+                                              const Judging& judging) {
+  std::vector<const Scenario*> judged;
+  std::map<std::size_t, Rounds> rounds;
+  std::list<Scenario> views;
+  for (const auto& scenario : scenarios) {
+    judged.push_back(&scenario);
+    if (scenario.decision.layouts <= 1 || scenario.layouts.shifts.empty()) continue;
+    Rounds& own =
+        rounds.try_emplace(judged.size() - 1, scenario, scenario.decision.layouts).first->second;
+    Scenario& view = views.emplace_back(own.view());
+    view.failure = scenario.failure;
+    view.notes = scenario.notes;
+    view.unmatched = scenario.unmatched;
+    view.setup_seconds = scenario.setup_seconds;
+    view.report_only = scenario.report_only;
+    judged.back() = &view;
+  }
+  std::vector<ScenarioResult> results = judge_together(judged, judging);
+  for (const auto& [index, own] : rounds) {
+    own.translate(results[index]);
+    remark_on_movement(scenarios[index], results[index]);
+  }
+  return results;
+}
+
+void confirm_over_layouts(const std::vector<Scenario>& scenarios, const Judging& judging,
+                          std::vector<ScenarioResult>& results) {
+  std::vector<const Scenario*> judged;
+  std::vector<std::pair<std::size_t, Rounds>> rounds;
+  std::list<Scenario> views;
+  for (std::size_t i = 0; i < scenarios.size(); ++i) {
+    if (benchmarks_to_confirm(scenarios[i], results[i]).empty()) continue;
+    const std::vector<std::size_t> sampled = benchmarks_in_layouts(scenarios[i]);
+    if (sampled.empty()) continue;
+    rounds.emplace_back(i, Rounds(scenarios[i], kLayoutsToConfirm, sampled));
+    judged.push_back(&views.emplace_back(rounds.back().second.view()));
+  }
+  std::vector<ScenarioResult> over = judge_together(judged, judging);
+  for (std::size_t i = 0; i < over.size(); ++i) {
+    const auto& [index, own] = rounds[i];
+    own.translate(over[i]);
+    apply_confirmation(scenarios[index], over[i], results[index]);
   }
 }
 
@@ -108,53 +223,15 @@ std::string checksum_mismatch(const Scenario& scenario, const Pair& pair) {
 Analysis analyze(const Artifact& artifact, double effort) {
   Analysis analysis;
   for (const auto& warning : artifact.warnings) analysis.warnings.push_back({.untrusted = warning});
-  analysis.scenarios.reserve(artifact.scenarios.size());
-  const std::size_t cells = count_cells(artifact);
-  std::vector<BlocksMember> family;
-  struct Audited {
-    Benchmark whole;
-    PairingChoice choice;
-    ScenarioResult* result;
-  };
-  std::vector<Audited> audited;
-  std::list<Scenario> views;
-  for (const auto& scenario : artifact.scenarios) {
-    ScenarioResult& result = analysis.scenarios.emplace_back(begin_result(scenario));
-    const Protocol protocol = scenario.decision.protocol();
-    if (!scenario.benchmarks.empty() && !stops_by_benchmark(scenario)) {
-      result.fall_short({"its benchmarks have pairs of their own, which only `sequential` takes"});
-      continue;
-    }
-    if (scenario.added) {
-      describe_added(scenario, result);
-      continue;
-    }
-    if (protocol == Protocol::kSequential) {
-      analyze_sequential(scenario, result);
-      continue;
-    }
-    const Benchmark whole = benchmarks_of(scenario).front();
-    const bool lockstep =
-        audited.emplace_back(Audited{whole, choose_pairing(whole), &result}).choice.lockstep;
-    const Scenario& judged = is_judged_by_cpu(scenario, lockstep)
-                                 ? views.emplace_back(gated_on_cpu(scenario))
-                                 : scenario;
-    const Series series = measured_pairs(whole, lockstep);
-    const std::uint64_t seed = scenario.seed.value_or(artifact.seed);
-    const int resamples = affordable_resamples(scenario.decision.resamples, cells, effort);
-    if (protocol == Protocol::kTrials) analyze_trials(judged, series, seed, resamples, result);
-    if (protocol == Protocol::kBlocks) family.push_back({&judged, seed, series, &result});
-    if (protocol == Protocol::kCorpus) analyze_corpus(scenario, series, seed, resamples, result);
-    if (protocol == Protocol::kUnpaired) analyze_unpaired(scenario, result);
+  const Judging judging{artifact.seed, count_cells(artifact), effort};
+  analysis.scenarios = judge_as_declared(artifact.scenarios, judging);
+  confirm_over_layouts(artifact.scenarios, judging, analysis.scenarios);
+  for (std::size_t i = 0; i < artifact.scenarios.size(); ++i) {
+    add_geometric_mean(artifact.scenarios[i], analysis.scenarios[i]);
+    add_explanations(artifact.scenarios[i], analysis.scenarios[i]);
   }
-  analyze_blocks(family, effort);
-
-  for (const auto& [whole, choice, result] : audited) apply_audit(whole, choice, *result);
-  for (std::size_t i = 0; i < artifact.scenarios.size(); ++i)
-    finish_result(artifact.scenarios[i], analysis.scenarios[i]);
   if (!artifact.failure.empty()) {
     analysis.failures.push_back(artifact.failure);
-
   } else if (!artifact.complete) {
     analysis.lack({"the run was interrupted, so it is incomplete and cannot pass"});
   } else if (artifact.scenarios.empty() && !artifact.shard) {

@@ -5,12 +5,14 @@
 
 namespace benchpair {
 
-std::vector<Benchmark> benchmarks_of(const Scenario& scenario) {
+std::vector<Benchmark> benchmarks_of(const Scenario& scenario, bool in_layouts) {
   std::vector<Benchmark> benchmarks(std::max<std::size_t>(scenario.benchmarks.size(), 1),
                                     {&scenario});
   for (std::size_t i = 0; i < scenario.metrics.size(); ++i)
     benchmarks.at(scenario.metrics[i].benchmark).metrics.push_back(i);
-  for (const auto& pair : scenario.pairs) benchmarks.at(pair.benchmark).pairs.push_back(&pair);
+  for (const auto& pair : scenario.pairs) {
+    if ((pair.layout > 0) == in_layouts) benchmarks.at(pair.benchmark).pairs.push_back(&pair);
+  }
   return benchmarks;
 }
 

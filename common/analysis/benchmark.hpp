@@ -14,8 +14,10 @@ struct Benchmark {
   Series pairs;
 };
 
-/// In the order of the scenario's list; at least one.
-[[nodiscard]] std::vector<Benchmark> benchmarks_of(const Scenario& scenario);
+/// In the order of the scenario's list; at least one. They have the pairs of the plain build, or
+/// else those of the other layouts.
+[[nodiscard]] std::vector<Benchmark> benchmarks_of(const Scenario& scenario,
+                                                   bool in_layouts = false);
 
 [[nodiscard]] std::vector<std::size_t> all_metrics(const Scenario& scenario);
 

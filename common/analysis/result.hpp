@@ -51,6 +51,35 @@ struct Note {
   std::string untrusted;
 };
 
+/// In ms, for one call of the benchmark.
+struct FunctionTime {
+  /// With the library functions that it calls.
+  double self = 0;
+  double total = 0;
+};
+
+/// A function whose time surely grew. Its names are untrusted.
+struct Growth {
+  Function function;
+  PerSide<FunctionTime> sides;
+  double ms = 0;
+  /// Of the slowdown.
+  double share = 0;
+  /// It was never seen on the base; and the function, if any, that the base had in its place.
+  bool added = false;
+  std::string replaces;
+  /// Most of it is in this library function; or, for the kernel and waiting, below this caller.
+  std::string via;
+};
+
+struct Explanation {
+  /// Of each side.
+  std::size_t runs = 0;
+  PerSide<double> total_ms;
+  /// The largest first.
+  std::vector<Growth> functions;
+};
+
 struct Endpoint {
   std::string name;
   Kind kind = Kind::kRatio;
@@ -74,6 +103,9 @@ struct Endpoint {
   /// Those that entered its estimate, and how they ran.
   std::size_t pairs = 0;
   bool lockstep = false;
+  std::size_t layouts = 1;
+  /// Of the plain build, where the estimate is from the layouts that were sampled after it.
+  std::optional<double> plain_estimate;
 
   std::optional<double> trial_cv;
   std::optional<double> trial_sd;
@@ -89,6 +121,7 @@ struct Endpoint {
   std::optional<Doubt> doubt;
   /// Why the verdict is what it is, and what to try. Never holds text from an artifact.
   std::string reason;
+  std::optional<Explanation> explanation;
 };
 
 /// The same analysis with the drifted attempts put back.
@@ -118,6 +151,8 @@ struct ScenarioResult {
   /// Of half of its benchmarks, at least.
   bool lockstep = false;
   std::string pairing_reason;
+  /// The most that any of its endpoints is from.
+  std::size_t layouts = 1;
   bool added = false;
   /// Its verdict gives no exit code, unless it is a failure.
   bool report_only = false;

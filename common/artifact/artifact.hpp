@@ -6,6 +6,7 @@
 #include <map>
 
 #include "common/artifact/measure.hpp"
+#include "common/artifact/profile.hpp"
 #include "common/artifact/provenance.hpp"
 #include "common/support/text.hpp"
 
@@ -53,6 +54,12 @@ struct Metric {
   /// How many CPUs it was measured on, if not on the scenario's.
   std::optional<std::size_t> cpus;
 };
+
+/// Whether it is a time or a rate, which the speed of the code decides.
+[[nodiscard]] inline bool is_speed(const Metric& metric) {
+  return metric.quantity == "time" || metric.unit == "ms" || metric.unit.ends_with("/s") ||
+         metric.unit.ends_with("/sec");
+}
 
 /// The gate that selects the metric, by its name before its quantity.
 [[nodiscard]] inline const Gate* gate_for(const Decision& decision, const Metric& metric) {
@@ -128,6 +135,8 @@ struct Pair {
   PerSide<std::optional<Sample>> samples;
   /// Index into the scenario's benchmarks.
   std::size_t benchmark = 0;
+  /// Zero for the plain build, or else a place in the scenario's shifts, counted from 1.
+  std::size_t layout = 0;
 
   [[nodiscard]] bool whole() const { return samples.base && samples.head; }
 };
@@ -139,6 +148,14 @@ struct CorpusCheck {
   std::map<std::string, std::uint64_t> left_out;
   /// Of each side's exact output over the inputs that were kept.
   PerSide<std::string> checksums;
+};
+
+/// The links of each side's own native code that differ only in where the code lies.
+struct Layouts {
+  /// The bytes of padding in front of the code, in each.
+  std::vector<std::size_t> shifts;
+  /// The share of the code that was seen to lie at several offsets in a cache line.
+  double moved = 0;
 };
 
 struct Scenario {
@@ -169,6 +186,8 @@ struct Scenario {
   double setup_seconds = 0;
   /// Its suite says that its verdict gives no exit code.
   bool report_only = false;
+  Layouts layouts;
+  std::vector<Profile> profiles;
 };
 
 /// Whether its benchmarks may have pairs of their own. Other protocols take all in every pair.

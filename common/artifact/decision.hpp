@@ -144,6 +144,12 @@ struct ScalingLimits {
 inline constexpr int kFirstRule = 1;
 inline constexpr int kCurrentRule = 2;
 
+/// For `Decision::layouts`: the plain build, and then `kLayoutsToConfirm` after a regression.
+inline constexpr std::size_t kAutoLayouts = 0;
+/// One for each step of 16 bytes in the 64 over which the speed of code repeats.
+inline constexpr std::size_t kLayoutsToConfirm = 4;
+inline constexpr std::size_t kMostLayouts = 64;
+
 /// Everything that turns a scenario's samples into a verdict, fixed before sampling.
 /// Thresholds and precisions are fractions: 0.1 is 10%.
 struct Decision {
@@ -157,6 +163,8 @@ struct Decision {
   int resamples = 100'000;
   ScalingLimits scaling;
   int rule = kCurrentRule;
+  /// Over how many code layouts the sides are compared; 1 is the plain build alone.
+  std::size_t layouts = 1;
 
   /// Lets an interval of any width decide.
   void drop_precisions() {

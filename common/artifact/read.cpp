@@ -41,6 +41,10 @@ void assign(const Node& node, Span& span);
 void assign(const Node& node, Sample& sample);
 void assign(const Node& node, Pair& pair);
 void assign(const Node& node, CorpusCheck& corpus);
+void assign(const Node& node, Layouts& layouts);
+void assign(const Node& node, Function& function);
+void assign(const Node& node, StackCounts& run);
+void assign(const Node& node, Profile& profile);
 void assign(const Node& node, Scenario& scenario);
 void assign(const Node& node, Shard& shard);
 void assign(const Node& node, Provenance& provenance);
@@ -95,6 +99,11 @@ void assign(const Node& node, Decision& decision) {
   read("gates", decision.gates);
   decision.rule = kFirstRule;
   read("rule", decision.rule);
+  if (node["layouts"].is_string()) {
+    decision.layouts = kAutoLayouts;
+  } else {
+    read("layouts", decision.layouts);
+  }
   decision.drop_precisions();
   for_each_setting(decision, read);
 }
@@ -142,7 +151,52 @@ void assign(const Node& node, Pair& pair) {
   read("seconds", pair.seconds);
   read("rejected", pair.rejected);
   read("benchmark", pair.benchmark);
+  read("layout", pair.layout);
   read.sides(pair.samples);
+}
+
+void assign(const Node& node, Layouts& layouts) {
+  const Fields read{node};
+  read("shifts", layouts.shifts);
+  read("moved", layouts.moved);
+}
+
+void assign(const Node& node, Function& function) {
+  const Fields read{node};
+  read("name", function.name);
+  read("kind", function.kind);
+}
+
+void assign(const Node& node, StackCounts& run) {
+  const Fields read{node};
+  read("stacks", run.stacks);
+  read("counts", run.counts);
+  if (run.stacks.size() != run.counts.size()) node["counts"].fail("not one for each stack");
+}
+
+void require_indexes(const Node& list, const std::vector<std::size_t>& indexes, std::size_t size) {
+  for (std::size_t i = 0; i < indexes.size(); ++i) {
+    if (indexes[i] >= size) list.at(i).fail("the profile has no such entry");
+  }
+}
+
+void assign(const Node& node, Profile& profile) {
+  const Fields read{node};
+  read("metric", profile.metric);
+  read("sampleMs", profile.sample_ms);
+  read("calls", profile.calls);
+  read("functions", profile.functions);
+  read("stacks", profile.stacks);
+  read("base", profile.base);
+  read("head", profile.head);
+  if (profile.base.size() != profile.head.size())
+    node["head"].fail("not as many runs as the base has");
+  for (std::size_t i = 0; i < profile.stacks.size(); ++i)
+    require_indexes(node["stacks"].at(i), profile.stacks[i], profile.functions.size());
+  for (std::size_t i = 0; i < profile.base.size(); ++i) {
+    require_indexes(node["base"].at(i)["stacks"], profile.base[i].stacks, profile.stacks.size());
+    require_indexes(node["head"].at(i)["stacks"], profile.head[i].stacks, profile.stacks.size());
+  }
 }
 
 void assign(const Node& node, CorpusCheck& corpus) {
@@ -170,6 +224,12 @@ void assign(const Node& node, Scenario& scenario) {
   read("pairs", scenario.pairs);
   read("benchmarks", scenario.benchmarks);
   read("setupSeconds", scenario.setup_seconds);
+  read("layouts", scenario.layouts);
+  read("profiles", scenario.profiles);
+  for (std::size_t i = 0; i < scenario.profiles.size(); ++i) {
+    if (scenario.profiles[i].metric >= scenario.metrics.size())
+      node["profiles"].at(i)["metric"].fail("the scenario has no such metric");
+  }
   const auto require_benchmark = [&](const char* list, std::size_t index, std::size_t benchmark) {
     if (benchmark > 0 && benchmark >= scenario.benchmarks.size())
       node[list].at(index)["benchmark"].fail("the scenario has no such benchmark");
@@ -178,6 +238,8 @@ void assign(const Node& node, Scenario& scenario) {
     require_benchmark("metrics", i, scenario.metrics[i].benchmark);
   for (std::size_t i = 0; i < scenario.pairs.size(); ++i) {
     require_benchmark("pairs", i, scenario.pairs[i].benchmark);
+    if (scenario.pairs[i].layout > scenario.layouts.shifts.size())
+      node["pairs"].at(i)["layout"].fail("the scenario has no such layout");
     for (const Side side : kSides) {
       const auto& sample = scenario.pairs[i].samples[side];
       if (sample && sample->first_metric + sample->values.size() > scenario.metrics.size()) {

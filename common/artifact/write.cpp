@@ -29,6 +29,11 @@ void write_decision(Writer& out, const Decision& decision) {
     if (gate.better) out.field("better", name_of(*gate.better));
   });
   out.field("rule", decision.rule);
+  if (decision.layouts == kAutoLayouts) {
+    out.field("layouts", "auto");
+  } else {
+    out.field("layouts", decision.layouts);
+  }
   for_each_setting(decision, [&](const char* name, const auto& value) { out.field(name, value); });
 }
 
@@ -70,6 +75,7 @@ void write_sample(Writer& out, const Sample& sample) {
 
 void write_pair(Writer& out, const Pair& pair) {
   if (pair.benchmark != 0) out.field("benchmark", pair.benchmark);
+  if (pair.layout != 0) out.field("layout", pair.layout);
   if (pair.phase != Phase::kMeasure) out.field("phase", name_of(pair.phase));
   out.field("first", name_of(pair.first));
   if (pair.lockstep) out.field("lockstep", true);
@@ -87,6 +93,23 @@ void write_sides(Writer& out, std::string_view name, const PerSide<std::string>&
   out.key(name).object([&] {
     for (const Side side : kSides) out.field(name_of(side), texts[side]);
   });
+}
+
+void write_profile(Writer& out, const Profile& profile) {
+  out.field("metric", profile.metric);
+  out.field("sampleMs", profile.sample_ms);
+  out.field("calls", profile.calls);
+  out.key("functions").objects(profile.functions, [&](const Function& function) {
+    out.field("name", function.name);
+    if (function.kind != FunctionKind::kFunction) out.field("kind", name_of(function.kind));
+  });
+  out.field("stacks", profile.stacks);
+  const auto write_run = [&](const StackCounts& run) {
+    out.field("stacks", run.stacks);
+    out.field("counts", run.counts);
+  };
+  out.key("base").objects(profile.base, write_run);
+  out.key("head").objects(profile.head, write_run);
 }
 
 void write_scenario(Writer& out, const Scenario& scenario) {
@@ -110,9 +133,19 @@ void write_scenario(Writer& out, const Scenario& scenario) {
   }
   out.field("setupSeconds", scenario.setup_seconds);
   out.field_if_any("benchmarks", scenario.benchmarks);
+  if (!scenario.layouts.shifts.empty()) {
+    out.key("layouts").object([&] {
+      out.field("shifts", scenario.layouts.shifts);
+      out.field("moved", scenario.layouts.moved);
+    });
+  }
   out.key("metrics").objects(scenario.metrics,
                              [&](const Metric& metric) { write_metric(out, metric); });
   out.key("pairs").objects(scenario.pairs, [&](const Pair& pair) { write_pair(out, pair); });
+  if (scenario.profiles.empty()) return;
+  out.key("profiles").objects(scenario.profiles, [&](const Profile& profile) {
+    write_profile(out, profile);
+  });
 }
 
 }  // namespace

@@ -42,6 +42,14 @@ std::optional<fs::path> find_program(const Command& command) {
   return std::nullopt;
 }
 
+void prepend_to(Command& command, const std::string& variable, const std::string& item,
+                char separator) {
+  const Environment& holder =
+      command.environment.contains(variable) ? command.environment : inherited_environment();
+  const std::string rest = holder.contains(variable) ? holder.at(variable) : "";
+  command.environment[variable] = rest.empty() ? item : item + separator + rest;
+}
+
 Launch launch_of(const Command& command) {
   // An empty program fails to start with ENOENT, as a missing one should.
   Launch launch{.program = find_program(command).value_or(""),

@@ -34,6 +34,11 @@ struct Command {
 /// The program that the first word names, looked up as a shell in the command's folder would.
 [[nodiscard]] std::optional<fs::path> find_program(const Command& command);
 
+/// Adds to a variable that lists things, such as a search path, keeping what the command would have
+/// had.
+void prepend_to(Command& command, const std::string& variable, const std::string& item,
+                char separator);
+
 /// Without its streams.
 [[nodiscard]] Launch launch_of(const Command& command);
 

@@ -5,7 +5,6 @@
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -14,7 +13,7 @@
 #include <set>
 
 #include "common/files/descriptor.hpp"
-#include "common/support/text.hpp"
+#include "common/process/tracing.hpp"
 
 namespace benchpair::process {
 namespace {
@@ -56,22 +55,24 @@ class Tracer {
       int status = 0;
       const auto pid = static_cast<pid_t>(TEMP_FAILURE_RETRY(waitpid(-1, &status, __WALL)));
       if (pid < 0 || (pid == root && !WIFSTOPPED(status))) return status;
-      if (WIFSTOPPED(status)) resume(pid, WSTOPSIG(status), status >> 16);
+      if (WIFSTOPPED(status)) take_in({pid, WSTOPSIG(status), status >> 16});
     }
   }
 
  private:
-  void resume(pid_t pid, int signal, int event) {
-    auto request = PTRACE_CONT;
-    if (event == PTRACE_EVENT_SECCOMP) request = PTRACE_SYSCALL;
-    if (event == PTRACE_EVENT_STOP && signal != SIGTRAP) request = PTRACE_LISTEN;
-    if (event == PTRACE_EVENT_EXEC) note_executable(pid);
-    const bool has_returned = signal == (SIGTRAP | 0x80);
+  void take_in(const Stop& stop) {
+    const pid_t pid = stop.thread;
+    if (stop.event == PTRACE_EVENT_SECCOMP) {
+      ptrace(PTRACE_SYSCALL, pid, nullptr, nullptr);
+      return;
+    }
+    if (stop.event == PTRACE_EVENT_EXEC) note_executable(pid);
+    const bool has_returned = stop.signal == (SIGTRAP | 0x80);
     if (__ptrace_syscall_info call{};
         has_returned && ptrace(PTRACE_GET_SYSCALL_INFO, pid, sizeof call, &call) > 0 &&
         call.op == PTRACE_SYSCALL_INFO_EXIT && call.exit.is_error == 0)
       note_descriptor(pid, call.exit.rval);
-    ptrace(request, pid, nullptr, static_cast<long>(event == 0 && !has_returned ? signal : 0));
+    resume(has_returned ? Stop{pid} : stop);
   }
 
   void note_descriptor(pid_t pid, std::int64_t descriptor) {
@@ -96,16 +97,6 @@ class Tracer {
   int log_;
   std::set<std::string> noted_;
 };
-
-[[noreturn]] void end_like(int status) {
-  if (WIFSIGNALED(status)) {
-    const rlimit no_core{};
-    setrlimit(RLIMIT_CORE, &no_core);
-    std::signal(WTERMSIG(status), SIG_DFL);
-    kill(getpid(), WTERMSIG(status));
-  }
-  _exit(WEXITSTATUS(status));
-}
 
 }  // namespace
 

@@ -29,6 +29,27 @@ void write_notes(Writer& out, std::string_view name, const std::vector<Note>& no
   out.key(name).array(notes, [&](const Note& note) { out.value(plain(note)); });
 }
 
+void write_explanation(Writer& out, const Explanation& explanation) {
+  out.field("runs", explanation.runs);
+  out.field("baseMs", explanation.total_ms.base);
+  out.field("headMs", explanation.total_ms.head);
+  out.key("functions").objects(explanation.functions, [&](const Growth& growth) {
+    out.field("name", growth.function.name);
+    out.field("kind", name_of(growth.function.kind));
+    out.field("growthMs", growth.ms);
+    out.field("share", growth.share);
+    out.field("added", growth.added);
+    out.field_or_null("replaces", growth.replaces);
+    out.field_or_null("via", growth.via);
+    for (const Side side : kSides) {
+      out.key(name_of(side)).object([&] {
+        out.field("selfMs", growth.sides[side].self);
+        out.field("totalMs", growth.sides[side].total);
+      });
+    }
+  });
+}
+
 void write_endpoints(Writer& out, const std::vector<Endpoint>& endpoints) {
   out.key("endpoints").objects(endpoints, [&](const Endpoint& endpoint) {
     out.field("name", endpoint.name);
@@ -43,6 +64,8 @@ void write_endpoints(Writer& out, const std::vector<Endpoint>& endpoints) {
     out.field("limit", endpoint.limit);
     out.field("pairs", endpoint.pairs);
     out.field("lockstep", endpoint.lockstep);
+    out.field("layouts", endpoint.layouts);
+    out.field("plainEstimate", endpoint.plain_estimate);
     out.field("trialCv", endpoint.trial_cv);
     out.field("trialSd", endpoint.trial_sd);
     out.field("stable", endpoint.stable);
@@ -52,6 +75,8 @@ void write_endpoints(Writer& out, const std::vector<Endpoint>& endpoints) {
     out.field("blocksNeeded", endpoint.blocks_needed);
     out.field_or_null("doubt", endpoint.doubt ? name_of(*endpoint.doubt) : "");
     out.field_or_null("reason", endpoint.reason);
+    object_or_null(out, "explanation", endpoint.explanation,
+                   [&](const Explanation& explanation) { write_explanation(out, explanation); });
     for (const Side side : kSides) {
       object_or_null(out, name_of(side), endpoint.sides[side], [&](const stats::Summary& summary) {
         out.field("median", summary.median);
@@ -81,6 +106,7 @@ void write_scenario(Writer& out, const ScenarioResult& scenario) {
   out.field("pairs", scenario.pairs);
   out.field("pairing", pairing_name(scenario));
   out.field_or_null("pairingReason", scenario.pairing_reason);
+  out.field("layouts", scenario.layouts);
   out.field("added", scenario.added);
   out.field_or_null("failure", scenario.failure);
   out.field("sampledAsDeclared", scenario.sampled_as_declared);

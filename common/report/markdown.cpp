@@ -5,11 +5,14 @@
 #include <map>
 #include <set>
 
+#include "common/report/growth.hpp"
 #include "common/report/phrases.hpp"
 #include "common/support/inert.hpp"
 
 namespace benchpair::report {
 namespace {
+
+constexpr std::size_t kLinesOfAnExplanation = 8;
 
 struct Line {
   Verdict importance;
@@ -53,6 +56,21 @@ Line detail_row(const ScenarioResult& scenario, const Endpoint& endpoint) {
                       spread(endpoint, Side::kHead), change(endpoint), method(scenario))};
 }
 
+/// A small table, which counts as one line.
+Line explanation_lines(const ScenarioResult& scenario, const Endpoint& endpoint,
+                       const Explanation& explanation) {
+  const std::string subject = code_span(title(scenario)) + ", " + code_span(endpoint.name);
+  const auto rows = growth_rows(explanation, code_cell);
+  if (rows.empty())
+    return {endpoint.verdict, fmt::format("In {}, {}.\n", subject, no_growth(explanation))};
+  std::string text = fmt::format(
+      "Where the extra time of {} goes:\n\n| Function | Base | Head | Share of the slowdown "
+      "|\n|---|--:|--:|--:|\n",
+      subject);
+  for (const auto& row : rows) text += "| " + join(row, " | ") + " |\n";
+  return {endpoint.verdict, text};
+}
+
 /// What is said of every scenario, when there are several, so that it can be said once.
 std::set<std::string> shared_remarks(const Analysis& analysis) {
   std::map<std::string, std::set<const ScenarioResult*>> subjects;
@@ -89,6 +107,7 @@ std::string markdown_details(std::string_view summary, std::string_view content)
 
 std::string markdown_body(const Analysis& analysis, std::size_t most_rows) {
   Lines results;
+  Lines explanations;
   Lines notes;
   Lines details;
   for (const auto& failure : analysis.failures)
@@ -109,8 +128,11 @@ std::string markdown_body(const Analysis& analysis, std::size_t most_rows) {
       if (const std::string text = inert(note); !shared.contains(text))
         notes.push_back({scenario.verdict, fmt::format("- {}: {}", name, text)});
     }
-    for (const auto& endpoint : scenario.endpoints)
+    for (const auto& endpoint : scenario.endpoints) {
       details.push_back(detail_row(scenario, endpoint));
+      if (endpoint.explanation)
+        explanations.push_back(explanation_lines(scenario, endpoint, *endpoint.explanation));
+    }
   }
   for (const auto& warning : analysis.warnings)
     notes.push_back({Verdict::kInconclusive, "- Warning: " + inert(warning)});
@@ -118,6 +140,7 @@ std::string markdown_body(const Analysis& analysis, std::size_t most_rows) {
   return table(
              "| Scenario | Metric | Base | Head | Change | Verdict |\n|---|---|--:|--:|---|---|\n",
              std::move(results), most_rows) +
+         keep_most_important(std::move(explanations), most_rows / kLinesOfAnExplanation) +
          keep_most_important(std::move(notes), most_rows) +
          markdown_details("All metrics: median / p95, mean ± SD",
                           table("| Scenario | Metric | Base | Head | Change | Method "

@@ -70,7 +70,9 @@ std::string ratio_change(const Endpoint& endpoint, double ratio) {
 }
 
 bool changed(const Endpoint& endpoint) {
-  if (endpoint.verdict > Verdict::kInconclusive || endpoint.kind == Kind::kSlope) return true;
+  if (endpoint.verdict > Verdict::kInconclusive || endpoint.kind == Kind::kSlope ||
+      endpoint.explanation)
+    return true;
   return endpoint.kind == Kind::kRatio && endpoint.gated && endpoint.interval &&
          (endpoint.interval->low > 1 || endpoint.interval->high < 1);
 }
@@ -159,9 +161,10 @@ std::string method(const ScenarioResult& scenario) {
     fewest = std::min(fewest, endpoint.pairs);
     if (endpoint.lockstep != scenario.lockstep) noun = "pair";
   }
-  return fmt::format("{}, {}{}", name_of(scenario.protocol),
+  return fmt::format("{}, {}{}{}", name_of(scenario.protocol),
                      fewest < scenario.pairs ? fmt::format("{} to ", fewest) : "",
-                     count_of(scenario.pairs, noun));
+                     count_of(scenario.pairs, noun),
+                     scenario.layouts > 1 ? ", " + count_of(scenario.layouts, "layout") : "");
 }
 
 std::string conclusion(const Analysis& analysis) {

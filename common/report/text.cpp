@@ -1,5 +1,6 @@
 #include "common/report/text.hpp"
 
+#include "common/report/growth.hpp"
 #include "common/report/phrases.hpp"
 #include "common/support/inert.hpp"
 
@@ -12,6 +13,16 @@ std::string painted(std::string_view words, Verdict verdict, bool colour) {
   constexpr std::array kColours{"1", "1;32", "1;33", "1;31", "1;31"};
   if (!colour || words.empty()) return std::string(words);
   return fmt::format("\x1b[{}m{}\x1b[0m", kColours.at(static_cast<std::size_t>(verdict)), words);
+}
+
+std::string explanation_text(const Explanation& explanation) {
+  constexpr std::size_t kLongestFunction = 80;
+  std::vector<Strings> rows = growth_rows(
+      explanation, [](std::string_view name) { return one_line(name, kLongestFunction); });
+  if (rows.empty()) return fmt::format("      {}\n", no_growth(explanation));
+  // A name must not begin a line, where it could be a workflow command.
+  for (auto& row : rows) row = {fmt::format("      {:>4}", row[3]), row[1], "→", row[2], row[0]};
+  return "      where the extra time goes:\n" + join(align(rows), "\n") + '\n';
 }
 
 std::string scenario_text(const ScenarioResult& scenario, bool colour) {
@@ -37,6 +48,7 @@ std::string scenario_text(const ScenarioResult& scenario, bool colour) {
       }
     }
     if (!endpoint.reason.empty()) text += fmt::format("      why: {}\n", endpoint.reason);
+    if (endpoint.explanation) text += explanation_text(*endpoint.explanation);
   }
   if (!rows.folded.empty()) {
     text += fmt::format(

@@ -142,6 +142,10 @@ std::vector<Key> keys_of_a_scenario() {
          if (out.spec.interleave && out.spec.measure != Measure::kWorker)
            in.fail("only the measure 'worker' has batches to interleave");
        }},
+      {"explain", kScenario,
+       measuring("auto|always|never",
+                 "Name the functions that got slower (default: auto, after a regression)"),
+       [](In in, Out out) { out.spec.explain = in.choice<Explain>(); }},
       {"report-only", kScenario, {}, [](In in, Out out) { out.spec.report_only = in.boolean(); }}};
 }
 
@@ -162,6 +166,11 @@ std::vector<Key> keys_of_a_decision() {
       {"precision", kDecision,
        measuring("PERCENT", "The half-width to reach (default: any; blocks 10%)"),
        [](In in, Out out) { out.spec.decision.precision = in.fraction(); }, under_trials},
+      {"layouts", kDecision,
+       measuring("auto|N",
+                 "Code layouts of a native build to compare over (default: auto, to "
+                 "confirm a regression; 1 is off)"),
+       [](In in, Out out) { out.spec.decision.layouts = read_layouts(in); }},
       // A slope is typed as what it adds with each doubling of the size.
       {"slope-threshold",
        kDecision,

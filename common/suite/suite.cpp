@@ -102,7 +102,8 @@ Decision default_decision(Protocol protocol, const ScenarioSpec& spec) {
   const bool is_simulated = spec.instructions == Instructions::kValgrind;
   Decision decision{
       .rules = default_rules(protocol),
-      .gates = {{std::string(is_simulated ? "instructions" : spec.traits().default_gate)}}};
+      .gates = {{std::string(is_simulated ? "instructions" : spec.traits().default_gate)}},
+      .layouts = kAutoLayouts};
   // A whole command's gate would move to CPU time, which `blocks` leaves to the user to ask for.
   if (protocol == Protocol::kBlocks && spec.traits().timing != Timing::kCpuTime)
     decision.pairing = Pairing::kAuto;

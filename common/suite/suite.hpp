@@ -21,6 +21,13 @@ struct Names<Instructions> {
   static constexpr std::array kValues{"none", "counters", "valgrind"};
 };
 
+/// When stacks are sampled, to name the functions that got slower.
+enum class Explain { kAuto, kAlways, kNever };
+template <>
+struct Names<Explain> {
+  static constexpr std::array kValues{"auto", "always", "never"};
+};
+
 struct ScenarioSpec {
   std::string name;
   /// Before `parameters` made it one of several.
@@ -49,6 +56,7 @@ struct ScenarioSpec {
   /// The default budget gives way to the minimum number of pairs; one that was asked for does not.
   bool budget_stretches = true;
   bool report_only = false;
+  Explain explain = Explain::kAuto;
   Decision decision;
 
   [[nodiscard]] const MeasureTraits& traits() const { return traits_of(measure); }

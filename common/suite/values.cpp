@@ -99,6 +99,16 @@ Pairing read_pairing(const Setting& setting, const ScenarioSpec& spec) {
   return pairing;
 }
 
+std::size_t read_layouts(const Setting& setting) {
+  const std::string text = setting.scalar();
+  if (text == "auto") return kAutoLayouts;
+  const std::size_t count = parse_unsigned(text).value_or(0);
+  if (count < 1 || count > kMostLayouts)
+    setting.fail(
+        fmt::format("expected auto or a count from 1 to {}, found {}", kMostLayouts, quote(text)));
+  return count;
+}
+
 void read_gates(const Setting& setting, ScenarioSpec& spec) {
   constexpr std::size_t kMostGates = 100;
   std::vector<Gate> gates;

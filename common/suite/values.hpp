@@ -17,6 +17,7 @@ namespace benchpair {
                                                     const ScenarioSpec& spec);
 [[nodiscard]] Instructions read_instructions(const Setting& setting, const ScenarioSpec& spec);
 [[nodiscard]] Pairing read_pairing(const Setting& setting, const ScenarioSpec& spec);
+[[nodiscard]] std::size_t read_layouts(const Setting& setting);
 /// A gate on instructions also turns their counting on.
 void read_gates(const Setting& setting, ScenarioSpec& spec);
 

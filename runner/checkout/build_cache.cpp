@@ -115,6 +115,20 @@ bool CachedBuild::restore() const {
   return missing.empty();
 }
 
+void CachedBuild::change(const std::function<bool()>& work) const {
+  const fs::path manifest = beside(root_, "files");
+  Strings files;
+  bool is_whole = built_;
+  for (const auto& entry : built_ ? split(read_file(manifest), {"\0", 1}) : Strings()) {
+    files.push_back(entry.substr(entry.find(' ') + 1));
+    is_whole &= entry == entry_of(root_, files.back());
+  }
+  if (!work() || !is_whole) return;
+  std::string entries;
+  for (const auto& file : files) (entries += entry_of(root_, file)) += '\0';
+  write_file(manifest, entries);
+}
+
 void CachedBuild::mark_built() {
   std::string manifest;
   for (const auto& file : list_files(root_)) (manifest += entry_of(root_, file)) += '\0';

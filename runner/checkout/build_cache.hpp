@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "common/files/descriptor.hpp"
 #include "common/files/files.hpp"
 
@@ -25,6 +27,8 @@ class CachedBuild {
   /// Whether the folder holds the build, exactly as it was made. Otherwise it is absent.
   [[nodiscard]] bool is_built() const { return built_; }
   void mark_built();
+  /// Runs `work`. If the build was whole, and `work` says that it still is, the cache keeps it.
+  void change(const std::function<bool()>& work) const;
   /// It is removed after all.
   void spoil() { built_ = false; }
 

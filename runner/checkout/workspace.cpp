@@ -195,12 +195,12 @@ bool Workspace::needs_own_install() {
 
 void Workspace::build() {
   if (!in_place_) {
-    const bool own_install = needs_own_install();
-    if (checks_sides() && !own_install)
+    own_install_ = needs_own_install();
+    if (checks_sides() && !own_install_)
       shared_.refuse_ways_into({source(Side::kBase).top(), sources_.head.top()});
-    build_side(Side::kHead, own_install);
+    build_side(Side::kHead);
     if (compares_revisions()) {
-      build_side(Side::kBase, own_install);
+      build_side(Side::kBase);
     } else {
       folders_.sides.base = folders_.sides.head;
     }
@@ -208,10 +208,10 @@ void Workspace::build() {
   run_steps("setup", suite_.setup, Side::kHead);
 }
 
-std::string Workspace::build_inputs(Side side, bool own_install, const Variables& stamps) const {
+std::string Workspace::build_inputs(Side side, const Variables& stamps) const {
   // Whatever may hold a placeholder.
   std::string steps =
-      join(suite_.build, "\n") + "\n\n" + (own_install ? join(suite_.install, "\n") : "");
+      join(suite_.build, "\n") + "\n\n" + (own_install_ ? join(suite_.install, "\n") : "");
   for (const auto& [name, value] : suite_.environment) steps += fmt::format("\n{}={}", name, value);
   std::string inputs =
       join(Strings{provenance_[side].tree, source(side).history(), source(side).prefix(),
@@ -230,30 +230,24 @@ std::string Workspace::build_inputs(Side side, bool own_install, const Variables
   return inputs;
 }
 
-void Workspace::build_side(Side side, bool own_install) {
-  if (suite_.build.empty() && !own_install) {
+void Workspace::build_side(Side side) {
+  if (suite_.build.empty() && !own_install_) {
     shared_.link_into(folders_.sides[side]);
     return;
   }
   const auto stamps = shared_.stamps();
   const fs::path& prefix = source(side).prefix();
-  CachedBuild& cached = builds_.emplace_back(build_inputs(side, own_install, stamps));
-  const fs::path& folder = folders_.sides[side] =
-      prefix.empty() ? cached.root() : cached.root() / prefix;
+  CachedBuild& cached = builds_.emplace_back(build_inputs(side, stamps));
+  folders_.sides[side] = prefix.empty() ? cached.root() : cached.root() / prefix;
   facts_.checkouts.roots[side] = cached.root();
   if (cached.is_built()) {
     log::info(fmt::format("the {}'s build is cached", name_of(side)));
     return;
   }
-  const fs::path staged = scratch_ / name_of(side);
-  copy_files(staged, list_files(staged), cached.root());
-  fs::create_directories(folder);
-  source(side).write_history_to(cached.root());
+  copy_sources(side);
   // What the other side's build wrote last must not fall in this one's time, nor `setup`'s first.
   const std::int64_t began = process::next_file_clock_tick();
-  if (own_install) run_steps("install", suite_.install, side);
-  shared_.link_into(folder, own_install);
-  run_steps("build", suite_.build, side);
+  install_and_build(side);
   facts_.builds[side] = {began, process::next_file_clock_tick()};
 
   const auto after = shared_.stamps();
@@ -269,7 +263,70 @@ void Workspace::build_side(Side side, bool own_install) {
   if (after == stamps) cached.mark_built();
 }
 
-void Workspace::run_steps(std::string_view what, const Strings& commands, Side side) const {
+void Workspace::copy_sources(Side side) const {
+  const fs::path staged = scratch_ / name_of(side);
+  copy_files(staged, list_files(staged), root(side));
+  fs::create_directories(folders_.sides[side]);
+  source(side).write_history_to(root(side));
+}
+
+void Workspace::install_and_build(Side side, const Strings& wrapper) const {
+  if (own_install_) run_steps("install", suite_.install, side, wrapper);
+  shared_.link_into(folders_.sides[side], own_install_);
+  run_steps("build", suite_.build, side, wrapper);
+}
+
+bool Workspace::is_source(Side side, const fs::path& file) const {
+  const std::string name = file.lexically_relative(root(side));
+  return std::ranges::binary_search(facts_.files[owner(side)], name) ||
+         std::ranges::count(facts_.fixtures, name) > 0;
+}
+
+bool Workspace::build_again(Side side, const Strings& wrapper) const {
+  bool succeeded = true;
+  for (const auto& step : suite_.build) {
+    try {
+      run_steps("build", {step}, owner(side), wrapper);
+    } catch (const RunError&) {
+      // A step such as `mkdir build` fails the second time, and the next one still does its work.
+      succeeded = false;
+    }
+  }
+  return succeeded;
+}
+
+void Workspace::build_afresh(Side side, const Strings& wrapper) const {
+  if (!has_build()) return;
+  // In the same place, as a binary may hold its folder's path.
+  const fs::path first =
+      root(side).parent_path().parent_path() / ("aside-" + root(side).filename().string());
+  const auto put_back = [&] {
+    remove_tree(root(side));
+    fs::rename(first, root(side));
+  };
+  remove_tree(first);
+  fs::rename(root(side), first);
+  try {
+    copy_sources(owner(side));
+    install_and_build(owner(side), wrapper);
+  } catch (...) {
+    put_back();
+    throw;
+  }
+  put_back();
+}
+
+void Workspace::change_build(Side side, const std::function<bool()>& work) const {
+  const auto build = std::ranges::find(builds_, root(side), &CachedBuild::root);
+  if (build != builds_.end()) {
+    build->change(work);
+  } else {
+    work();
+  }
+}
+
+void Workspace::run_steps(std::string_view what, const Strings& commands, Side side,
+                          const Strings& wrapper) const {
   const Variables variables = folders_.variables(side);
   for (const auto& step : commands) {
     const std::string title =
@@ -281,6 +338,7 @@ void Workspace::run_steps(std::string_view what, const Strings& commands, Side s
     for (const auto& [name, value] : take_assignments(command.words))
       command.environment[name] = value;
     command.environment["PWD"] = command.directory;
+    command.words.insert(command.words.begin(), wrapper.begin(), wrapper.end());
     const auto outcome = process::run_lingering(command);
     if (!outcome.succeeded())
       throw RunError("{} {} {}{}", title, quote(step), outcome.describe(), outcome.last_words());

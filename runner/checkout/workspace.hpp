@@ -64,7 +64,22 @@ class Workspace {
   /// A new folder in the base's place, with only the fixtures and the shared paths.
   [[nodiscard]] Folders without_base_source() const;
 
+  /// The top of the side's copy; empty where it runs in the user's own folder.
+  [[nodiscard]] fs::path root(Side side) const { return facts_.checkouts.roots[owner(side)]; }
+  /// Whether a file below the root was checked out, and not built.
+  [[nodiscard]] bool is_source(Side side, const fs::path& file) const;
+  [[nodiscard]] bool has_build() const { return !builds_.empty(); }
+  /// Runs the `build` once more, with `wrapper` in front of each step. Returns whether all
+  /// succeeded.
+  [[nodiscard]] bool build_again(Side side, const Strings& wrapper) const;
+  /// The same from a clean copy, with the installation, and then puts the first build back.
+  void build_afresh(Side side, const Strings& wrapper) const;
+  /// `work` returns whether it has left a build that may stay in the cache.
+  void change_build(Side side, const std::function<bool()>& work) const;
+
  private:
+  /// Without a base, both sides run in the head's folder.
+  [[nodiscard]] Side owner(Side side) const { return compares_revisions() ? side : Side::kHead; }
   [[nodiscard]] const Source& source(Side side) const;
   void check_out(Side side);
   void read_base_suite();
@@ -72,10 +87,13 @@ class Workspace {
   void redirect_variables();
   [[nodiscard]] bool needs_own_install();
   /// All that the side's build depends on.
-  [[nodiscard]] std::string build_inputs(Side side, bool own_install,
-                                         const Variables& stamps) const;
-  void build_side(Side side, bool own_install);
-  void run_steps(std::string_view what, const Strings& commands, Side side) const;
+  [[nodiscard]] std::string build_inputs(Side side, const Variables& stamps) const;
+  void build_side(Side side);
+  /// Fills the side's root, which must not exist.
+  void copy_sources(Side side) const;
+  void install_and_build(Side side, const Strings& wrapper = {}) const;
+  void run_steps(std::string_view what, const Strings& commands, Side side,
+                 const Strings& wrapper = {}) const;
 
   const Suite& suite_;
   const Sources& sources_;
@@ -83,6 +101,7 @@ class Workspace {
   SharedPaths shared_;
   /// Neither a base nor a build asks for a copy.
   bool in_place_;
+  bool own_install_ = false;
   Folders folders_;
   PerSide<SideProvenance> provenance_;
   PerSide<Strings> fixtures_;

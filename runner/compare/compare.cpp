@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <random>
 
+#include "common/analysis/analyze.hpp"
+#include "common/analysis/layouts.hpp"
 #include "common/artifact/serialize.hpp"
 #include "common/files/sha256.hpp"
 #include "common/process/interrupt.hpp"
 #include "common/support/log.hpp"
-#include "runner/compare/observed_sampler.hpp"
+#include "runner/compare/keep.hpp"
+#include "runner/compare/over_layouts.hpp"
 #include "runner/compare/provenance.hpp"
+#include "runner/explain/explain.hpp"
 #include "runner/frameworks/framework_sampler.hpp"
 #include "runner/measures/command_sampler.hpp"
 #include "runner/measures/worker_sampler.hpp"
@@ -34,29 +38,48 @@ void measure(const Suite& suite, const Sources& sources, const Comparing& how, A
   provenance.head = workspace.provenance(Side::kHead);
   workspace.await_observation();
   workspace.build();
+  if (!how.keep.empty()) keep_sides(suite, workspace, how.keep);
   artifact.warnings = workspace.warnings();
   provenance.base.interpreter = interpreters_of(suite, workspace.folders(), Side::kBase);
   provenance.head.interpreter = interpreters_of(suite, workspace.folders(), Side::kHead);
 
+  Ledger ledger([&] {
+    if (!how.draft.empty() && !is_stream(how.draft))
+      write_file(how.draft, write_artifact(artifact));
+  });
+  std::vector<std::shared_ptr<ObservedSampler>> samplers(suite.scenarios.size());
+  OverLayouts layouts(workspace, ledger, artifact.seed);
   std::vector<Task> tasks;
   for (std::size_t i = 0; i < suite.scenarios.size(); ++i) {
     const ScenarioSpec& spec = suite.scenarios[i];
     Scenario& record = artifact.scenarios[i];
     const std::uint64_t seed = record.seed.value_or(artifact.seed);
-    const auto make = [&, seed] {
+    const auto make = [&, i, seed] {
       const auto began = process::Clock::now();
-      auto sampler = std::make_unique<ObservedSampler>(spec, workspace, how.make_sampler, seed);
-      record.added = sampler->is_added();
+      samplers[i] = std::make_shared<ObservedSampler>(spec, workspace, how.make_sampler, seed);
+      record.added = samplers[i]->is_added();
       record.setup_seconds = process::seconds_since(began);
-      return sampler;
+      return samplers[i];
     };
-    tasks.push_back({&record, seed, spec.budget_stretches, make});
+    const Task plain{&record, seed, spec.budget_stretches, make};
+    tasks.push_back(spec.decision.layouts > 1 ? layouts.from_the_start(plain, samplers[i]) : plain);
   }
-  const auto save = [&] {
-    if (!how.draft.empty() && !is_stream(how.draft))
-      write_file(how.draft, write_artifact(artifact));
-  };
-  const std::vector<Failure> failures = collect(tasks, Ledger(save));
+  const std::vector<Failure> failures = collect(tasks, ledger);
+  layouts.take_failures();
+  const Analysis plain = analyze(artifact);
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    const auto benchmarks = benchmarks_to_confirm(artifact.scenarios[i], plain.scenarios[i]);
+    if (!benchmarks.empty()) layouts.confirm(tasks[i], *samplers[i], benchmarks);
+  }
+  // The verdicts are in, so a run that is ended from here on has lost nothing.
+  artifact.complete = true;
+  const Analysis verdicts = analyze(artifact);
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    if (!samplers[i]) continue;
+    ledger.save_if_due();
+    add_profiles(suite.scenarios[i].explain, verdicts.scenarios[i], *samplers[i],
+                 samplers[i]->watch(), artifact.scenarios[i], ledger);
+  }
   if (workspace.compares_revisions() && suite.build.empty() && suite.install.empty() &&
       std::ranges::count(failures, Failure::kSideAtOnce) > 0) {
     log::info(
@@ -112,7 +135,7 @@ Artifact compare(const Suite& suite, const Sources& sources, const Comparing& ho
     log::error(message);
     artifact.failure = message.substr(0, message.find('\n'));
   }
-  artifact.complete = !was_interrupted;
+  artifact.complete |= !was_interrupted;
   for (auto& warning : warnings_about(artifact.provenance))
     artifact.warnings.push_back(std::move(warning));
   return artifact;

@@ -17,6 +17,8 @@ struct Comparing {
   std::optional<Shard> shard;
   /// Where an incomplete artifact is kept up to date, in case the run is killed.
   fs::path draft;
+  /// Where both built sides are left; empty for nowhere.
+  fs::path keep;
 };
 
 /// Checks out, builds, guards and measures. A failure or an interrupt is logged and recorded in the

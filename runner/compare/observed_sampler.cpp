@@ -111,6 +111,32 @@ void ObservedSampler::start(Scenario& record) {
   }
 }
 
+PerSide<process::UsedFiles> ObservedSampler::trace(Scenario& record,
+                                                   const std::vector<std::size_t>& benchmarks) {
+  const TemporaryFolder folder;
+  std::deque<Pair> pairs;
+  std::vector<Pair*> batch;
+  for (const std::size_t benchmark : benchmarks)
+    batch.push_back(&pairs.emplace_back(Pair{.phase = Phase::kWarmUp, .benchmark = benchmark}));
+  const std::size_t step = shares_processes() ? batch.size() : 1;
+  watch_->file_logs = {folder.path() / "base", folder.path() / "head"};
+  try {
+    for (std::size_t start = 0; start < batch.size(); start += step)
+      inner_->sample(record, std::span(batch).subspan(start, step));
+  } catch (const RunError&) {
+    watch_->file_logs = {};
+    throw;
+  }
+  const PerSide<fs::path> logs = std::exchange(watch_->file_logs, {});
+  PerSide<process::UsedFiles> used;
+  for (const Side side : kSides) {
+    auto files = process::read_file_log(logs[side]);
+    if (!files) throw RunError("the command could not be traced here");
+    used[side] = std::move(*files);
+  }
+  return used;
+}
+
 void ObservedSampler::sample(Scenario& record, Batch batch) {
   const bool is_first = !begun_.contains(batch.front()->benchmark);
   watch_->counts_threads = is_first && spec_.traits().harness != Harness::kCommand;

@@ -21,7 +21,15 @@ class ObservedSampler : public Sampler {
   [[nodiscard]] bool shares_processes() const override { return inner_->shares_processes(); }
   void sample(Scenario& record, Batch batch) override;
   std::string probe_base() override { return inner_->probe_base(); }
+  std::optional<Rehearsal> rehearse(const Metric& metric, Side side) override {
+    return inner_->rehearse(metric, side);
+  }
   [[nodiscard]] double now() const override { return inner_->now(); }
+
+  [[nodiscard]] Watch& watch() const { return *watch_; }
+  /// The files that those benchmarks use, in one more pair that is not recorded. Throws RunError.
+  [[nodiscard]] PerSide<process::UsedFiles> trace(Scenario& record,
+                                                  const std::vector<std::size_t>& benchmarks);
 
  private:
   void make_inner();

@@ -81,10 +81,14 @@ Request::Request(const cli::Arguments& arguments, const fs::path& output, Overri
 
 void Request::find_sources(const cli::Arguments& arguments, const fs::path& head,
                            const fs::path& output) {
+  const auto kept = [&](const char* part) {
+    return arguments.has("keep") ? fs::path(arguments.text("keep")) / part : fs::path();
+  };
   const auto snapshot = [&](const fs::path& folder, const fs::path& other_side) {
     // What this very run writes is no change to the code.
     std::vector<fs::path> left_out;
-    for (const fs::path& path : {output, other_side, fs::path("reports/benchmarks"), cache_folder(),
+    for (const fs::path& path : {output, other_side, kept("base"), kept("head"), kept("data"),
+                                 fs::path("reports/benchmarks"), cache_folder(),
                                  fs::path("/dev/stdout"), fs::path("/dev/stderr")}) {
       std::error_code no_such_path;
       if (!path.empty()) left_out.push_back(fs::weakly_canonical(fs::absolute(path), no_such_path));

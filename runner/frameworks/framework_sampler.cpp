@@ -48,6 +48,7 @@ frameworks::Context FrameworkSampler::context(Side side) {
 
 void FrameworkSampler::list(Side side) {
   fs::create_directories(context(side).scratch);
+  launcher_.watch()->scratch = fs::canonical(scratch_.path());
   listings_[side] = framework_.list(context(side), launcher_.command(side));
   if (listings_[side].calls.empty())
     throw SideFailure(side,
@@ -193,6 +194,29 @@ void FrameworkSampler::take_in(Scenario& record, const Slot& slot, Side side, co
   if (slot.pair->lockstep)
     span_at(sample, slot.place) =
         span_of(turns, timed_ms > 0 && benchmark.iterations > 0 ? timed_ms : turns.own_ms);
+}
+
+std::optional<Rehearsal> FrameworkSampler::rehearse(const Metric& metric, Side side) {
+  // Enough that the framework's own start is the smaller part.
+  constexpr std::uint64_t kReadings = 8;
+  const auto has_metric = [&](const Common& benchmark) {
+    const std::string& prefix = listings_.head.calls.at(benchmark.name).prefix;
+    return benchmark.metrics && std::ranges::any_of(*benchmark.metrics, [&](const Metric& own) {
+             return prefix + own.name == metric.name;
+           });
+  };
+  const auto benchmark = std::ranges::find_if(benchmarks_, has_metric);
+  if (benchmark == benchmarks_.end()) return std::nullopt;
+  const std::uint64_t iterations =
+      benchmark->iterations * (benchmark->iterations > 1 ? kReadings : 1);
+  const auto outcome =
+      launcher_.run(side, command_for(side, {{benchmark->name, iterations}}, false));
+  if (iterations > 0) return Rehearsal{iterations};
+  const std::string& prefix = listings_.head.calls.at(benchmark->name).prefix;
+  const formats::Results results = read(side, outcome);
+  const formats::Observed* observed = results.find(metric.name.substr(prefix.size()));
+  if (observed == nullptr || metric.unit != "ms") return std::nullopt;
+  return Rehearsal{.ms_per_call = observed->mean()};
 }
 
 void FrameworkSampler::sample(Scenario& record, Batch batch) {

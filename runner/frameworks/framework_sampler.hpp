@@ -17,6 +17,7 @@ class FrameworkSampler : public Sampler {
   [[nodiscard]] bool shares_processes() const override { return framework_.together != nullptr; }
   void sample(Scenario& record, Batch batch) override;
   std::string probe_base() override;
+  std::optional<Rehearsal> rehearse(const Metric& metric, Side side) override;
   [[nodiscard]] double now() const override { return Sampler::now() - build_seconds_; }
 
  private:

@@ -5,11 +5,7 @@ namespace benchpair::frameworks {
 
 Listing list_pytest(const Context& context, Command command) {
   write_file(context.scratch / "benchpair_pytest.py", embedded::pytest_plugin());
-  const auto& inherited = process::inherited_environment();
-  const auto& holder = command.environment.contains("PYTHONPATH") ? command.environment : inherited;
-  command.environment["PYTHONPATH"] =
-      (holder.contains("PYTHONPATH") ? holder.at("PYTHONPATH") + ":" : "") +
-      context.scratch.string();
+  process::prepend_to(command, "PYTHONPATH", context.scratch, ':');
   add_default(command, {"--benchmark-max-time=0.025"});
   add_default(command, {"--benchmark-min-rounds=1"});
   command = with(command, {"-p", "benchpair_pytest", "--benchmark-json=" + context.results()});

@@ -116,6 +116,15 @@ std::string CommandSampler::probe_base() {
   return fmt::format("{} {}", outcome.exit.code, launcher_.neutral(outcome.output));
 }
 
+std::optional<Rehearsal> CommandSampler::rehearse(const Metric& metric, Side side) {
+  const Size size = metric.size ? Size(static_cast<std::uint64_t>(*metric.size)) : std::nullopt;
+  process::Conditions conditions = launcher_.conditions();
+  if (metric.cpus) conditions.cpus.clear();
+  Session session(launcher_, {side}, {command(side, size)}, conditions, launcher_.supervisor(),
+                  size);
+  return Rehearsal{.ended = session.finish().front().ready.value_or(Rehearsal{}.ended)};
+}
+
 void CommandSampler::sample(Scenario& record, Batch batch) {
   Pair& pair = *batch.front();
   launcher_.begin_pair();

@@ -14,6 +14,7 @@ class CommandSampler : public Sampler {
   void start(Scenario& record) override;
   void sample(Scenario& record, Batch batch) override;
   std::string probe_base() override;
+  std::optional<Rehearsal> rehearse(const Metric& metric, Side side) override;
 
  private:
   [[nodiscard]] process::Command command(Side side, Size size) const;

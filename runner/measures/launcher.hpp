@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "common/process/run.hpp"
 #include "common/stats/random.hpp"
 #include "runner/checkout/workspace.hpp"
@@ -34,6 +36,11 @@ struct Watch {
   PerSide<Usage> usage;
   /// A watched run failed, so the logs may lack files.
   bool saw_failure = false;
+  /// Changes a command just before it starts, to put it under a profiler.
+  std::function<void(process::Command&)> dress;
+  /// What a framework has built each side with, and where it keeps what it built.
+  PerSide<std::vector<process::Command>> compilations;
+  fs::path scratch;
 };
 
 /// Starts one scenario's processes, under conditions that differ only in the side's folder.

@@ -1,5 +1,7 @@
 #include "runner/measures/session.hpp"
 
+#include <algorithm>
+
 #include "common/process/interrupt.hpp"
 #include "common/support/log.hpp"
 
@@ -33,6 +35,7 @@ Session::Session(const Launcher& launcher, std::vector<Side> sides,
   for (const Side side : sides_) {
     if (prepared_.empty() || !share_folder) prepared_.emplace_back(launcher, side, size);
   }
+  if (const auto& dress = launcher.watch()->dress) std::ranges::for_each(commands_, dress);
   running_ = std::make_unique<process::Running>(supervisor, commands_, conditions);
 }
 

@@ -171,6 +171,24 @@ void WorkerSampler::run_together(Scenario& record, std::span<Worker> workers,
   }
 }
 
+std::optional<Rehearsal> WorkerSampler::rehearse(const Metric& metric, Side side) {
+  constexpr std::uint64_t kWarmBatches = 6;
+  constexpr std::uint64_t kBatches = 20;
+  const Case& one =
+      *std::ranges::find(cases_, metric.name, [](const Case& each) { return each.metric.name; });
+  Worker worker(launcher_, side, launcher_.supervisor());
+  const std::size_t workload = index_of(worker.workloads(), one.workload);
+  // One call that fills many batches is slow enough without being repeated.
+  const std::uint64_t warm_calls = one.repetitions > 1 ? kWarmBatches * one.repetitions : 1;
+  std::ignore = worker.time(workload, one.size, warm_calls);
+  const Rehearsal planned{one.repetitions > 1 ? kBatches * one.repetitions : 3,
+                          process::Clock::now()};
+  std::ignore = worker.time(workload, one.size, planned.calls);
+  const Rehearsal done{planned.calls, planned.began, process::Clock::now()};
+  worker.finish();
+  return done;
+}
+
 void WorkerSampler::sample(Scenario& record, Batch batch) {
   launcher_.begin_pair();
   const std::size_t sizes = launcher_.sizes().size();

@@ -15,6 +15,7 @@ class WorkerSampler : public Sampler {
   [[nodiscard]] bool shares_processes() const override { return true; }
   void sample(Scenario& record, Batch batch) override;
   std::string probe_base() override;
+  std::optional<Rehearsal> rehearse(const Metric& metric, Side side) override;
 
  private:
   /// A workload at one size.

@@ -23,9 +23,9 @@ std::size_t terminal_columns() {
 
 }  // namespace
 
-Progress::Progress(std::string_view title)
-    : title_(title), on_terminal_(log::is_terminal(STDERR_FILENO)) {
-  if (!on_terminal_) log::info("measuring " + one_line(title_));
+Progress::Progress(std::string_view title, std::string_view activity)
+    : title_(fmt::format("{} {}", activity, title)), on_terminal_(log::is_terminal(STDERR_FILENO)) {
+  if (!on_terminal_) log::info(one_line(title_));
 }
 
 Progress::~Progress() {

@@ -7,7 +7,7 @@ namespace benchpair {
 /// Shows how one scenario is getting on: a bar on a terminal, and a line now and then elsewhere.
 class Progress {
  public:
-  explicit Progress(std::string_view title);
+  explicit Progress(std::string_view title, std::string_view activity = "measuring");
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();

@@ -22,7 +22,7 @@ struct Sampling {
   std::size_t index;
   Scenario& record;
   std::string title;
-  std::unique_ptr<Sampler> sampler;
+  std::shared_ptr<Sampler> sampler;
   Collector collector;
   std::optional<SequentialSchedule> sequential;
 };
@@ -43,7 +43,7 @@ Failure record_failure_of(Scenario& record, Work work) {
 
 }  // namespace
 
-std::vector<Failure> collect(const std::vector<Task>& tasks, Ledger ledger) {
+std::vector<Failure> collect(const std::vector<Task>& tasks, Ledger& ledger) {
   std::vector<Failure> failures(tasks.size());
   std::list<Sampling> open;
   double spare_seconds = 0;
@@ -51,10 +51,11 @@ std::vector<Failure> collect(const std::vector<Task>& tasks, Ledger ledger) {
     Scenario& record = *tasks[i].record;
     const std::string place =
         tasks.size() > 1 ? fmt::format(" ({} of {})", i + 1, tasks.size()) : "";
+    const std::string title = record.name + place;
     failures[i] = record_failure_of(record, [&] {
       std::list<Sampling> one;
-      Progress progress(record.name + place);
-      Sampling& sampling = one.emplace_back(tasks[i], i, record.name + place, ledger);
+      Progress progress(title, tasks[i].activity);
+      Sampling& sampling = one.emplace_back(tasks[i], i, title, ledger);
       if (!stops_by_benchmark(record)) {
         run_fixed_schedule(sampling.collector, progress);
         return;

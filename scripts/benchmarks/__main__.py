@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 
-from . import bisection, costs, efficiency, self_timed, truth
+from . import bisection, costs, efficiency, explain, layouts, self_timed, truth
 
 PARTS = {
     "costs": costs.everything,
@@ -21,6 +21,9 @@ PARTS = {
     "criterion": self_timed.criterion,
     "python-worker": self_timed.python_worker,
     "timed-part": self_timed.timed_part,
+    "layouts": layouts.neutral_and_real,
+    "layouts-cost": layouts.cost,
+    "explain": explain.tripled_function,
 }
 
 

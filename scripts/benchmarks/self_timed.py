@@ -17,10 +17,10 @@ CRATES = "/usr/share/cargo/registry"
 
 
 def measure(*arguments: object) -> tuple[Any, float]:
-    """The analysis, and the seconds."""
+    """The analysis, and the seconds to its verdicts."""
     with tempfile.TemporaryDirectory() as folder:
         artifact = Path(folder) / "artifact.json"
-        cost = cost_of(BIN / "bench-run", *arguments, "--output", artifact)
+        cost = cost_of(BIN / "bench-run", *arguments, "--explain=never", "--output", artifact)
         analysis = analysis_of(artifact)
     if analysis["verdict"] == "failure":
         raise RuntimeError(analysis["failures"] or analysis["scenarios"][0]["failure"])
@@ -85,11 +85,11 @@ def css_calc() -> None:
     runs = on_each_cpu(once, ["HEAD^1", "HEAD"] * 5)
     print("| css-calc | 5 runs | Time, with installation |\n|---|---|---|")
     print(f"| The upgrade | {summary(runs[0::2])} |\n| Unchanged | {summary(runs[1::2])} |")
-    for analysis, _ in runs:
-        for scenario in (each for each in analysis["scenarios"] if each["verdict"] != "pass"):
-            doubts = [f"{each['name']}: {each['reason']}" for each in scenario["endpoints"]
-                      if each["reason"]]
-            print(f"- {scenario['verdict']}, {scenario['pairing']}:", *doubts, *scenario["notes"])
+    gated = [each for analysis, _ in runs for scenario in analysis["scenarios"]
+             for each in scenario["endpoints"] if each["gated"]]
+    print("\nEndpoints with a verdict:", ", ".join(
+        f"{kind} {sum(each['kind'] == kind and each['verdict'] != 'inconclusive' for each in gated)}"
+        f" of {count}" for kind, count in Counter(each["kind"] for each in gated).items()))
 
 
 def python_worker() -> None:

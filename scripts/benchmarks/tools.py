@@ -58,7 +58,9 @@ def analysis_of(*arguments: object) -> Any:
 def compare(base: str, head: str, *flags: str, programs: Path = BIN) -> Reading:
     with tempfile.TemporaryDirectory() as folder:
         artifact = Path(folder) / "artifact.json"
-        cost = cost_of(programs / "bench-run", base, head, "--output", artifact, *flags)
+        # The time is that of the verdict. An earlier release has no such flag.
+        quiet = ["--explain=never"] if programs == BIN else []
+        cost = cost_of(programs / "bench-run", base, head, "--output", artifact, *quiet, *flags)
         scenario = analysis_of(artifact)["scenarios"][0]
     if scenario["verdict"] == "failure":
         raise RuntimeError(scenario["failure"])

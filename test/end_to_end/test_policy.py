@@ -146,3 +146,18 @@ def test_from_init_to_the_comment(github, tmp_path):
     github.call(*command_in("benchmark-publish.yml", "bench-publish").split()[1:])
     comment, state = github.writes()
     assert "verdict: regression" in comment.json["body"] and state.json["state"] == "failure"
+
+
+@pytest.mark.parametrize("policy, declared, state", [
+    ("", "auto", "success: Pass"), ("layouts = 1", "auto", "failure: Regression"),
+    ("layouts = 4", "auto", "error"), ("", 1, "success: Pass")])
+def test_policy_owns_the_layouts_and_replays_their_confirmation(github, policy, declared, state):
+    unlucky = report(2)
+    unlucky["schemaVersion"] = 3
+    scenario = unlucky["scenarios"][0]
+    scenario["decision"].update(rule=2, layouts=declared)
+    scenario["layouts"] = {"shifts": [64, 96, 80, 112], "moved": 1}
+    scenario["pairs"] += [{**pair, "layout": layout} for pair in report()["scenarios"][0]["pairs"]
+                          for layout in (1, 2, 3, 4)]
+    github.replace(unlucky)
+    assert status(github, policy=POLICY + policy).startswith(state)

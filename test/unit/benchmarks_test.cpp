@@ -16,11 +16,14 @@ struct Framework {
   [[nodiscard]] Scenario run(const std::vector<Program>& programs) const {
     Scenario record{.name = "suite", .measure = "go", .cpus = {0}, .decision = decision};
     record.decision.gates = {{"time"}};
-    collect({{&record, 1, budget_stretches, [&] {
+    Ledger ledger;
+    collect({{&record, 1, budget_stretches,
+              [&] {
                 auto sampler = std::make_unique<FakeSampler>(programs);
                 sampler->shared_start_ms = shared_start_ms;
                 return sampler;
-              }}});
+              }}},
+            ledger);
     return record;
   }
 };

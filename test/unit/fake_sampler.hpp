@@ -99,7 +99,8 @@ inline std::vector<Scenario> collect_all(const Decision& decision,
                        return std::make_unique<FakeSampler>(std::vector{programs[i]});
                      }});
   }
-  collect(tasks);
+  Ledger ledger;
+  collect(tasks, ledger);
   return records;
 }
 

@@ -1,0 +1,35 @@
+#include "common/report/growth.hpp"
+
+#include "common/report/phrases.hpp"
+
+namespace benchpair::report {
+
+std::vector<Strings> growth_rows(const Explanation& explanation,
+                                 const std::function<std::string(std::string_view)>& inert) {
+  constexpr std::size_t kMostRows = 5;
+  std::vector<Strings> rows;
+  for (const auto& growth : explanation.functions) {
+    if (rows.size() == kMostRows) break;
+    const FunctionKind kind = growth.function.kind;
+    std::string what = inert(growth.function.name);
+    if (kind == FunctionKind::kKernel) what = "in the kernel";
+    if (kind == FunctionKind::kWaiting) what = "waiting";
+    Strings remarks;
+    if (growth.added)
+      remarks.push_back(growth.replaces.empty() ? "new" : "in place of " + inert(growth.replaces));
+    if (!growth.via.empty())
+      remarks.push_back((kind > FunctionKind::kLibrary ? "under " : "in ") + inert(growth.via));
+    if (!remarks.empty()) what += " (" + join(remarks, ", ") + ")";
+    rows.push_back({what, growth.added ? "–" : amount(growth.sides.base.self, "ms"),
+                    amount(growth.sides.head.self, "ms"),
+                    fmt::format("{:.0f}%", 100 * growth.share)});
+  }
+  return rows;
+}
+
+std::string no_growth(const Explanation& explanation) {
+  return fmt::format("no function got clearly slower in {} of each side",
+                     count_of(explanation.runs, "profiled run"));
+}
+
+}  // namespace benchpair::report

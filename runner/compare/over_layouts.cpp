@@ -1,0 +1,74 @@
+#include "runner/compare/over_layouts.hpp"
+
+#include <numeric>
+
+#include "common/process/interrupt.hpp"
+#include "runner/sampling/round_sampler.hpp"
+
+namespace benchpair {
+namespace {
+
+void note_not_ruled_out(Scenario& record, std::string_view why) {
+  record.notes.push_back(
+      fmt::format("code layout was not ruled out: {}", why.substr(0, why.find('\n'))));
+}
+
+}  // namespace
+
+bool OverLayouts::link(Scenario& record, ObservedSampler& sampler,
+                       const std::vector<std::size_t>& benchmarks, std::size_t count) {
+  if (!workspace_.has_build() && sampler.watch().compilations.head.empty()) return false;
+  try {
+    record.layouts = builds_.link(sampler.trace(record, benchmarks), sampler.watch(), count);
+    return !record.layouts.shifts.empty();
+  } catch (const process::Interrupted&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    note_not_ruled_out(record, error.what());
+    return true;
+  }
+}
+
+std::shared_ptr<Sampler> OverLayouts::rounds_of(const Task& plain, ObservedSampler& sampler,
+                                                std::vector<std::size_t> benchmarks) {
+  return std::make_shared<RoundSampler>(
+      sampler, *plain.record, std::move(benchmarks),
+      [this](std::size_t layout) { builds_.select(layout); }, ledger_, plain.seed);
+}
+
+Task OverLayouts::from_the_start(const Task& plain,
+                                 const std::shared_ptr<ObservedSampler>& sampler) {
+  Scenario& view = views_.emplace_back(Scenario{.name = plain.record->name}, plain.record).first;
+  const auto make = [this, plain, &sampler, &view] {
+    Scenario& record = *plain.record;
+    std::ignore = plain.make_sampler();
+    const double began = sampler->now();
+    sampler->start(record);
+    view.setup_seconds = record.setup_seconds += sampler->now() - began;
+    std::vector<std::size_t> all(std::max<std::size_t>(record.benchmarks.size(), 1));
+    std::iota(all.begin(), all.end(), 0);
+    if (!record.added && !link(record, *sampler, all, record.decision.layouts))
+      record.notes.emplace_back("`layouts` has no effect: it runs no native code from the build");
+    return rounds_of(plain, *sampler, {});
+  };
+  return {&view, plain.seed, plain.budget_stretches, make};
+}
+
+void OverLayouts::take_failures() {
+  for (const auto& [view, record] : views_) record->failure = view.failure;
+}
+
+void OverLayouts::confirm(const Task& plain, ObservedSampler& sampler,
+                          const std::vector<std::size_t>& benchmarks) {
+  Scenario& record = *plain.record;
+  if (!link(record, sampler, benchmarks, kLayoutsToConfirm) || record.layouts.shifts.empty())
+    return;
+  Scenario view{.name = record.name};
+  // A budget that ended before the fewest rounds would be spent for nothing, so it stretches.
+  collect({{&view, plain.seed, true, [&] { return rounds_of(plain, sampler, benchmarks); },
+            fmt::format("confirming over {} code layouts:", kLayoutsToConfirm)}},
+          ledger_);
+  if (!view.failure.empty()) record.notes.push_back("in another code layout, " + view.failure);
+}
+
+}  // namespace benchpair

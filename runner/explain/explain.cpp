@@ -1,0 +1,113 @@
+#include "runner/explain/explain.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "common/analysis/doubt.hpp"
+#include "common/analysis/explanation.hpp"
+#include "common/process/interrupt.hpp"
+#include "common/support/inert.hpp"
+#include "runner/explain/profiler.hpp"
+#include "runner/sampling/collector.hpp"
+#include "runner/sampling/progress.hpp"
+
+namespace benchpair {
+namespace {
+
+constexpr double kProfileSeconds = 10;
+/// With fewer, hardly anything stands out from their spread.
+constexpr std::size_t kFewestProfileRuns = 4;
+
+/// The metrics to profile, the worst first, and one for each benchmark.
+std::vector<std::size_t> metrics_to_explain(Explain when, const Scenario& record,
+                                            const ScenarioResult& result) {
+  if (when == Explain::kNever || record.added || result.verdict == Verdict::kFailure) return {};
+  const bool gates_speed = std::ranges::any_of(result.endpoints, [&](const Endpoint& endpoint) {
+    return endpoint.gated && is_speed(record.metrics[endpoint.metric]);
+  });
+  std::vector<const Endpoint*> endpoints;
+  for (const auto& endpoint : result.endpoints) {
+    const bool is_wanted =
+        when == Explain::kAlways ? endpoint.gated || !gates_speed : is_surely_worse(endpoint);
+    if (is_wanted && is_speed(record.metrics[endpoint.metric])) endpoints.push_back(&endpoint);
+  }
+  std::ranges::stable_sort(endpoints, std::greater{}, [](const Endpoint* endpoint) {
+    const double ratio = endpoint->kind == Kind::kRatio ? endpoint->estimate.value_or(1) : 1;
+    return std::pair(endpoint->verdict, endpoint->better == Direction::kLower ? ratio : 1 / ratio);
+  });
+  // Under a fixed protocol, only the metrics' names keep a worker's or a framework's benchmarks
+  // apart.
+  const bool by_name =
+      record.benchmarks.empty() && traits_of(record.measure).harness != Harness::kCommand;
+  std::set<std::pair<std::size_t, std::string>> benchmarks;
+  std::vector<std::size_t> metrics;
+  for (const Endpoint* endpoint : endpoints) {
+    const Metric& metric = record.metrics[endpoint->metric];
+    const std::string& name = metric.size ? metric.group : metric.name;
+    if (benchmarks.emplace(metric.benchmark, by_name ? name : "").second)
+      metrics.push_back(endpoint->metric);
+  }
+  return metrics;
+}
+
+/// Whether more runs would only say the same.
+bool is_explained(const Profile& profile) {
+  constexpr std::size_t kRunsBetweenLooks = 8;
+  if (profile.base.size() % kRunsBetweenLooks != 0) return false;
+  const Explanation explanation = explain(profile);
+  double share = 0;
+  for (const auto& growth : explanation.functions) share += growth.share;
+  return share >= 0.85 && explanation.total_ms.head >= 1.05 * explanation.total_ms.base;
+}
+
+void add_profile(Explain when, std::size_t metric, Sampler& sampler, Watch& watch, Scenario& record,
+                 Ledger& ledger) {
+  profiling::Profiler profiler(sampler, watch, record, metric);
+  Progress progress(record.name + ", " + record.metrics[metric].name, "profiling");
+  const auto began = process::Clock::now();
+  for (std::size_t runs = 1; runs <= kMostProfileRuns; ++runs) {
+    if (!profiler.add_runs(first_at(runs))) return;
+    const double spent = process::seconds_since(began);
+    const double each = spent / static_cast<double>(runs);
+    if (when == Explain::kAuto && runs == 1 && each * kFewestProfileRuns > 2 * kProfileSeconds)
+      throw RunError("that would take about {:.0f} s; --explain always does it",
+                     each * kFewestProfileRuns);
+    if (runs >= kFewestProfileRuns &&
+        (spent + each > kProfileSeconds || is_explained(profiler.profile())))
+      break;
+    progress.update(runs, kProfileSeconds - spent, true);
+  }
+  const Profile& profile = profiler.profile();
+  std::size_t numbers = profile.functions.size() * 4;
+  for (const auto& stack : profile.stacks) numbers += stack.size() / 4 + profile.base.size();
+  ledger.admit(0, 0, numbers);
+  record.profiles.push_back(profile);
+  for (auto& hint : profiler.hints()) {
+    if (std::ranges::count(record.notes, hint) == 0) record.notes.push_back(std::move(hint));
+  }
+}
+
+}  // namespace
+
+void add_profiles(Explain when, const ScenarioResult& result, Sampler& sampler, Watch& watch,
+                  Scenario& record, Ledger& ledger) {
+  std::vector<std::size_t> metrics = metrics_to_explain(when, record, result);
+  if (metrics.size() > kMostProfiles) {
+    record.notes.push_back(
+        fmt::format("only the {} benchmarks that got worse most were profiled", kMostProfiles));
+    metrics.resize(kMostProfiles);
+  }
+  try {
+    for (const std::size_t metric : metrics)
+      add_profile(when, metric, sampler, watch, record, ledger);
+  } catch (const process::Interrupted&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    const std::string_view message = error.what();
+    record.notes.push_back(fmt::format("it was not profiled, so no function is named: {}",
+                                       message.substr(0, message.find('\n'))));
+  }
+}
+
+}  // namespace benchpair

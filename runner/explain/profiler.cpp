@@ -1,0 +1,142 @@
+#include "runner/explain/profiler.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/support/inert.hpp"
+#include "runner/explain/stack_tracer.hpp"
+
+namespace benchpair::profiling {
+namespace {
+
+/// The first that knows a thread names its functions.
+constexpr std::array kRuntimes{make_node_runtime, make_python_runtime, make_native_runtime};
+
+/// Dresses the commands that start while it lives.
+class Dressing {
+ public:
+  Dressing(Watch& watch, std::function<void(process::Command&)> dress) : watch_(watch) {
+    watch.dress = std::move(dress);
+  }
+  Dressing(const Dressing&) = delete;
+  Dressing& operator=(const Dressing&) = delete;
+  ~Dressing() { watch_.dress = nullptr; }
+
+ private:
+  Watch& watch_;
+};
+
+/// What is left of a stack when the profile has no room for its callers.
+Stack shortened(const Stack& stack) {
+  const auto own =
+      std::ranges::find(stack.rbegin(), stack.rend(), FunctionKind::kFunction, &Function::kind);
+  Stack kept{{"(callers left out)", FunctionKind::kLibrary}};
+  if (own != stack.rend()) kept.push_back(*own);
+  if (own == stack.rend() || stack.back().kind > FunctionKind::kLibrary)
+    kept.push_back(stack.back());
+  return kept;
+}
+
+}  // namespace
+
+Profiler::Profiler(Sampler& sampler, Watch& watch, const Scenario& record, std::size_t metric)
+    : sampler_(sampler),
+      watch_(watch),
+      metric_(record.metrics.at(metric)),
+      profile_{.metric = metric, .sample_ms = kSampleNanoseconds / 1e6} {
+  for (const auto make : kRuntimes) runtimes_.push_back(make());
+}
+
+Stack Profiler::stack_at(const Moment& moment) const {
+  std::optional<Stack> stack;
+  for (auto runtime = runtimes_.begin(); !stack; ++runtime) stack = (*runtime)->stack_at(moment);
+  if (stack->empty()) return {};
+  if (moment.state != FunctionKind::kFunction)
+    stack->push_back({fmt::format("({})", name_of(moment.state)), moment.state});
+  if (stack->size() > kDeepestStack) stack->erase(stack->begin(), stack->end() - kDeepestStack);
+  return *stack;
+}
+
+std::size_t Profiler::index_of(Stack stack) {
+  const auto lacks_room = [&](std::size_t quarters) {
+    return !stacks_.contains(stack) &&
+           (4 * stacks_.size() >= quarters * (kMostStacks - 1) ||
+            4 * (functions_.size() + stack.size()) >= quarters * (kMostFunctions - 1));
+  };
+  if (lacks_room(3)) stack = shortened(stack);
+  if (lacks_room(4)) stack = {{"(left out)", FunctionKind::kLibrary}};
+  const auto [known, is_new] = stacks_.try_emplace(stack, stacks_.size());
+  if (!is_new) return known->second;
+  auto& indexes = profile_.stacks.emplace_back();
+  for (const auto& function : stack) {
+    indexes.push_back(functions_.try_emplace(function, functions_.size()).first->second);
+    if (functions_.size() > profile_.functions.size())
+      profile_.functions.push_back(
+          {one_line(function.name, kLongestFunctionName - 1), function.kind});
+  }
+  return known->second;
+}
+
+std::optional<StackCounts> Profiler::run(Side side) {
+  // A side that picks its own number of calls is scaled to as many as the first run took this long
+  // for.
+  constexpr double kScaledRunMs = 1000;
+  const TemporaryFolder folder;
+  const fs::path log = folder.path() / "stacks";
+  const Dressing dressing(watch_, [&](process::Command& command) {
+    for (const auto& runtime : runtimes_) runtime->enter(command, folder.path());
+    const Strings tracer = stack_tracer_words(log);
+    command.words.insert(command.words.begin(), tracer.begin(), tracer.end());
+  });
+  std::optional<Rehearsal> rehearsal;
+  try {
+    rehearsal = sampler_.rehearse(metric_, side);
+  } catch (const SideFailure&) {
+    if (fs::exists(log) || fs::is_empty(folder.path())) throw;
+    throw RunError("tracing is not allowed here");
+  }
+  if (!rehearsal) return std::nullopt;
+  for (const auto& runtime : runtimes_) runtime->read(folder.path());
+  std::map<std::size_t, double> counts;
+  double all = 0;
+  for (const auto& moment : read_stack_log(log)) {
+    const process::Clock::time_point time{std::chrono::nanoseconds(moment.nanoseconds)};
+    Stack stack = time >= rehearsal->began && time <= rehearsal->ended ? stack_at(moment) : Stack();
+    if (stack.empty()) continue;
+    counts[index_of(std::move(stack))] += static_cast<double>(moment.count);
+    all += static_cast<double>(moment.count);
+  }
+  double scale = 1;
+  if (const auto call_ms = rehearsal->ms_per_call) {
+    if (profile_.base.empty() && profile_.head.empty())
+      profile_.calls =
+          static_cast<std::uint64_t>(std::ceil(kScaledRunMs / std::max(*call_ms, 1e-9)));
+    scale = *call_ms * static_cast<double>(profile_.calls) / (all * profile_.sample_ms);
+  } else {
+    profile_.calls = rehearsal->calls;
+  }
+  StackCounts seen;
+  for (const auto& [stack, count] : counts) {
+    seen.stacks.push_back(stack);
+    seen.counts.push_back(static_cast<std::uint64_t>(std::llround(std::min(count * scale, 1e12))));
+  }
+  return seen;
+}
+
+bool Profiler::add_runs(Side first) {
+  for (const Side side : {first, other(first)}) {
+    auto seen = run(side);
+    if (!seen) return false;
+    (side == Side::kBase ? profile_.base : profile_.head).push_back(std::move(*seen));
+  }
+  return true;
+}
+
+Strings Profiler::hints() const {
+  Strings all;
+  for (const auto& runtime : runtimes_)
+    std::ranges::move(runtime->hints(), std::back_inserter(all));
+  return all;
+}
+
+}  // namespace benchpair::profiling

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "runner/explain/runtime.hpp"
+#include "runner/measures/launcher.hpp"
+
+namespace benchpair::profiling {
+
+/// Builds the profile of one metric, a run of each side at a time.
+class Profiler {
+ public:
+  Profiler(Sampler& sampler, Watch& watch, const Scenario& record, std::size_t metric);
+
+  /// False if the sampler cannot run that metric's work. Throws RunError and InputError.
+  bool add_runs(Side first);
+
+  [[nodiscard]] const Profile& profile() const { return profile_; }
+  [[nodiscard]] Strings hints() const;
+
+ private:
+  [[nodiscard]] std::optional<StackCounts> run(Side side);
+  [[nodiscard]] Stack stack_at(const Moment& moment) const;
+  [[nodiscard]] std::size_t index_of(Stack stack);
+
+  Sampler& sampler_;
+  Watch& watch_;
+  const Metric& metric_;
+  std::vector<std::unique_ptr<Runtime>> runtimes_;
+  Profile profile_;
+  std::map<Function, std::size_t> functions_;
+  std::map<Stack, std::size_t> stacks_;
+};
+
+}  // namespace benchpair::profiling

@@ -1,0 +1,95 @@
+"""Loaded as sitecustomize. It appends each thread's stack, again and again, to `stacks` beside it.
+
+A line has the time, the thread and the functions from the outermost in, between tabs. A function
+begins with + if it is the program's own, and with - if it is the standard library's.
+"""
+
+from __future__ import annotations
+
+import _thread
+import atexit
+import os
+import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType, FrameType
+
+FOLDER = os.path.dirname(__file__)
+STANDARD = os.path.dirname(os.__file__) + os.sep
+PERIOD_SECONDS = 0.0005
+DEEPEST = 127
+LINES_PER_WRITE = 8
+
+names: dict[CodeType, str] = {}
+lines: list[str] = []
+
+
+def name_of(code: CodeType) -> str:
+    name = getattr(code, "co_qualname", code.co_name)
+    file = code.co_filename
+    is_standard = file.startswith(("<frozen", FOLDER)) or (
+        file.startswith(STANDARD) and "-packages" not in file[len(STANDARD):])
+    # A comprehension is a part of the function that holds it.
+    is_part = code.co_name in ("<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>")
+    if name.startswith("<"):
+        name += f" in {os.path.basename(file)}"
+    return ("-" if is_standard or is_part else "+") + " ".join(name.split())
+
+
+def stack_of(frame: FrameType | None) -> str:
+    stack: list[str] = []
+    while frame is not None and len(stack) < DEEPEST:
+        code = frame.f_code
+        stack.append(names.get(code) or names.setdefault(code, name_of(code)))
+        frame = frame.f_back
+    return "\t".join(reversed(stack))
+
+
+def flush() -> None:
+    text = "".join(lines)
+    lines.clear()
+    # A program may close every descriptor that it does not know.
+    with open(os.path.join(FOLDER, "stacks"), "ab", buffering=0) as log:
+        log.write(text.encode(errors="replace"))
+
+
+def sample(main: int) -> None:
+    # The tracer leaves a thread of this name out.
+    with open("/proc/thread-self/comm", "wb", buffering=0) as own_name:
+        own_name.write(b"benchpair-prof")
+    while True:
+        time.sleep(PERIOD_SECONDS)
+        now = time.monotonic_ns()
+        threads = getattr(sys.modules.get("threading"), "_active", {})
+        for ident, frame in sys._current_frames().items():
+            thread = os.getpid() if ident == main else getattr(threads.get(ident), "native_id", None)
+            if thread is not None:
+                lines.append(f"{now}\t{thread}\t{stack_of(frame)}\n")
+        if len(lines) >= LINES_PER_WRITE:
+            flush()
+
+
+def start() -> None:
+    lines.clear()
+    _thread.start_new_thread(sample, (_thread.get_ident(),))
+
+
+def load_hidden_sitecustomize() -> None:
+    sys.path.remove(FOLDER)
+    ours = sys.modules.pop("sitecustomize")
+    try:
+        __import__("sitecustomize")
+    except ImportError:
+        pass
+    sys.modules["benchpair_profiler"] = ours
+    sys.modules.setdefault("sitecustomize", ours)
+
+
+load_hidden_sitecustomize()
+# The sampler has to wait so long for the interpreter's lock.
+sys.setswitchinterval(PERIOD_SECONDS)
+atexit.register(flush)
+os.register_at_fork(after_in_child=start)
+start()

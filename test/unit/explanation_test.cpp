@@ -1,0 +1,175 @@
+// Which functions a profile names, from stacks that are made up.
+
+#include "common/analysis/explanation.hpp"
+#include "common/artifact/serialize.hpp"
+#include "runner/explain/symbols.hpp"
+#include "test/unit/support.hpp"
+
+namespace benchpair::test {
+namespace {
+
+struct Spent {
+  /// As "main;parse". A name that begins with "std" is a library's.
+  std::string stack;
+  double base = 0;
+  double head = 0;
+};
+
+/// Each run has a speed of its own, and each count the noise of sampling.
+Profile profile_of(const std::vector<Spent>& spent, double noise = 0, std::uint64_t seed = 1,
+                   std::size_t runs = 10) {
+  Profile profile{.sample_ms = 1};
+  for (const auto& entry : spent) {
+    auto& stack = profile.stacks.emplace_back();
+    for (const auto& name : split(entry.stack, ";")) {
+      const Function function{
+          name, name.starts_with("std")
+                    ? FunctionKind::kLibrary
+                    : from_name<FunctionKind>(name).value_or(FunctionKind::kFunction)};
+      if (std::ranges::count(profile.functions, function) == 0)
+        profile.functions.push_back(function);
+      stack.push_back(static_cast<std::size_t>(std::ranges::find(profile.functions, function) -
+                                               profile.functions.begin()));
+    }
+  }
+  stats::Random random(seed);
+  for (std::size_t i = 0; i < 2 * runs; ++i) {
+    StackCounts& run = (i % 2 == 0 ? profile.base : profile.head).emplace_back();
+    const double speed = std::exp(noise * normal(random));
+    for (const auto& entry : spent) {
+      const double mean = speed * (i % 2 == 0 ? entry.base : entry.head);
+      run.stacks.push_back(run.stacks.size());
+      run.counts.push_back(static_cast<std::uint64_t>(
+          std::lround(std::max(0.0, mean + (noise > 0 ? std::sqrt(mean) * normal(random) : 0)))));
+    }
+  }
+  return profile;
+}
+
+Strings names_in(const Explanation& explanation) {
+  Strings names;
+  for (const auto& growth : explanation.functions) names.push_back(growth.function.name);
+  return names;
+}
+
+TEST(Explanation, RanksByGrowthInTimeAndNotByHeat) {
+  Profile profile = profile_of({{"main;hot", 800, 800},
+                                {"main;small", 100, 250},
+                                {"main;small;tiny", 20, 70},
+                                {"main;faster", 80, 80}});
+  profile.calls = 10;
+  const Explanation explanation = explain(profile);
+  ASSERT_THAT(names_in(explanation), ElementsAre("small", "tiny"));
+  const Growth& small = explanation.functions.front();
+  EXPECT_DOUBLE_EQ(small.ms, 15);
+  EXPECT_DOUBLE_EQ(small.share, 0.75);
+  EXPECT_DOUBLE_EQ(small.sides.base.self, 10);
+  EXPECT_DOUBLE_EQ(small.sides.head.total, 32);
+  EXPECT_DOUBLE_EQ(explanation.total_ms.head, 120);
+}
+
+TEST(Explanation, ShareThatRisesBecauseAnotherFellIsNoGrowth) {
+  EXPECT_THAT(names_in(explain(profile_of({{"main;a", 500, 500}, {"main;b", 500, 100}}))),
+              testing::IsEmpty());
+}
+
+TEST(Explanation, LibraryTimeIsItsCallersAndWaitingIsNobodys) {
+  const Explanation explanation = explain(profile_of({{"main;parse;std_sort;std_swap", 100, 400},
+                                                      {"main;fetch;std_sleep;waiting", 0, 200},
+                                                      {"main;save;std_write;kernel", 10, 110},
+                                                      {"main;fetch", 300, 300}}));
+  ASSERT_THAT(names_in(explanation), ElementsAre("parse", "waiting", "kernel"));
+  EXPECT_EQ(explanation.functions[0].via, "std_sort");
+  EXPECT_EQ(explanation.functions[1].via, "fetch");
+  EXPECT_EQ(explanation.functions[2].via, "save");
+}
+
+TEST(Explanation, RenamingInliningAndSplittingOffAreNoGrowth) {
+  const Explanation explanation = explain(profile_of({{"main;old", 500, 0},
+                                                      {"main;new", 0, 500},
+                                                      {"main;a", 50, 250},
+                                                      {"main;a;inlined", 200, 0},
+                                                      {"main;b", 250, 50},
+                                                      {"main;b;split", 0, 200},
+                                                      {"main;c", 50, 150}}));
+  EXPECT_THAT(names_in(explanation), ElementsAre("c"));
+}
+
+TEST(Explanation, AddedFunctionAnswersForWhatItTakesBeyondTheOneThatItReplaces) {
+  const Explanation explanation = explain(profile_of({{"main;load;hash", 200, 0},
+                                                      {"main;load;scan", 0, 500},
+                                                      {"main;save;check", 0, 100},
+                                                      {"main;save", 100, 100}}));
+  ASSERT_THAT(names_in(explanation), ElementsAre("scan", "check"));
+  EXPECT_DOUBLE_EQ(explanation.functions[0].ms, 300);
+  EXPECT_EQ(explanation.functions[0].replaces, "hash");
+  EXPECT_TRUE(explanation.functions[1].added);
+  EXPECT_EQ(explanation.functions[1].replaces, "");
+}
+
+TEST(Explanation, GrowthMustPassStudentsTest) {
+  // t is 3.873 and 3.307. The closed form for 3 degrees of freedom gives p = 0.0152 and 0.0227.
+  for (const auto& [least, is_named] : {std::pair(10U, true), std::pair(6U, false)}) {
+    Profile profile = profile_of({{"work", 100, 100}}, 0, 1, 4);
+    const std::array changes{least, 20U, 30U, 40U};
+    for (std::size_t i = 0; i < changes.size(); ++i) profile.head[i].counts[0] += changes[i];
+    EXPECT_EQ(explain(profile).functions.size(), is_named ? 1 : 0);
+  }
+}
+
+TEST(ExplanationProperty, NoiseSeldomNamesAFunctionOrHidesOne) {
+  int named = 0;
+  int found = 0;
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    std::vector<Spent> spent{{"main;hot", 120, 120}, {"main;small", 20, 20}};
+    for (int i = 0; i < 12; ++i) spent.push_back({fmt::format("main;f{}", i), 5, 5});
+    named += explain(profile_of(spent, 0.1, seed)).functions.empty() ? 0 : 1;
+    spent[1].head = 60;
+    const Strings names = names_in(explain(profile_of(spent, 0.1, seed)));
+    found += !names.empty() && names.front() == "small" ? 1 : 0;
+  }
+  EXPECT_LE(named, 10);
+  EXPECT_GE(found, 195);
+}
+
+TEST(Explanation, ProfileThatPointsOutsideItselfIsRefused) {
+  const auto refusal = [](const std::function<void(Profile&)>& spoil) {
+    Scenario scenario = scenario_of({1});
+    spoil(scenario.profiles.emplace_back(profile_of({{"main;work", 1, 2}})));
+    return refusal_of(
+        [&] { std::ignore = read_artifact(write_artifact({.scenarios = {scenario}}), "a.json"); });
+  };
+  EXPECT_EQ(refusal([](Profile&) {}), "nothing was refused");
+  EXPECT_THAT(refusal([](Profile& profile) { profile.metric = 1; }), HasSubstr("no such metric"));
+  EXPECT_THAT(refusal([](Profile& profile) { profile.stacks[0][1] = 2; }),
+              HasSubstr("stacks[0][1]"));
+  EXPECT_THAT(refusal([](Profile& profile) { profile.head[3].stacks[0] = 1; }),
+              HasSubstr("head[3].stacks[0]"));
+  EXPECT_THAT(refusal([](Profile& profile) { profile.head.pop_back(); }),
+              HasSubstr("as many runs"));
+  EXPECT_THAT(refusal([](Profile& profile) { profile.base[0].counts.clear(); }),
+              HasSubstr("one for each"));
+  EXPECT_THAT(refusal([](Profile& profile) { profile.stacks[0].clear(); }), HasSubstr("stacks[0]"));
+}
+
+TEST(Symbols, LoseWhatDiffersBetweenBuilds) {
+  using enum FunctionKind;
+  const std::vector<std::pair<const char*, Function>> cases{
+      {"parse.constprop.0", {"parse"}},
+      {"_ZN4json6Reader5parseEPKcm.cold", {"json::Reader::parse"}},
+      {"_ZNSt6vectorIiSaIiEE9push_backERKi",
+       {"std::vector<int, std::allocator<int> >::push_back", kLibrary}},
+      {"_ZN3app5parse17h0123456789abcdefE.llvm.42", {"app::parse"}},
+      {"_ZN43_$LT$app..Row$u20$as$u20$core..cmp..Ord$GT$3cmp17h0123456789abcdefE.llvm.7",
+       {"<app::Row as core::cmp::Ord>::cmp"}},
+      {"_RNvCs15kBYyAo9fc_7mycrate7example", {"mycrate::example"}},
+      {"_ZN4core5slice4sort7recurse17h0123456789abcdefE",
+       {"core::slice::sort::recurse", kLibrary}}};
+  for (const auto& [symbol, function] : cases) {
+    EXPECT_EQ(profiling::function_of_symbol(symbol).name, function.name);
+    EXPECT_EQ(profiling::function_of_symbol(symbol).kind, function.kind) << symbol;
+  }
+}
+
+}  // namespace
+}  // namespace benchpair::test
