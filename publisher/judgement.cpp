@@ -12,9 +12,21 @@ std::string gates_text(const Decision& decision) {
   Strings gates;
   for (const auto& gate : decision.gates) {
     gates.push_back(gate.metric + (gate.threshold ? " at " + percent(*gate.threshold) : "") +
-                    (gate.better ? fmt::format(" ({} is better)", name_of(*gate.better)) : ""));
+                    (gate.better ? fmt::format(" ({} is better)", name_of(*gate.better)) : "") +
+                    (gate.exact ? " exact" : "") +
+                    (gate.max ? fmt::format(" max {}", *gate.max) : "") +
+                    (gate.min ? fmt::format(" min {}", *gate.min) : ""));
   }
   return "[" + join(gates, ", ") + "]";
+}
+
+std::string benchmarks_text(const Decision& decision) {
+  Strings rules;
+  for (const auto& rule : decision.benchmarks)
+    rules.push_back(
+        rule.pattern + ' ' +
+        (rule.threshold ? percent(*rule.threshold) : std::string(name_of(rule.treatment))));
+  return "[" + join(rules, ", ") + "]";
 }
 
 /// Each setting by its name, as text.
@@ -23,6 +35,7 @@ Variables settings_of(const Decision& decision) {
       {"protocol", std::string(name_of(decision.protocol()))},
       {"pairing", std::string(name_of(decision.pairing))},
       {"gate", gates_text(decision)},
+      {"benchmarks", benchmarks_text(decision)},
       {"layouts", decision.layouts == kAutoLayouts ? "auto" : std::to_string(decision.layouts)}};
   for_each_setting(decision, [&](const std::string& name, std::optional<double> value) {
     const bool is_fraction = name == "threshold" || name == "precision" || name == "driftThreshold";

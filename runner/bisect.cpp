@@ -30,14 +30,14 @@ class Bisection {
       : suite_(request.suite()), sources_(request.sources()), folder_(std::move(folder)) {
     const auto dots = range.find("..");
     if (dots == 0 || dots == std::string::npos || dots + 2 == range.size())
-      throw InputError("--bisect: expected GOOD..BAD, found {}", quote(range));
+      throw InputError("bisect: expected GOOD..BAD, found {}", quote(range));
     const std::string good = sources_.head.at_revision(range.substr(0, dots)).commit();
     const std::string bad = sources_.head.at_revision(range.substr(dots + 2)).commit();
     commits_ = split(good + ' ' +
                      git().run({"rev-list", "--first-parent", "--ancestry-path", "--reverse",
                                 good + ".." + bad}));
     if (commits_.size() < 2)
-      throw InputError("--bisect: in {}, BAD does not descend from GOOD", quote(range));
+      throw InputError("bisect: in {}, BAD does not descend from GOOD", quote(range));
     surroundings_ = suite_.fingerprint + toolchain() + std::string(cli::version()) +
                     sources_.head.prefix().string();
     if (!suite_.fixtures.empty()) surroundings_ += sources_.head.tree();
@@ -124,6 +124,8 @@ class Bisection {
         target = suite_.scenarios[i];
         target->decision.gates = {{ends.scenarios[i].declared_name(endpoint),
                                    std::min(std::expm1(change / 2), 1000.0), endpoint.better}};
+        target->decision.gates.front().exact = endpoint.exact;
+        for (auto& rule : target->decision.benchmarks) rule.threshold.reset();
         target->decision.as<SequentialRules>().family = 1;
       }
     }
@@ -169,11 +171,32 @@ class Bisection {
 
 }  // namespace
 
+cli::Command bisect_command() {
+  std::vector<cli::Flag> sides = side_flags();
+  std::erase_if(sides, [](const cli::Flag& flag) { return flag.name.starts_with("base"); });
+  return {
+      "bench-run bisect",
+      "Find the commit that brought a regression.",
+      {"GOOD..BAD [--suite FILE] [OPTION...]", "GOOD..BAD [--build CMD] 'COMMAND' [OPTION...]"},
+      cli::joined({suite_flags(),
+                   sides,
+                   flags_of_keys(FlagGroup::kMeasuring),
+                   {{"output", "DIR",
+                     "The folder for each step's artifact (default: reports/benchmarks/bisect)"},
+                    {"report-only", "", "Exit 0 whatever is found"}}})};
+}
+
+int bisect_by_operand(const cli::Arguments& arguments) {
+  if (arguments.operands().empty())
+    throw InputError("name the commits, as in bench-run bisect v1.0..main");
+  return bisect(arguments.with_first_operand_as("bisect"));
+}
+
 int bisect(const cli::Arguments& arguments) {
   arguments.forbid({"baseline", "base-directory", "shard", "keep"},
                    "cannot be combined with --bisect");
   if (arguments.text("protocol", "sequential") != "sequential")
-    throw InputError("--bisect always uses --protocol sequential");
+    throw InputError("bisect always uses --protocol sequential");
   Request request(arguments, arguments.text("output"),
                   {{"protocol", {"sequential"}}, {"explain", {"never"}}});
   const fs::path folder = arguments.has("output") ? fs::path(arguments.required("output"))

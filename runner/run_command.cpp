@@ -2,7 +2,6 @@
 
 #include "common/process/affinity.hpp"
 #include "common/process/interrupt.hpp"
-#include "common/process/tracing.hpp"
 #include "common/support/inert.hpp"
 #include "runner/bisect.hpp"
 #include "runner/compare/compare.hpp"
@@ -13,28 +12,27 @@
 #include "runner/init/init.hpp"
 #include "runner/layouts/link_tracer.hpp"
 #include "runner/profile.hpp"
+#include "runner/services/host.hpp"
 
 namespace benchpair {
 namespace {
 
 cli::Command measure_command() {
-  return {
-      "bench-run",
-      "Measure a base and a head in pairs, write the raw artifact, and report whether the head "
-      "is slower.",
-      {"'BASE COMMAND' 'HEAD COMMAND' [OPTION...]",
-       "[--baseline REV] [--build CMD] 'COMMAND' [OPTION...]",
-       "[--suite FILE] [--baseline REV | --base-directory DIR] [OPTION...]",
-       "init | profile | corpus compare|diverge|split|fuzz [--help]"},
-      cli::joined({suite_flags(),
-                   side_flags(),
-                   flags_of_keys(FlagGroup::kMeasuring),
-                   {{"output", "FILE", "The artifact (default: under reports/benchmarks/)"},
-                    {"keep", "DIR", "Leave both built sides there, and print how to run each"},
-                    {"report-only", "", "Exit 0 after a regression or an inconclusive result"},
-                    {"shard", "I/N", "Run the I-th of N parts of the suite"},
-                    {"bisect", "GOOD..BAD",
-                     "Find the commit that brought a regression; --output is then a folder"}}})};
+  return {"bench-run",
+          "Measure a base and a head in pairs, write the raw artifact, and report whether the head "
+          "is slower.",
+          {"'BASE COMMAND' 'HEAD COMMAND'... [OPTION...]",
+           "[--baseline REV] [--build CMD] 'COMMAND' [OPTION...]",
+           "[--suite FILE] [--baseline REV | --base-directory DIR] [OPTION...]",
+           "init | bisect | profile | corpus compare|diverge|split|fuzz [--help]"},
+          cli::joined({suite_flags(),
+                       side_flags(),
+                       flags_of_keys(FlagGroup::kMeasuring),
+                       {{"output", "FILE", "The artifact (default: under reports/benchmarks/)"},
+                        {"keep", "DIR", "Leave both built sides there, and print how to run each"},
+                        {"report-only", "", "Exit 0 after a regression or an inconclusive result"},
+                        {"shard", "I/N", "Run the I-th of N parts of the suite"},
+                        {"bisect", "GOOD..BAD", "The same as bench-run bisect GOOD..BAD"}}})};
 }
 
 /// Leaves this shard's scenarios in the suite.
@@ -71,15 +69,17 @@ int measure(const cli::Arguments& arguments) {
   return deliver(artifact, path, arguments.has("report-only"));
 }
 
-void be_tracer(const Strings& words) {
-  const std::string name = words.front().substr(process::kTracerMark.size());
+void be_helper(const Strings& words) {
+  const std::string name = words.front().substr(process::kHelperMark.size());
   const Strings arguments(words.begin() + 1, words.end());
   if (name == kLinkTracer) trace_links(arguments);
   if (name == profiling::kStackTracer) profiling::trace_stacks(arguments);
+  if (name == kServiceHost) host_service(arguments);
 }
 
 std::vector<cli::Subcommand> subcommands() {
-  std::vector<cli::Subcommand> all{{init_command(), init}, {profile_command(), profile}};
+  std::vector<cli::Subcommand> all{
+      {init_command(), init}, {bisect_command(), bisect_by_operand}, {profile_command(), profile}};
   for (auto& command : corpus_commands()) all.push_back(std::move(command));
   return all;
 }
@@ -94,7 +94,7 @@ std::vector<cli::Command> runner_commands() {
 
 int runner_main(const Strings& words) {
   std::ignore = process::allowed_cpus();
-  if (!words.empty() && words.front().starts_with(process::kTracerMark)) be_tracer(words);
+  if (!words.empty() && words.front().starts_with(process::kHelperMark)) be_helper(words);
   measuring_supervisor();
   process::catch_interrupts();
   for (const auto& [command, body] : subcommands()) {

@@ -15,12 +15,12 @@ for purpose in "$@"; do
       packages+=(libgtest-dev libgmock-dev libbenchmark-dev python3
         python3-pytest-benchmark python3-pytest-xdist dpkg-dev file)
       programs+=(node:nodejs go:golang-go valgrind:valgrind cmark-gfm:cmark-gfm chromium:chromium
-        zsh:zsh fish:fish meson:meson ld.lld:lld mold:mold)
+        zsh:zsh fish:fish meson:meson curl:curl wrk:wrk ld.lld:lld mold:mold)
       ;;
     benchmark)
       packages+=(libgtest-dev libgmock-dev libbenchmark-dev python3-numpy time
         python3-pytest-benchmark librust-criterion-dev)
-      programs+=(node:nodejs npm:npm hyperfine:hyperfine sqlite3:sqlite3 go:golang-go cargo:cargo)
+      programs+=(node:nodejs npm:npm hyperfine:hyperfine curl:curl sqlite3:sqlite3 go:golang-go cargo:cargo)
       ;;
     lint)
       packages+=(clang-format clang-tidy mypy flake8 python3-numpy)

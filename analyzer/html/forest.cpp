@@ -28,6 +28,8 @@ std::vector<Row> rows_to_plot(const Analysis& analysis) {
       // A slope becomes the extra cost of each doubling, and a growth its excess over linear.
       const auto place = [&](double value) {
         if (endpoint.kind == Kind::kSlope) return value * std::log(2);
+        if (endpoint.kind == Kind::kLimit)
+          value = (value + 1e-9) / (endpoint.limit.value_or(1) + 1e-9);
         return std::log(std::max(1e-300, endpoint.kind == Kind::kGrowth ? value / 2 : value));
       };
       const auto [low, high] =
@@ -122,9 +124,10 @@ std::string forest(const Analysis& analysis) {
   return text + fmt::format(
                     "</div>\n<p><small>Head against base, with intervals. The shaded side of the "
                     "dashed threshold passes.{}</small></p>\n",
-                    scales ? " A slope is drawn as the extra cost of each doubling, and a growth "
-                             "as its excess over linear."
-                           : "");
+                    scales
+                        ? " A slope is drawn as the extra cost of each doubling, and a growth "
+                          "as its excess over linear. A `max` or `min` is drawn against its limit."
+                        : "");
 }
 
 }  // namespace benchpair::html

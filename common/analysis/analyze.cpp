@@ -7,6 +7,7 @@
 #include "common/analysis/blocks.hpp"
 #include "common/analysis/corpus.hpp"
 #include "common/analysis/doubt.hpp"
+#include "common/analysis/exact.hpp"
 #include "common/analysis/explanation.hpp"
 #include "common/analysis/layouts.hpp"
 #include "common/analysis/pairing.hpp"
@@ -21,6 +22,7 @@ namespace {
 
 ScenarioResult begin_result(const Scenario& scenario) {
   ScenarioResult result{.name = scenario.name,
+                        .commands = scenario.commands,
                         .protocol = scenario.decision.protocol(),
                         .added = scenario.added,
                         .report_only = scenario.report_only,
@@ -31,6 +33,7 @@ ScenarioResult begin_result(const Scenario& scenario) {
     if (result.failure.empty() && pair.rejected != Rejection::kClash && pair.layout == 0)
       result.failure = checksum_mismatch(scenario, pair);
   }
+  if (result.failure.empty() && !scenario.added) result.failure = misfit_gate(scenario);
   return result;
 }
 
@@ -49,11 +52,33 @@ void describe_added(const Scenario& scenario, ScenarioResult& result) {
 void require_gated_metrics(const Scenario& scenario, ScenarioResult& result) {
   if (scenario.added || scenario.pairs.empty()) return;
   for (const auto& gate : scenario.decision.gates) {
-    const auto selected = [&](const Metric& metric) {
-      return metric.name == gate.metric || metric.quantity == gate.metric;
-    };
+    const auto selected = [&](const Metric& metric) { return selects(gate, metric); };
     if (std::ranges::none_of(scenario.metrics, selected))
       result.fall_short({"a gated metric was not measured:", gate.metric});
+  }
+}
+
+/// A run must not leave out what the decision, which may be the policy's, would gate.
+void require_excluded_by_decision(const Scenario& scenario, ScenarioResult& result) {
+  if (!scenario.unmatched.contains("excluded")) return;
+  Strings gated = scenario.unmatched.at("excluded");
+  std::erase_if(gated, [&](const std::string& name) {
+    return rule_for(scenario.decision, name).treatment != Treatment::kGate;
+  });
+  if (!gated.empty()) result.fall_short({"gated benchmarks were left out:", join(gated, ", ")});
+}
+
+void warn_of_idle_patterns(const Scenario& scenario, Analysis& analysis) {
+  if (scenario.decision.benchmarks.empty() || !scenario.failure.empty() || scenario.pairs.empty())
+    return;
+  Strings names = scenario.benchmarks;
+  for (const auto& metric : scenario.metrics) names.push_back(benchmark_name(metric));
+  for (const auto& [reason, more] : scenario.unmatched)
+    names.insert(names.end(), more.begin(), more.end());
+  for (const auto& rule : scenario.decision.benchmarks) {
+    if (std::ranges::none_of(names, [&](const std::string& name) { return matches(rule, name); }))
+      analysis.warnings.push_back({"a pattern in `benchmarks` matches no whole name:",
+                                   scenario.name + ": " + rule.pattern});
   }
 }
 
@@ -82,6 +107,7 @@ void add_explanations(const Scenario& scenario, ScenarioResult& result) {
 
 void finish_result(const Scenario& scenario, ScenarioResult& result) {
   require_gated_metrics(scenario, result);
+  require_excluded_by_decision(scenario, result);
   for (auto& endpoint : result.endpoints) {
     // Any other doubt was raised where it arose.
     if (endpoint.verdict == Verdict::kInconclusive && !endpoint.doubt)
@@ -167,6 +193,7 @@ std::vector<ScenarioResult> judge_as_declared(const std::vector<Scenario>& scena
     Rounds& own =
         rounds.try_emplace(judged.size() - 1, scenario, scenario.decision.layouts).first->second;
     Scenario& view = views.emplace_back(own.view());
+    view.commands = scenario.commands;
     view.failure = scenario.failure;
     view.notes = scenario.notes;
     view.unmatched = scenario.unmatched;
@@ -229,6 +256,7 @@ Analysis analyze(const Artifact& artifact, double effort) {
   for (std::size_t i = 0; i < artifact.scenarios.size(); ++i) {
     add_geometric_mean(artifact.scenarios[i], analysis.scenarios[i]);
     add_explanations(artifact.scenarios[i], analysis.scenarios[i]);
+    warn_of_idle_patterns(artifact.scenarios[i], analysis);
   }
   if (!artifact.failure.empty()) {
     analysis.failures.push_back(artifact.failure);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "common/analysis/exact.hpp"
 #include "common/stats/slope.hpp"
 
 namespace benchpair {
@@ -91,14 +92,23 @@ std::vector<BlockColumn> block_table(const Scenario& scenario, std::span<const s
     BlockColumn ratio{.endpoint = describe(scenario, metric, column),
                       .precision = std::log1p(decision.precision.value_or(kAnyWidth))};
     Endpoint& endpoint = ratio.endpoint;
-    if (column.has_ratios) {
+    const Gate* gate = gate_for(decision, scenario.metrics[metric]);
+    endpoint.exact = gate != nullptr && gate->exact;
+    if (column.has_ratios && endpoint.exact) {
+      settle_exactly(endpoint, column);
+    } else if (column.has_ratios) {
       ratio.values = column.log_ratios();
       ratio.in_family = endpoint.gated;
     } else {
       settle_without_ratio(endpoint, column, blocks.size(), result);
     }
-    if (endpoint.gated && endpoint.size) grids[endpoint.group][*endpoint.size] = std::move(column);
+    const bool is_whole = column.values.head.size() == blocks.size();
+    auto limits = gate != nullptr && is_whole ? limit_columns(endpoint, column, *gate)
+                                              : std::vector<BlockColumn>();
+    if (endpoint.gated && endpoint.size && !endpoint.exact)
+      grids[endpoint.group][*endpoint.size] = std::move(column);
     table.push_back(std::move(ratio));
+    std::ranges::move(limits, std::back_inserter(table));
   }
   // Runtime is gated at the largest size alone; the others stay in the family.
   for (auto& column : table) {

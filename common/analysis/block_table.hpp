@@ -15,8 +15,8 @@ struct BlockColumn {
   double precision = 0;
 };
 
-/// A ratio column for each of the metrics; then, for each gated size grid, its slope and growth
-/// columns.
+/// A ratio column for each of the metrics, and one for each of its limits; then, for each gated
+/// size grid, its slope and growth columns.
 [[nodiscard]] std::vector<BlockColumn> block_table(const Scenario& scenario,
                                                    std::span<const std::size_t> metrics,
                                                    const Series& blocks, ScenarioResult& result);

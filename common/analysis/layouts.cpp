@@ -77,7 +77,7 @@ std::vector<std::size_t> benchmarks_to_confirm(const Scenario& scenario,
     const Metric& metric = scenario.metrics[endpoint.metric];
     if (endpoint.verdict == Verdict::kInconclusive) open.insert(metric.benchmark);
     if (endpoint.verdict == Verdict::kRegression && endpoint.kind == Kind::kRatio &&
-        is_speed(metric))
+        !endpoint.exact && is_speed(metric))
       regressed.insert(metric.benchmark);
   }
   // If the regression that ended the run was luck, the others still need their verdicts.

@@ -54,7 +54,7 @@ std::vector<Watched> watched_metrics(const Benchmark& benchmark) {
     const bool moves = metric.name == "wall" && is_judged_by_cpu(scenario, true);
     watched.push_back({index, moves ? find_metric(scenario, "cpu").value_or(index) : index,
                        gate->better.value_or(metric.better) == Direction::kLower ? 1.0 : -1.0,
-                       std::log1p(threshold_of(scenario.decision, gate))});
+                       std::log1p(threshold_of(scenario.decision, gate, metric))});
   }
   return watched;
 }

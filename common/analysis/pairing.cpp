@@ -116,6 +116,8 @@ Scenario gated_on_cpu(const Scenario& scenario) {
   } else {
     cpu->threshold =
         std::min(threshold_of(view.decision, &*cpu), threshold_of(view.decision, &*wall));
+    if (wall->max) cpu->max = std::min(*wall->max, cpu->max.value_or(*wall->max));
+    if (wall->min) cpu->min = std::max(*wall->min, cpu->min.value_or(0));
     gates.erase(wall);
   }
   return view;

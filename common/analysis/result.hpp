@@ -38,10 +38,11 @@ struct Names<Doubt> {
                                       "drift", "audit", "too-few"};
 };
 
-enum class Kind { kRatio, kSlope, kGrowth };
+/// `kLimit` holds the head's own value against a gate's `max` or `min`.
+enum class Kind { kRatio, kSlope, kGrowth, kLimit };
 template <>
 struct Names<Kind> {
-  static constexpr std::array kValues{"ratio", "slope", "growth"};
+  static constexpr std::array kValues{"ratio", "slope", "growth", "limit"};
 };
 
 /// A remark in our own words, followed by text that came from a user or an artifact. They are kept
@@ -93,8 +94,10 @@ struct Endpoint {
   std::string group;
   std::optional<double> size;
   bool gated = false;
+  /// Its values do not vary, so its verdict took no statistics.
+  bool exact = false;
   Verdict verdict = Verdict::kReportOnly;
-  /// Head over base; the change in slope; or the head's factor per doubling.
+  /// Head over base; the change in slope; the head's factor per doubling; or the head's value.
   std::optional<double> estimate;
   std::optional<stats::Interval> interval;
   /// The threshold on the scale of the estimate.
@@ -142,6 +145,7 @@ struct CorpusResult {
 
 struct ScenarioResult {
   std::string name;
+  PerSide<std::string> commands;
   /// The artifact's name, where several are reported together.
   std::string source;
   Verdict verdict = Verdict::kReportOnly;

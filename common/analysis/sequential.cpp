@@ -6,7 +6,6 @@
 #include "common/analysis/doubt.hpp"
 #include "common/analysis/first_rule.hpp"
 #include "common/analysis/stopping.hpp"
-#include "common/stats/betting.hpp"
 
 namespace benchpair {
 namespace {
@@ -97,7 +96,7 @@ void analyze_sequential(const Scenario& scenario, ScenarioResult& result) {
   }
   const std::vector<Benchmark> benchmarks = benchmarks_of(scenario);
   const double alpha = error_share(scenario);
-  const std::size_t fewest_pairs = stats::fewest_for_centre(alpha);
+  const std::size_t fewest_pairs = fewest_for_verdict(scenario, alpha);
   std::vector<PairingChoice> choices;
   std::vector<Stopping> stoppings;
   for (const auto& benchmark : benchmarks) {

@@ -8,9 +8,8 @@
 namespace benchpair {
 namespace {
 
-/// Smaller values count as zero, so that every ratio is finite.
 bool is_zero(double value) {
-  return value < 1e-30;
+  return value < kAsGoodAsZero;
 }
 
 double bounded_exp(double exponent) {
@@ -54,10 +53,6 @@ Column column_of(std::span<const Pair* const> series, std::size_t metric) {
   return column;
 }
 
-double threshold_of(const Decision& decision, const Gate* gate) {
-  return gate != nullptr ? gate->threshold.value_or(decision.threshold) : decision.threshold;
-}
-
 Endpoint describe(const Scenario& scenario, std::size_t metric, const Column& column) {
   return describe(scenario, metric, column, gate_for(scenario.decision, scenario.metrics[metric]));
 }
@@ -73,7 +68,7 @@ Endpoint describe(const Scenario& scenario, std::size_t metric, const Column& co
                     .group = source.group,
                     .size = source.size};
   if (gate != nullptr) {
-    const double factor = 1 + threshold_of(scenario.decision, gate);
+    const double factor = 1 + threshold_of(scenario.decision, gate, source);
     endpoint.gated = true;
     endpoint.verdict = Verdict::kInconclusive;
     endpoint.better = gate->better.value_or(source.better);
@@ -132,7 +127,7 @@ void set_estimate(Endpoint& endpoint, double estimate, std::optional<stats::Inte
 
 double log_limit(const Endpoint& endpoint) {
   const double limit = endpoint.limit.value_or(1);
-  return endpoint.kind == Kind::kSlope ? limit : std::log(limit);
+  return endpoint.kind == Kind::kSlope ? limit : std::log(std::max(limit, kAsGoodAsZero));
 }
 
 Verdict verdict_of_bounds(const Endpoint& endpoint) {

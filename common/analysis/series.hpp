@@ -8,6 +8,9 @@
 
 namespace benchpair {
 
+/// Smaller values count as zero, so that every ratio is finite.
+inline constexpr double kAsGoodAsZero = 1e-30;
+
 using Series = std::vector<const Pair*>;
 
 [[nodiscard]] std::optional<std::size_t> find_metric(const Scenario& scenario,
@@ -25,9 +28,6 @@ struct Column {
   [[nodiscard]] stats::Values log_ratios() const;
 };
 [[nodiscard]] Column column_of(std::span<const Pair* const> series, std::size_t metric);
-
-/// The gate's own threshold, or else the decision's.
-[[nodiscard]] double threshold_of(const Decision& decision, const Gate* gate);
 
 /// An endpoint with its name, gate and each side's summary, and no estimate yet.
 [[nodiscard]] Endpoint describe(const Scenario& scenario, std::size_t metric, const Column& column);

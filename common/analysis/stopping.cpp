@@ -5,6 +5,7 @@
 #include <set>
 
 #include "common/analysis/doubt.hpp"
+#include "common/analysis/exact.hpp"
 #include "common/analysis/pairing.hpp"
 #include "common/analysis/sequential.hpp"
 #include "common/stats/betting.hpp"
@@ -59,7 +60,9 @@ double error_share(const Scenario& scenario) {
   std::size_t endpoints = 0;
   std::set<std::string_view> grids;
   for (const auto& metric : scenario.metrics) {
-    if (gate_for(scenario.decision, metric) == nullptr) continue;
+    const Gate* gate = gate_for(scenario.decision, metric);
+    if (gate == nullptr || gate->exact) continue;
+    endpoints += (gate->max ? 1U : 0U) + (gate->min ? 1U : 0U);
     // A grid has a runtime, a slope, and a growth between each two sizes.
     endpoints += metric.size && grids.insert(metric.group).second ? 2U : 1U;
   }
@@ -67,12 +70,16 @@ double error_share(const Scenario& scenario) {
          static_cast<double>(std::max<std::size_t>(endpoints, 1));
 }
 
+std::size_t fewest_for_verdict(const Scenario& scenario, double alpha) {
+  return is_all_exact(scenario.decision) ? kExactPairs : stats::fewest_for_centre(alpha);
+}
+
 Stopping::Stopping(const Benchmark& benchmark, bool lockstep, double alpha)
     : benchmark_(benchmark),
       rules_(benchmark.scenario->decision.as<SequentialRules>()),
       lockstep_(lockstep),
       alpha_(alpha),
-      fewest_pairs_(stats::fewest_for_centre(alpha)) {
+      fewest_pairs_(fewest_for_verdict(*benchmark.scenario, alpha)) {
   if (is_judged_by_cpu(*benchmark.scenario, lockstep)) view_ = gated_on_cpu(*benchmark.scenario);
 }
 
@@ -127,7 +134,7 @@ Stopping::Look Stopping::look_at(const BlockColumn& column, std::size_t pairs,
   const bool has_calls = has_enough_calls(endpoint, pairs);
   // Without ratios, more pairs change nothing, unless a count that is zero so far rises.
   if (column.values.empty())
-    return {endpoint.verdict, has_calls || endpoint.verdict != Verdict::kPass};
+    return {endpoint.verdict, has_calls || endpoint.exact || endpoint.verdict != Verdict::kPass};
 
   stats::Values changes(column.values.begin(),
                         column.values.begin() + static_cast<std::ptrdiff_t>(pairs));

@@ -11,6 +11,9 @@ namespace benchpair {
 /// Each gated endpoint's share of the suite's error rate.
 [[nodiscard]] double error_share(const Scenario& scenario);
 
+/// The fewest pairs that give a verdict, at that share.
+[[nodiscard]] std::size_t fewest_for_verdict(const Scenario& scenario, double alpha);
+
 /// One benchmark's way to its verdicts, under one pairing. Each gated endpoint keeps the verdict of
 /// its first stopping point.
 class Stopping {

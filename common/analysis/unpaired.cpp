@@ -27,11 +27,12 @@ double log_median_error(stats::Values values) {
   return stats::median_standard_error(std::move(values));
 }
 
-void judge(Endpoint& endpoint, const Column& column, double confidence) {
+void judge(Endpoint& endpoint, const Metric& metric, const Column& column, double confidence) {
   const auto& [base, head] = column.values;
   const double estimate = std::log(stats::median(head) / stats::median(base));
   const std::size_t fewest = std::min(base.size(), head.size());
-  if (fewest < kFewestSamples) {
+  const auto& errors = metric.relative_errors;
+  if (fewest < kFewestSamples && !errors) {
     set_estimate(endpoint, estimate, std::nullopt);
     if (endpoint.gated)
       raise_doubt(endpoint, Doubt::kTooFew,
@@ -41,8 +42,10 @@ void judge(Endpoint& endpoint, const Column& column, double confidence) {
                        kFewestSamples)});
     return;
   }
-  const double half_width = stats::t_critical(confidence, static_cast<double>(fewest - 1)) *
-                            std::hypot(log_median_error(base), log_median_error(head));
+  const double half_width =
+      errors ? stats::normal_critical(confidence) * std::hypot(errors->base, errors->head)
+             : stats::t_critical(confidence, static_cast<double>(fewest - 1)) *
+                   std::hypot(log_median_error(base), log_median_error(head));
   set_estimate(endpoint, estimate, {{estimate - half_width, estimate + half_width}});
   if (!endpoint.gated) return;
   endpoint.verdict = verdict_of_bounds(endpoint);
@@ -64,7 +67,8 @@ void analyze_unpaired(const Scenario& scenario, ScenarioResult& result) {
     const Column column = readings_of(scenario.pairs.front(), metric);
     Endpoint& endpoint = result.endpoints.emplace_back(describe(scenario, metric, column));
     if (column.has_ratios) {
-      judge(endpoint, column, endpoint.gated ? family_confidence : decision.confidence);
+      judge(endpoint, scenario.metrics[metric], column,
+            endpoint.gated ? family_confidence : decision.confidence);
     } else {
       settle_without_ratio(endpoint, column, 1, result);
     }

@@ -53,6 +53,8 @@ struct Metric {
   bool knows_direction = true;
   /// How many CPUs it was measured on, if not on the scenario's.
   std::optional<std::size_t> cpus;
+  /// In saved results without samples: each side's standard error, over its reading.
+  std::optional<PerSide<double>> relative_errors;
 };
 
 /// Whether it is a time or a rate, which the speed of the code decides.
@@ -61,14 +63,22 @@ struct Metric {
          metric.unit.ends_with("/sec");
 }
 
-/// The gate that selects the metric, by its name before its quantity.
-[[nodiscard]] inline const Gate* gate_for(const Decision& decision, const Metric& metric) {
-  for (const auto* key : {&metric.name, &metric.quantity}) {
-    const auto found = std::ranges::find(decision.gates, *key, &Gate::metric);
-    if (found != decision.gates.end()) return &*found;
-  }
-  return nullptr;
-}
+// Which gate decides on a metric.
+
+[[nodiscard]] bool selects(const Gate& gate, const Metric& metric);
+/// By its name before its quantity. None if its benchmark is only reported.
+[[nodiscard]] const Gate* gate_for(const Decision& decision, const Metric& metric);
+/// That of its benchmark, unless the gate is exact; or else the gate's, or else the decision's.
+[[nodiscard]] double threshold_of(const Decision& decision, const Gate* gate,
+                                  const Metric& metric = {});
+/// Whether there are gates, and none needs statistics.
+[[nodiscard]] bool is_all_exact(const Decision& decision);
+
+/// A framework names a metric "benchmark quantity", or for its benchmark alone.
+[[nodiscard]] std::string benchmark_name(const Metric& metric);
+[[nodiscard]] bool matches(const BenchmarkRule& rule, const std::string& benchmark);
+/// A rule that changes nothing, if none matches.
+[[nodiscard]] BenchmarkRule rule_for(const Decision& decision, const std::string& benchmark);
 
 /// What one process read for one metric: nothing, a value, or repeats whose median counts.
 using Readings = std::vector<double>;
@@ -173,7 +183,8 @@ struct Scenario {
   std::string failure;
   /// Caveats about how it was measured.
   Strings notes;
-  /// A framework's benchmarks that were not compared, by reason: added, removed or skipped.
+  /// A framework's benchmarks that were not compared, by reason: added, removed, skipped by the
+  /// framework, or excluded by the decision.
   std::map<std::string, Strings> unmatched;
   std::optional<CorpusCheck> corpus;
   std::vector<Metric> metrics;

@@ -31,21 +31,48 @@ struct Names<Direction> {
   static constexpr std::array kValues{"lower", "higher"};
 };
 
+/// As a gate's metric: all of the quantities "time" and "bytes".
+inline constexpr const char* kTimesAndSizes = "*";
+
 /// Makes the metrics of one quantity, or one metric by name, decide the verdict.
 struct Gate {
   std::string metric;
   std::optional<double> threshold;
   std::optional<Direction> better;
+  /// Every run of a side gives the same value.
+  bool exact = false;
+  /// Limits on the head's value.
+  std::optional<double> max;
+  std::optional<double> min;
+  /// What the limits are in; empty if they were bare numbers.
+  std::string unit;
 
-  /// From "name", "name:higher" or "name:lower".
+  /// From "name", which ":higher", ":lower" and ":exact" may follow.
   [[nodiscard]] static Gate of_text(const std::string& text) {
     const auto colon = text.rfind(':');
-    const auto better =
-        colon == std::string::npos ? std::nullopt : from_name<Direction>(text.substr(colon + 1));
-    return {better ? text.substr(0, colon) : text, std::nullopt, better};
+    const std::string last = colon == std::string::npos ? "" : text.substr(colon + 1);
+    if (last != "exact" && !from_name<Direction>(last)) return {text};
+    Gate gate = of_text(text.substr(0, colon));
+    gate.exact |= last == "exact";
+    if (last != "exact") gate.better = from_name<Direction>(last);
+    return gate;
   }
 
   bool operator==(const Gate&) const = default;
+};
+
+enum class Treatment { kGate, kReportOnly, kSkip };
+template <>
+struct Names<Treatment> {
+  static constexpr std::array kValues{"gate", "report-only", "skip"};
+};
+
+/// For the benchmarks of a framework whose names match.
+struct BenchmarkRule {
+  /// `*` and `?` are wild.
+  std::string pattern;
+  Treatment treatment = Treatment::kGate;
+  std::optional<double> threshold;
 };
 
 // The settings that one protocol alone has. In each, `for_each` calls `visit(JSON name, member)`.
@@ -165,6 +192,8 @@ struct Decision {
   int rule = kCurrentRule;
   /// Over how many code layouts the sides are compared; 1 is the plain build alone.
   std::size_t layouts = 1;
+  /// The first that matches counts.
+  std::vector<BenchmarkRule> benchmarks;
 
   /// Lets an interval of any width decide.
   void drop_precisions() {

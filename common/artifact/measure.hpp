@@ -16,11 +16,15 @@ enum class Measure {
   kPytestBenchmark,
   kCriterion,
   kJmh,
-  kPyperf
+  kPyperf,
+  kVitest,
+  kJson,
+  kService,
+  kFiles
 };
 
 /// What runs the code under measurement, and so which sampler it takes.
-enum class Harness { kCommand, kWorker, kFramework };
+enum class Harness { kCommand, kWorker, kFramework, kService, kFiles };
 
 /// Where a time comes from in lockstep, while the wall clock runs through both sides' turns.
 enum class Timing {
@@ -37,11 +41,16 @@ struct MeasureTraits {
   std::string_view name;
   Harness harness;
   Timing timing;
-  std::string_view default_gate;
+  /// Between blanks.
+  std::string_view default_gates;
   Protocol default_protocol = Protocol::kSequential;
   double default_budget_seconds = 30;
 
   [[nodiscard]] constexpr bool times_itself() const { return timing == Timing::kOwnClock; }
+  /// Flags are added to its command, which so cannot go through a shell.
+  [[nodiscard]] constexpr bool adds_flags() const {
+    return harness == Harness::kFramework && measure != Measure::kJson;
+  }
 };
 
 [[nodiscard]] constexpr MeasureTraits framework(Measure measure, std::string_view name) {
@@ -60,7 +69,13 @@ inline constexpr std::array kMeasures{
     framework(Measure::kPytestBenchmark, "pytest-benchmark"),
     framework(Measure::kCriterion, "criterion"),
     framework(Measure::kJmh, "jmh"),
-    framework(Measure::kPyperf, "pyperf")};
+    framework(Measure::kPyperf, "pyperf"),
+    framework(Measure::kVitest, "vitest"),
+    MeasureTraits{Measure::kJson, "json", Harness::kFramework, Timing::kOwnClock, kTimesAndSizes,
+                  Protocol::kSequential, 120},
+    MeasureTraits{Measure::kService, "service", Harness::kService, Timing::kOwnClock,
+                  "time serverCpu", Protocol::kSequential, 50},
+    MeasureTraits{Measure::kFiles, "files", Harness::kFiles, Timing::kOwnClock, "size gzip"}};
 
 [[nodiscard]] constexpr const MeasureTraits& traits_of(Measure measure) {
   return *std::ranges::find(kMeasures, measure, &MeasureTraits::measure);

@@ -35,6 +35,7 @@ void assign(const Node& node, Enum& target) {
   target = *value;
 }
 void assign(const Node& node, Gate& gate);
+void assign(const Node& node, BenchmarkRule& rule);
 void assign(const Node& node, Decision& decision);
 void assign(const Node& node, Metric& metric);
 void assign(const Node& node, Span& span);
@@ -88,6 +89,17 @@ void assign(const Node& node, Gate& gate) {
   read("metric", gate.metric);
   read("threshold", gate.threshold);
   read("better", gate.better);
+  read("exact", gate.exact);
+  read("max", gate.max);
+  read("min", gate.min);
+  read("unit", gate.unit);
+}
+
+void assign(const Node& node, BenchmarkRule& rule) {
+  const Fields read{node};
+  read("pattern", rule.pattern);
+  read("treatment", rule.treatment);
+  read("threshold", rule.threshold);
 }
 
 void assign(const Node& node, Decision& decision) {
@@ -97,6 +109,7 @@ void assign(const Node& node, Decision& decision) {
   decision.rules = default_rules(protocol);
   read("pairing", decision.pairing);
   read("gates", decision.gates);
+  read("benchmarks", decision.benchmarks);
   decision.rule = kFirstRule;
   read("rule", decision.rule);
   if (node["layouts"].is_string()) {

@@ -27,6 +27,15 @@ void write_decision(Writer& out, const Decision& decision) {
     out.field("metric", gate.metric);
     if (gate.threshold) out.field("threshold", *gate.threshold);
     if (gate.better) out.field("better", name_of(*gate.better));
+    if (gate.exact) out.field("exact", true);
+    if (gate.max) out.field("max", *gate.max);
+    if (gate.min) out.field("min", *gate.min);
+    out.field_if_any("unit", gate.unit);
+  });
+  out.key("benchmarks").objects(decision.benchmarks, [&](const BenchmarkRule& rule) {
+    out.field("pattern", rule.pattern);
+    out.field("treatment", name_of(rule.treatment));
+    if (rule.threshold) out.field("threshold", *rule.threshold);
   });
   out.field("rule", decision.rule);
   if (decision.layouts == kAutoLayouts) {

@@ -66,6 +66,13 @@ std::string Arguments::text(const std::string& flag, const std::string& fallback
   return has(flag) ? values_.at(flag).back() : fallback;
 }
 
+Arguments Arguments::with_first_operand_as(const std::string& flag) const {
+  Arguments changed = *this;
+  changed.values_[flag] = {operands_.at(0)};
+  changed.operands_.erase(changed.operands_.begin());
+  return changed;
+}
+
 std::string Arguments::required(const std::string& flag) const {
   if (text(flag).empty()) throw InputError("--{} is required; see --help", flag);
   return text(flag);

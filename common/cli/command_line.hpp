@@ -39,6 +39,8 @@ class Arguments {
   /// One of the words in "a|b|c"; the first by default.
   [[nodiscard]] std::string choice(const std::string& flag, std::string_view choices) const;
   [[nodiscard]] const Strings& operands() const { return operands_; }
+  /// As if that had been the flag's value. There must be one.
+  [[nodiscard]] Arguments with_first_operand_as(const std::string& flag) const;
 
   /// Throws InputError if one of the flags was given.
   void forbid(const Strings& flags, std::string_view because) const;

@@ -27,4 +27,14 @@ std::string read_maybe_gzipped(const fs::path& path) {
   return bytes;
 }
 
+std::size_t gzipped_size(std::string_view bytes) {
+  // The same stream, with a header and a trailer of 18 bytes in place of zlib's 6.
+  constexpr std::size_t kLongerWrapping = 12;
+  uLongf size = compressBound(bytes.size());
+  std::string packed(size, '\0');
+  compress2(reinterpret_cast<Bytef*>(packed.data()), &size,
+            reinterpret_cast<const Bytef*>(bytes.data()), bytes.size(), Z_BEST_COMPRESSION);
+  return size + kLongerWrapping;
+}
+
 }  // namespace benchpair

@@ -8,6 +8,7 @@
 #include "common/formats/archives.hpp"
 #include "common/formats/results.hpp"
 #include "common/support/error.hpp"
+#include "common/support/inert.hpp"
 
 namespace benchpair::formats {
 namespace {
@@ -19,6 +20,8 @@ Scenario unpaired(std::string name) {
 }
 
 void add_metric(Scenario& scenario, Metric metric, const Observed& base, const Observed& head) {
+  if (base.relative_error && head.relative_error)
+    metric.relative_errors = {*base.relative_error, *head.relative_error};
   scenario.metrics.push_back(std::move(metric));
   auto& samples = scenario.pairs.front().samples;
   if (samples.base) samples.base->values.push_back(base.observations());
@@ -64,12 +67,14 @@ bool has_any_of(const Results& base, const Results& head) {
 Results read_json_results(const json::Node& root, const fs::path& path) {
   if (root.has("iters") || (root.is_array() && root.size() == 2 && root.at(0).is_array()))
     return read_criterion_folder(path);
+  if (is_named_values(root)) return read_named_values(root);
   if (root.is_array()) return read_jmh(root);
+  if (root.has("files") || root.has("testResults")) return read_vitest(root);
   if (root.has("results")) return read_hyperfine(root);
   if (!root.has("benchmarks"))
     root.fail(
-        "not the results of hyperfine, Go, Google Benchmark, pytest-benchmark, Criterion, JMH or "
-        "pyperf");
+        "not the results of hyperfine, Go, Google Benchmark, pytest-benchmark, Criterion, JMH, "
+        "pyperf or vitest, nor a list of name, unit and value, nor Bencher Metric Format");
   if (root["benchmarks"].size() == 0) root["benchmarks"].fail("the list is empty");
   const json::Node first = root["benchmarks"].at(0);
   if (first.has("runs")) return read_pyperf(root);
@@ -133,7 +138,12 @@ Artifact open_saved(const fs::path& base_path, const fs::path& head_path) {
   bool from_one_process = false;
   for (const auto& ours : head.series()) {
     const Observed* theirs = base.find(ours.metric.name);
-    if (theirs == nullptr || theirs->metric.unit != ours.metric.unit) continue;
+    if (theirs == nullptr) continue;
+    if (theirs->metric.unit != ours.metric.unit) {
+      scenario.notes.push_back(
+          fmt::format("{} was not compared, as its unit changed", quote(ours.metric.name)));
+      continue;
+    }
     add_metric(scenario, ours.metric, *theirs, ours);
     for (const Observed* observed : {&ours, theirs})
       from_one_process |= observed->processes.size() == 1 && observed->processes.front().size() > 1;
@@ -142,8 +152,11 @@ Artifact open_saved(const fs::path& base_path, const fs::path& head_path) {
     throw InputError("{} and {} have no benchmark in common", base_path.string(),
                      head_path.string());
   // A file of memory or size figures alone is gated on those.
-  if (!scenario.metrics.empty() &&
-      std::ranges::count(scenario.metrics, "time", &Metric::quantity) == 0)
+  if (base.format() == "JSON") scenario.decision.gates = {{kTimesAndSizes}};
+  const auto is_gated = [&](const Metric& metric) {
+    return gate_for(scenario.decision, metric) != nullptr;
+  };
+  if (!scenario.metrics.empty() && std::ranges::none_of(scenario.metrics, is_gated))
     scenario.decision.gates = {{scenario.metrics.front().quantity}};
   if (from_one_process)
     scenario.notes.emplace_back(

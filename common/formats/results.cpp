@@ -3,6 +3,7 @@
 #include "common/artifact/limits.hpp"
 #include "common/stats/summary.hpp"
 #include "common/support/inert.hpp"
+#include "common/support/units.hpp"
 
 namespace benchpair::formats {
 namespace {
@@ -33,11 +34,8 @@ Readings Observed::observations() const {
 }
 
 std::optional<double> milliseconds_in(std::string_view unit) {
-  static const std::map<std::string_view, double> units{
-      {"ns", 1e-6}, {"us", 1e-3},    {"µs", 1e-3}, {"ms", 1},    {"s", 1e3},
-      {"sec", 1e3}, {"second", 1e3}, {"min", 6e4}, {"hr", 3.6e6}};
-  const auto found = units.find(unit);
-  return found == units.end() ? std::nullopt : std::optional(found->second);
+  const auto known = known_unit(unit);
+  return known && known->kept_in == "ms" ? std::optional(known->factor) : std::nullopt;
 }
 
 std::optional<Direction> direction_of(std::string_view unit) {
@@ -59,8 +57,8 @@ void Results::add(const std::string& benchmark, const Quantity& quantity, double
                   double calls) {
   value *= quantity.factor;
   if (!(value >= 0 && value <= kLargestReading)) return;
-  const std::string name =
-      valid_utf8(quantity.name == "time" ? benchmark : benchmark + ' ' + quantity.name);
+  const std::string name = valid_utf8(
+      quantity.name == "time" || quantity.is_sole ? benchmark : benchmark + ' ' + quantity.name);
   const auto [entry, is_new] = places_.try_emplace(name, Place{series_.size(), process_});
   if (is_new)
     series_.push_back({benchmark,
@@ -75,6 +73,13 @@ void Results::add(const std::string& benchmark, const Quantity& quantity, double
   processes.back().push_back(value);
   series_[entry->second.index].calls += calls;
   series_[entry->second.index].total += calls * value;
+}
+
+void Results::add_summary(const std::string& benchmark, const Quantity& quantity, double mean,
+                          std::optional<double> error, double calls) {
+  const std::size_t known = series_.size();
+  add(benchmark, quantity, mean, calls);
+  if (error && series_.size() > known) series_.back().relative_error = mean > 0 ? *error / mean : 0;
 }
 
 void Results::mark_as_rate(const std::string& quantity) {

@@ -19,6 +19,8 @@ struct Observed {
   /// The calls behind all readings, where the framework says; and the sum over them.
   double calls = 0;
   double total = 0;
+  /// The standard error of a lone reading, over that reading, where the file has one.
+  std::optional<double> relative_error;
 
   /// Over all calls.
   [[nodiscard]] double mean() const;
@@ -34,6 +36,8 @@ struct Quantity {
   double factor = 1;
   /// None where the result does not tell.
   std::optional<Direction> better = Direction::kLower;
+  /// The benchmark has no other, so its name will do.
+  bool is_sole = false;
 };
 
 /// Milliseconds in "ns", "us", "ms", "s", "second" and the like.
@@ -53,6 +57,9 @@ class Results {
   /// Passes over a value that is negative or not finite, which no ratio can be taken of.
   /// It is the mean of `calls` calls, if that is known.
   void add(const std::string& benchmark, const Quantity& quantity, double value, double calls = 0);
+  /// For a file that has a benchmark's mean and its standard error, and no samples.
+  void add_summary(const std::string& benchmark, const Quantity& quantity, double mean,
+                   std::optional<double> error, double calls = 0);
   void skip(const std::string& benchmark) { skipped_.insert(benchmark); }
   /// Of a benchmark that began, whether or not a result follows.
   void announce(const std::string& benchmark) { announced_.insert(benchmark); }
@@ -100,6 +107,11 @@ class Results {
 [[nodiscard]] Results read_jmh(const json::Node& root);
 [[nodiscard]] Results read_pyperf(const json::Node& root);
 [[nodiscard]] Results read_pytest_benchmark(const json::Node& root);
+/// Of version 4's --outputJson, or of version 5's JSON reporter.
+[[nodiscard]] Results read_vitest(const json::Node& root);
+/// A list of `name`, `unit` and `value`, or Bencher Metric Format.
+[[nodiscard]] Results read_named_values(const json::Node& root);
+[[nodiscard]] bool is_named_values(const json::Node& root);
 /// A folder that Criterion wrote, a part of one, or a sample.json in it.
 [[nodiscard]] Results read_criterion_folder(const fs::path& path);
 [[nodiscard]] Results read_criterion_messages(std::string_view text, const std::string& source);

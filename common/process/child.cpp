@@ -25,14 +25,6 @@ volatile int* next_error_slot() {
   return slots + used++ % kMostLaunches;
 }
 
-std::vector<char*> pointers_to(const Strings& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (const auto& text : strings) pointers.push_back(const_cast<char*>(text.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 struct Image {
   const Launch* launch;
   char* const* arguments;
@@ -73,6 +65,14 @@ double milliseconds_of(const timeval& time) {
 }
 
 }  // namespace
+
+std::vector<char*> pointers_to(const Strings& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (const auto& text : strings) pointers.push_back(const_cast<char*>(text.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
 
 Child::Child(const Launch& launch, Start start) : start_error_(next_error_slot()) {
   const auto arguments = pointers_to(launch.arguments);

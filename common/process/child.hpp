@@ -41,6 +41,9 @@ class Child {
   Exit exit_;
 };
 
+/// As `exec` takes them. The strings must outlive the result.
+[[nodiscard]] std::vector<char*> pointers_to(const Strings& strings);
+
 /// Calls `visit` with the /proc folder of each of a process's threads, and returns its children.
 std::vector<pid_t> children_of(pid_t pid,
                                const std::function<void(const std::string&)>& visit = {});

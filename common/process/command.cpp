@@ -50,6 +50,12 @@ void prepend_to(Command& command, const std::string& variable, const std::string
   command.environment[variable] = rest.empty() ? item : item + separator + rest;
 }
 
+Strings helper_words(std::string_view name, const Strings& arguments) {
+  Strings words{fs::read_symlink("/proc/self/exe"), fmt::format("{}{}", kHelperMark, name)};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return words;
+}
+
 Launch launch_of(const Command& command) {
   // An empty program fails to start with ENOENT, as a missing one should.
   Launch launch{.program = find_program(command).value_or(""),

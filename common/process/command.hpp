@@ -39,6 +39,11 @@ struct Command {
 void prepend_to(Command& command, const std::string& variable, const std::string& item,
                 char separator);
 
+/// The words that start this program again as the helper called `name`, to run other commands.
+[[nodiscard]] Strings helper_words(std::string_view name, const Strings& arguments);
+/// How the first argument of such a program begins.
+inline constexpr std::string_view kHelperMark = "--be-helper=";
+
 /// Without its streams.
 [[nodiscard]] Launch launch_of(const Command& command);
 

@@ -11,6 +11,7 @@
 
 #include "common/files/descriptor.hpp"
 #include "common/files/files.hpp"
+#include "common/process/child.hpp"
 #include "common/support/error.hpp"
 
 namespace benchpair::process {
@@ -32,9 +33,7 @@ void end_like(int status) {
 }
 
 TracedCommand::TracedCommand(const Strings& words) {
-  std::vector<char*> arguments;
-  for (const auto& word : words) arguments.push_back(const_cast<char*>(word.c_str()));
-  arguments.push_back(nullptr);
+  const std::vector<char*> arguments = pointers_to(words);
   std::array<int, 2> ends{-1, -1};
   root_ = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
   const Descriptor wait_for_go(ends[0]);
@@ -69,12 +68,6 @@ Stop TracedCommand::next() const {
 
 std::optional<Stop> TracedCommand::poll() const {
   return wait(WNOHANG);
-}
-
-Strings tracer_words(std::string_view name, const Strings& arguments) {
-  Strings words{fs::read_symlink("/proc/self/exe"), fmt::format("{}{}", kTracerMark, name)};
-  words.insert(words.end(), arguments.begin(), arguments.end());
-  return words;
 }
 
 }  // namespace benchpair::process

@@ -42,9 +42,4 @@ class TracedCommand {
   pid_t root_;
 };
 
-/// The words that start this program again as the tracer called `name`. The command follows them.
-[[nodiscard]] Strings tracer_words(std::string_view name, const Strings& arguments);
-/// How the first argument of such a program begins.
-inline constexpr std::string_view kTracerMark = "--be-tracer=";
-
 }  // namespace benchpair::process

@@ -16,11 +16,12 @@ std::vector<Strings> growth_rows(const Explanation& explanation,
     if (kind == FunctionKind::kWaiting) what = "waiting";
     Strings remarks;
     if (growth.added)
-      remarks.push_back(growth.replaces.empty() ? "new" : "in place of " + inert(growth.replaces));
+      remarks.push_back(growth.replaces.empty() ? "only on the head"
+                                                : "in place of " + inert(growth.replaces));
     if (!growth.via.empty())
       remarks.push_back((kind > FunctionKind::kLibrary ? "under " : "in ") + inert(growth.via));
     if (!remarks.empty()) what += " (" + join(remarks, ", ") + ")";
-    rows.push_back({what, growth.added ? "–" : amount(growth.sides.base.self, "ms"),
+    rows.push_back({what, growth.sides.base.self == 0 ? "–" : amount(growth.sides.base.self, "ms"),
                     amount(growth.sides.head.self, "ms"),
                     fmt::format("{:.0f}%", 100 * growth.share)});
   }

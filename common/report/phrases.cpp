@@ -61,12 +61,25 @@ std::string ratio_change(const Endpoint& endpoint, double ratio) {
     return percent_with(rose ? value - 1 : 1 - value, decimals);
   };
   std::string text = fmt::format("{} {}", shown(ratio), word);
-  if (interval) {
+  if (interval && !endpoint.exact) {
     text += fmt::format(" [{}, {}]", shown(rose ? interval->low : interval->high),
                         shown(rose ? interval->high : interval->low));
   }
   if (endpoint.trial_cv) text += ", CV " + percent_with(*endpoint.trial_cv, 2);
   return text;
+}
+
+std::string against_limit(const Endpoint& endpoint, double value) {
+  const double limit = endpoint.limit.value_or(0);
+  const std::string text = value == limit ? "at"
+                                          : amount(std::abs(value - limit), endpoint.unit) +
+                                                (value > limit ? " over" : " under");
+  const auto& interval = endpoint.interval;
+  return fmt::format("{} the limit of {}{}", text, short_amount(limit, endpoint.unit),
+                     interval && !endpoint.exact
+                         ? fmt::format(" [{}, {}]", amount(interval->low, endpoint.unit),
+                                       amount(interval->high, endpoint.unit))
+                         : "");
 }
 
 bool changed(const Endpoint& endpoint) {
@@ -117,8 +130,9 @@ std::string typical(const Endpoint& endpoint, Side side) {
 std::string spread(const Endpoint& endpoint, Side side) {
   const auto& summary = endpoint.sides[side];
   if (!summary) return "–";
-  const Scale scale =
-      endpoint.kind == Kind::kRatio ? scale_for(summary->median, endpoint.unit) : Scale{1, "", 2};
+  const Scale scale = endpoint.kind == Kind::kRatio || endpoint.kind == Kind::kLimit
+                          ? scale_for(summary->median, endpoint.unit)
+                          : Scale{1, "", 2};
   return fmt::format("{1} / {2}{0}, {3} ± {4}{0}", scale.unit, digits(summary->median, scale),
                      digits(summary->p95, scale), digits(summary->mean, scale),
                      digits(summary->sd, scale));
@@ -128,6 +142,7 @@ std::string change(const Endpoint& endpoint) {
   if (!endpoint.estimate) return "–";
   const double estimate = *endpoint.estimate;
   if (endpoint.kind == Kind::kRatio) return ratio_change(endpoint, estimate);
+  if (endpoint.kind == Kind::kLimit) return against_limit(endpoint, estimate);
   const auto bounds = [&](std::string_view format) {
     const auto& interval = endpoint.interval;
     return interval ? fmt::format(fmt::runtime(format), rounded(interval->low, 2),
@@ -153,6 +168,8 @@ std::string outcome(const Endpoint& endpoint) {
 std::string method(const ScenarioResult& scenario) {
   if (scenario.added) return "added";
   if (scenario.protocol == Protocol::kUnpaired) return "saved results, unpaired";
+  if (!scenario.endpoints.empty() && std::ranges::all_of(scenario.endpoints, &Endpoint::exact))
+    return "exact";
   if (scenario.corpus) return "corpus, " + count_of(scenario.corpus->replicates, "replicate");
   std::size_t fewest = scenario.pairs;
   std::string noun = scenario.lockstep ? "lockstep pair" : "consecutive pair";

@@ -1,5 +1,7 @@
 #include "common/report/text.hpp"
 
+#include <algorithm>
+
 #include "common/report/growth.hpp"
 #include "common/report/phrases.hpp"
 #include "common/support/inert.hpp"
@@ -25,21 +27,20 @@ std::string explanation_text(const Explanation& explanation) {
   return "      where the extra time goes:\n" + join(align(rows), "\n") + '\n';
 }
 
-std::string scenario_text(const ScenarioResult& scenario, bool colour) {
-  std::string text =
-      fmt::format("{}: {} ({})\n", painted(name_of(scenario.verdict), scenario.verdict, colour),
-                  one_line(title(scenario)), method(scenario));
-  const Rows rows = rows_of(scenario);
+/// An endpoint, and what its row begins with.
+using Labelled = std::pair<const Endpoint*, std::string>;
+
+std::string table_text(const std::vector<Labelled>& rows, bool colour) {
   std::vector<Strings> cells;
-  for (const Endpoint* endpoint : rows.leading) {
-    cells.push_back(
-        {fmt::format("  {} {}", endpoint->gated ? '*' : '-', one_line(label(*endpoint))),
-         typical(*endpoint, Side::kBase), "→", typical(*endpoint, Side::kHead), change(*endpoint),
-         painted(outcome(*endpoint), endpoint->verdict, colour)});
+  for (const auto& [endpoint, name] : rows) {
+    cells.push_back({fmt::format("  {} {}", endpoint->gated ? '*' : '-', name),
+                     typical(*endpoint, Side::kBase), "→", typical(*endpoint, Side::kHead),
+                     change(*endpoint), painted(outcome(*endpoint), endpoint->verdict, colour)});
   }
   const Strings lines = align(cells);
+  std::string text;
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    const Endpoint& endpoint = *rows.leading[i];
+    const Endpoint& endpoint = *rows[i].first;
     text += lines[i] + '\n';
     if (endpoint.stable.has_value()) {
       for (const Side side : kSides) {
@@ -50,6 +51,18 @@ std::string scenario_text(const ScenarioResult& scenario, bool colour) {
     if (!endpoint.reason.empty()) text += fmt::format("      why: {}\n", endpoint.reason);
     if (endpoint.explanation) text += explanation_text(*endpoint.explanation);
   }
+  return text;
+}
+
+std::string scenario_text(const ScenarioResult& scenario, bool colour) {
+  std::string text =
+      fmt::format("{}: {} ({})\n", painted(name_of(scenario.verdict), scenario.verdict, colour),
+                  one_line(title(scenario)), method(scenario));
+  const Rows rows = rows_of(scenario);
+  std::vector<Labelled> labelled;
+  for (const Endpoint* endpoint : rows.leading)
+    labelled.emplace_back(endpoint, one_line(label(*endpoint)));
+  text += table_text(labelled, colour);
   if (!rows.folded.empty()) {
     text += fmt::format(
         "  and {} more with no clear change, {} of them inconclusive; --format markdown lists "
@@ -59,6 +72,41 @@ std::string scenario_text(const ScenarioResult& scenario, bool colour) {
   }
   for (const auto& note : remarks(scenario))
     text += fmt::format("  note: {}\n", one_line(plain(note), kLongestNote));
+  return text;
+}
+
+/// As from `bench-run A B C`.
+bool are_rivals_of_one_command(const Analysis& analysis) {
+  return analysis.scenarios.size() > 1 &&
+         std::ranges::all_of(analysis.scenarios, [&](const ScenarioResult& scenario) {
+           const auto& [base, head] = scenario.commands;
+           return base == analysis.scenarios.front().commands.base && scenario.source.empty() &&
+                  (scenario.name == head || scenario.name.starts_with(base + " → " + head));
+         });
+}
+
+std::string rivals_text(const Analysis& analysis, bool colour) {
+  std::vector<Labelled> rows;
+  // Each with the commands that it is about.
+  std::map<std::string, Strings> notes;
+  for (const auto& scenario : analysis.scenarios) {
+    const std::string command = one_line(scenario.commands.head);
+    const bool gates = std::ranges::any_of(scenario.endpoints, &Endpoint::gated);
+    for (const Endpoint* endpoint : rows_of(scenario).leading) {
+      if (endpoint->gated || !gates)
+        rows.emplace_back(endpoint, command + ": " + one_line(label(*endpoint)));
+    }
+    for (const auto& note : remarks(scenario))
+      notes[one_line(plain(note), kLongestNote)].push_back(command);
+  }
+  std::string text =
+      fmt::format("Against {}:\n{}", one_line(analysis.scenarios.front().commands.base),
+                  table_text(rows, colour));
+  for (const auto& [note, commands] : notes) {
+    text += fmt::format(
+        "  note{}: {}\n",
+        commands.size() == analysis.scenarios.size() ? "" : " on " + join(commands, ", "), note);
+  }
   return text;
 }
 
@@ -83,7 +131,11 @@ Strings align(const std::vector<Strings>& rows) {
 
 std::string text(const Analysis& analysis, bool colour) {
   std::string text;
-  for (const auto& scenario : analysis.scenarios) text += scenario_text(scenario, colour) + '\n';
+  if (are_rivals_of_one_command(analysis)) {
+    text = rivals_text(analysis, colour) + '\n';
+  } else {
+    for (const auto& scenario : analysis.scenarios) text += scenario_text(scenario, colour) + '\n';
+  }
   for (const auto& failure : analysis.failures)
     text += fmt::format("failed: {}\n", one_line(failure, kLongestNote));
   for (const auto& warning : analysis.warnings)

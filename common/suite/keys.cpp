@@ -31,13 +31,15 @@ std::string_view without_sizes(const ScenarioSpec& spec) {
 }
 
 std::string_view for_a_framework(const ScenarioSpec& spec) {
-  const bool is_unused = spec.shell && spec.traits().harness == Harness::kFramework &&
-                         spec.prepare.empty() && spec.cleanup.empty();
+  const bool is_unused =
+      spec.shell && spec.traits().adds_flags() && spec.prepare.empty() && spec.cleanup.empty();
   return is_unused ? "a framework's command never goes through a shell" : "";
 }
 
 std::string_view without_ready(const ScenarioSpec& spec) {
-  return spec.measure != Measure::kReady ? "the measure is not 'ready'" : "";
+  return spec.measure != Measure::kReady && spec.measure != Measure::kService
+             ? "the measure is not 'ready'"
+             : "";
 }
 
 std::string_view with_ready(const ScenarioSpec& spec) {
@@ -45,9 +47,13 @@ std::string_view with_ready(const ScenarioSpec& spec) {
 }
 
 std::string_view unless_a_command(const ScenarioSpec& spec) {
-  return spec.traits().harness != Harness::kCommand
+  return spec.traits().harness != Harness::kCommand && spec.measure != Measure::kService
              ? "the output of a worker or a framework is not compared"
              : "";
+}
+
+std::string_view unless_a_framework(const ScenarioSpec& spec) {
+  return spec.traits().harness != Harness::kFramework ? "only a framework has benchmarks" : "";
 }
 
 std::string_view when_unpinned(const ScenarioSpec& spec) {
@@ -96,7 +102,9 @@ std::vector<Key> keys_of_a_scenario() {
       {"name", kOwn},
       {"parameters", kScenario},
       {"stdin", kScenario, {}, [](In in, Out out) { out.spec.input = in.text(); }},
-      {"ready", kScenario, measuring("TEXT", "Time until this appears on standard output"),
+      {"ready", kScenario,
+       measuring("TEXT",
+                 "Time until this appears on standard output; or wait for it from a service"),
        [](In in, Out out) {
          out.spec.ready = in.text();
          out.spec.measure = Measure::kReady;
@@ -107,6 +115,12 @@ std::vector<Key> keys_of_a_scenario() {
        [](In in, Out out) {
          out.spec.measure = kMeasures.at(in.index_among(measure_names())).measure;
        }},
+      {"service", kScenario,
+       measuring("CMD", "Start this server on {port}; the command is its client"),
+       [](In in, Out out) { read_service(in, out.spec); }},
+      {"files", kScenario,
+       measuring("GLOB", "Compare the sizes of these built files; may be repeated", Arity::kEach),
+       [](In in, Out out) { read_files(in, out.spec); }},
       {"instructions", kScenario, measuring("counters|valgrind", "Count instructions"),
        [](In in, Out out) { out.spec.instructions = read_instructions(in, out.spec); }},
       {"prepare", kScenario, measuring("CMD", "Run this before each sample, untimed", Arity::kEach),
@@ -127,7 +141,9 @@ std::vector<Key> keys_of_a_scenario() {
       {"timeout",
        kScenario,
        {FlagGroup::kSuite, "SECONDS", "The longest that one process may take (default: 600)"},
-       [](In in, Out out) { out.spec.timeout_seconds = in.number(0.001, 1e6); }},
+       [](In in, Out out) {
+         out.spec.start_seconds = out.spec.timeout_seconds = in.number(0.001, 1e6);
+       }},
       {"cpu", kScenario, sides("N|none", "The CPU to pin to (default: an idle one)"),
        [](In in, Out out) {
          out.spec.pinned = in.scalar() != "none";
@@ -153,9 +169,15 @@ std::vector<Key> keys_of_a_decision() {
   return {
       {"protocol", kDecision, measuring("trials|blocks|sequential", "Default: sequential")},
       {"gate", kDecision,
-       measuring("METRIC", "A metric that decides, perhaps with :higher or :lower; may be repeated",
+       measuring("METRIC",
+                 "A metric that decides, perhaps with :higher, :lower or :exact; may be repeated",
                  Arity::kEach),
        [](In in, Out out) { read_gates(in, out.spec); }},
+      {"benchmarks",
+       kDecision,
+       {},
+       [](In in, Out out) { read_benchmark_rules(in, out.spec); },
+       unless_a_framework},
       {"pairing", kDecision,
        measuring("consecutive|lockstep|auto",
                  "Default: auto; consecutive under trials, and for exit under blocks"),

@@ -99,11 +99,13 @@ Protocol read_protocol(const Settings& settings, const ScenarioSpec& spec) {
 }
 
 Decision default_decision(Protocol protocol, const ScenarioSpec& spec) {
-  const bool is_simulated = spec.instructions == Instructions::kValgrind;
-  Decision decision{
-      .rules = default_rules(protocol),
-      .gates = {{std::string(is_simulated ? "instructions" : spec.traits().default_gate)}},
-      .layouts = kAutoLayouts};
+  Decision decision{.rules = default_rules(protocol), .layouts = kAutoLayouts};
+  std::string_view gates =
+      traits_of(spec.client_reports ? Measure::kReport : spec.measure).default_gates;
+  if (spec.instructions == Instructions::kValgrind) gates = "instructions";
+  for (auto& metric : split(gates))
+    decision.gates.push_back(
+        {.metric = std::move(metric), .exact = spec.measure == Measure::kFiles});
   // A whole command's gate would move to CPU time, which `blocks` leaves to the user to ask for.
   if (protocol == Protocol::kBlocks && spec.traits().timing != Timing::kCpuTime)
     decision.pairing = Pairing::kAuto;
@@ -123,13 +125,22 @@ ScenarioSpec read_scenario(const Settings& settings, Suite& suite) {
     settings.first_of({"measure", "ready"})
         ->fail("the measure 'ready' needs the text to wait for, in --ready or the key ready");
   }
+  if ((spec.measure == Measure::kService && spec.service.empty()) ||
+      (spec.measure == Measure::kFiles && spec.files.empty()))
+    settings.find("measure")->fail(
+        fmt::format("this measure needs the key `{}`", spec.traits().name));
   const Setting* name = settings.find("name");
   const bool differ = spec.commands.base != spec.commands.head;
   spec.name = name != nullptr ? name->text()
-                              : (differ ? spec.commands.base + " → " : "") + spec.commands.head;
+                              : (differ ? spec.commands.base + " → " : "") + spec.commands.head +
+                                    join(spec.files, ", ");
   spec.declared_name = spec.name = valid_utf8(spec.name);
   spec.decision = default_decision(read_protocol(settings, spec), spec);
   read_keys(settings, {KeyKind::kDecision}, {suite, spec});
+  if (spec.measure == Measure::kFiles) {
+    spec.decision.pairing = Pairing::kConsecutive;
+    spec.decision.layouts = 1;
+  }
   return spec;
 }
 
@@ -138,7 +149,8 @@ std::vector<ScenarioSpec> expand(const ScenarioSpec& spec, const Setting* parame
   if (parameters == nullptr) return {spec};
   std::vector<ScenarioSpec> grid{spec};
   for (const auto& [name, values] : parameters->members()) {
-    if (name == "dir" || name == "head" || name == "data" || name == "size")
+    if (name == "dir" || name == "head" || name == "data" || name == "size" ||
+        (name == "port" && spec.measure == Measure::kService))
       values.fail("this placeholder is taken");
     const auto items = values.items();
     if (items.empty()) values.fail("a parameter needs at least one value");
@@ -187,7 +199,8 @@ Suite read_tables(const toml::table& file, const std::string& source, const Over
   std::set<std::string> names;
   IdleKeys idle_keys;
   const auto add = [&](const Settings& settings, const Setting& place) {
-    if (settings.find("command") == nullptr) place.fail("the key 'command' is missing");
+    if (settings.first_of({"command", "files"}) == nullptr)
+      place.fail("the key 'command' is missing");
     for (auto& spec : expand(read_scenario(settings, suite), settings.find("parameters"))) {
       if (!names.insert(spec.name).second)
         place.fail(fmt::format("the name {} is used twice", quote(spec.name)));
@@ -201,7 +214,8 @@ Suite read_tables(const toml::table& file, const std::string& source, const Over
     const auto own = table.members(keys_but(KeyKind::kSuite));
     add(Settings({&flags, &own, &top}), table);
   }
-  if (const auto* command = global.find("command"); command != nullptr && suite.scenarios.empty())
+  if (const auto* command = global.first_of({"command", "files"});
+      command != nullptr && suite.scenarios.empty())
     add(global, *command);
   if (suite.scenarios.empty())
     throw InputError("{}: no scenario; add a [[scenario]] table with a command", source);
@@ -231,10 +245,19 @@ Suite read_suite(const fs::path& path, const Overrides& flags) {
   return parse_suite(read_file(path, kMebibyte), path.string(), flags);
 }
 
-Suite suite_of_commands(const Strings& commands, Overrides flags) {
-  flags["command"] = {commands.back()};
-  flags["base-command"] = {commands.front()};
-  return read_tables({}, "", flags);
+Suite suite_of_commands(const Strings& commands, const Overrides& flags) {
+  if (commands.empty()) return read_tables({}, "", flags);
+  toml::array scenarios;
+  for (auto head = commands.begin() + (commands.size() > 1 ? 1 : 0); head != commands.end();
+       ++head) {
+    toml::table scenario{{"base-command", commands.front()}, {"command", *head}};
+    if (const auto repeats =
+            std::count(commands.begin() + 1, std::max(head, commands.begin() + 1), *head);
+        repeats > 0)
+      scenario.insert("name", fmt::format("{} → {} #{}", commands.front(), *head, repeats + 1));
+    scenarios.push_back(std::move(scenario));
+  }
+  return read_tables(toml::table{{"scenario", std::move(scenarios)}}, "", flags);
 }
 
 void select_scenarios(Suite& suite, const Strings& names) {

@@ -38,6 +38,14 @@ struct ScenarioSpec {
   std::vector<std::uint64_t> sizes;
   Measure measure = Measure::kExit;
   std::string ready;
+  /// The server that `commands` are clients of.
+  std::string service;
+  /// The client prints a report.
+  bool client_reports = false;
+  /// How long the server may take to be ready.
+  double start_seconds = 30;
+  /// Patterns of the built files whose sizes are recorded.
+  Strings files;
   bool shell = false;
   Variables environment;
   std::string input;
@@ -88,8 +96,9 @@ using Overrides = std::map<std::string, Strings>;
 [[nodiscard]] Suite parse_suite(std::string_view text, const std::string& source,
                                 const Overrides& flags = {});
 [[nodiscard]] Suite read_suite(const fs::path& path, const Overrides& flags = {});
-/// One scenario, of a base and a head command or of one for both.
-[[nodiscard]] Suite suite_of_commands(const Strings& commands, Overrides flags);
+/// One scenario for each command after the first, which is the base; or one for a lone command,
+/// or for the flag `files`.
+[[nodiscard]] Suite suite_of_commands(const Strings& commands, const Overrides& flags);
 
 /// Keeps the scenarios with these names, or all of them for no name.
 void select_scenarios(Suite& suite, const Strings& names);

@@ -3,10 +3,28 @@
 #include <algorithm>
 #include <set>
 
+#include "common/artifact/limits.hpp"
 #include "common/support/error.hpp"
+#include "common/support/units.hpp"
 
 namespace benchpair {
 namespace {
+
+/// A number in the metric's own unit, or text such as "250 KiB".
+double read_limit(const Setting& setting, Gate& gate) {
+  const std::string text(trim(setting.scalar()));
+  const std::size_t unit_start = text.find_last_of("0123456789.") + 1;
+  const auto number = parse_number(text.substr(0, unit_start));
+  const auto unit = unit_start == text.size() ? Unit{} : known_unit(text.substr(unit_start));
+  if (!number || !unit || *number < 0 || *number * unit->factor > kLargestReading)
+    setting.fail(fmt::format(
+        R"(expected a number, a size such as "250 KiB" or a time such as "20 ms", found {})",
+        quote(text)));
+  if (!unit->kept_in.empty() && !gate.unit.empty() && gate.unit != unit->kept_in)
+    setting.fail("one limit is a size, and the other a time");
+  if (!unit->kept_in.empty()) gate.unit = unit->kept_in;
+  return *number * unit->factor;
+}
 
 Gate read_gate(const Setting& setting, std::string metric) {
   Gate gate{std::move(metric)};
@@ -15,11 +33,16 @@ Gate read_gate(const Setting& setting, std::string metric) {
     gate.threshold = setting.fraction();
     return gate;
   }
-  for (const auto& [key, value] : setting.members({"metric", "threshold", "direction"})) {
+  for (const auto& [key, value] :
+       setting.members({"metric", "threshold", "direction", "exact", "max", "min"})) {
     if (key == "metric") gate.metric = value.text();
     if (key == "threshold") gate.threshold = value.fraction();
     if (key == "direction") gate.better = value.choice<Direction>();
+    if (key == "exact") gate.exact = value.boolean();
+    if (key == "max") gate.max = read_limit(value, gate);
+    if (key == "min") gate.min = read_limit(value, gate);
   }
+  if (gate.max && gate.min > gate.max) setting.fail("its min is above its max");
   if (gate.metric.empty()) setting.fail("this gate names no metric");
   return gate;
 }
@@ -70,6 +93,8 @@ std::vector<std::uint64_t> read_sizes(const Setting& setting, const ScenarioSpec
       item.fail(fmt::format("the size {} is repeated", item.scalar()));
   }
   if (sizes.size() < 2) setting.fail("a slope needs at least two sizes");
+  if (spec.measure == Measure::kService || spec.measure == Measure::kFiles)
+    setting.fail("a service or a list of files takes `parameters` instead");
   if (spec.traits().harness == Harness::kFramework)
     setting.fail("a framework's benchmarks have their own sizes");
   const auto uses_size = [](const auto& text) { return contains(text, "{size}"); };
@@ -109,6 +134,50 @@ std::size_t read_layouts(const Setting& setting) {
   return count;
 }
 
+void read_service(const Setting& setting, ScenarioSpec& spec) {
+  spec.service = read_command(setting, spec.shell);
+  const bool passes_port = std::ranges::any_of(
+      spec.environment, [](const auto& variable) { return contains(variable.second, "{port}"); });
+  if (!contains(spec.service, "{port}") && !passes_port)
+    setting.fail("the server must listen on {port}; put that in its command or in `env`");
+  spec.client_reports = spec.measure == Measure::kReport;
+  if (spec.traits().harness != Harness::kCommand && spec.measure != Measure::kService)
+    setting.fail("its client is timed as a whole, or has the measure 'report'");
+  spec.measure = Measure::kService;
+}
+
+void read_files(const Setting& setting, ScenarioSpec& spec) {
+  spec.files = read_inner_paths(setting);
+  if (spec.files.empty()) setting.fail("expected at least one pattern");
+  if (!spec.commands.head.empty() ||
+      (spec.measure != Measure::kExit && spec.measure != Measure::kFiles))
+    setting.fail("a scenario has files or a command, not both; `build` makes the files");
+  spec.measure = Measure::kFiles;
+}
+
+void read_benchmark_rules(const Setting& setting, ScenarioSpec& spec) {
+  constexpr std::size_t kMostRules = 100;
+  std::vector<BenchmarkRule> rules;
+  for (const auto& [pattern, value] : setting.members()) {
+    if (pattern.size() > kLongestName)
+      value.fail(fmt::format("a pattern may have {} bytes", kLongestName));
+    const std::string text = value.scalar();
+    const auto treatment = from_name<Treatment>(text);
+    if (!treatment && text.find_first_of("0123456789") == std::string::npos)
+      value.fail(fmt::format(
+          R"(expected a threshold such as "10%", "report-only" or "skip", found {})", quote(text)));
+    rules.push_back({pattern, treatment.value_or(Treatment::kGate),
+                     treatment ? std::nullopt : std::optional(value.fraction())});
+  }
+  if (rules.size() > kMostRules)
+    setting.fail(fmt::format("at most {} patterns are allowed", kMostRules));
+  // A table has no order, so the pattern that spells out most comes first.
+  std::ranges::stable_sort(rules, std::greater{}, [](const BenchmarkRule& rule) {
+    return std::ssize(rule.pattern) - std::ranges::count(rule.pattern, '*');
+  });
+  if (spec.traits().harness == Harness::kFramework) spec.decision.benchmarks = std::move(rules);
+}
+
 void read_gates(const Setting& setting, ScenarioSpec& spec) {
   constexpr std::size_t kMostGates = 100;
   std::vector<Gate> gates;
@@ -132,7 +201,10 @@ void read_gates(const Setting& setting, ScenarioSpec& spec) {
   if (spec.measure == Measure::kExit && spec.instructions == Instructions::kNone &&
       std::ranges::count(gates, "instructions", &Gate::metric) > 0)
     spec.instructions = Instructions::kCounters;
+  for (auto& gate : gates) gate.exact |= spec.measure == Measure::kFiles;
   spec.decision.gates = std::move(gates);
+  // Lockstep has nothing to add to values that do not vary.
+  if (is_all_exact(spec.decision)) spec.decision.pairing = Pairing::kConsecutive;
 }
 
 }  // namespace benchpair

@@ -18,6 +18,10 @@ namespace benchpair {
 [[nodiscard]] Instructions read_instructions(const Setting& setting, const ScenarioSpec& spec);
 [[nodiscard]] Pairing read_pairing(const Setting& setting, const ScenarioSpec& spec);
 [[nodiscard]] std::size_t read_layouts(const Setting& setting);
+/// Each of these two also sets the measure.
+void read_service(const Setting& setting, ScenarioSpec& spec);
+void read_files(const Setting& setting, ScenarioSpec& spec);
+void read_benchmark_rules(const Setting& setting, ScenarioSpec& spec);
 /// A gate on instructions also turns their counting on.
 void read_gates(const Setting& setting, ScenarioSpec& spec);
 

@@ -36,6 +36,7 @@ void record_suite(const Suite& suite, SideProvenance& provenance) {
     commands +=
         fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n", spec.name, spec.commands.base, spec.commands.head,
                     spec.input, join(spec.prepare, "\n"), join(spec.cleanup, "\n"));
+    commands += spec.service + join(spec.files, "\n");
     for (const auto& [name, value] : spec.environment)
       environment += fmt::format("{}\n{}={}\n", spec.name, name, value);
   }

@@ -15,8 +15,10 @@
 #include "runner/explain/explain.hpp"
 #include "runner/frameworks/framework_sampler.hpp"
 #include "runner/measures/command_sampler.hpp"
+#include "runner/measures/file_sampler.hpp"
 #include "runner/measures/worker_sampler.hpp"
 #include "runner/sampling/protocols.hpp"
+#include "runner/services/service_sampler.hpp"
 
 namespace benchpair {
 namespace {
@@ -103,6 +105,8 @@ std::unique_ptr<Sampler> sampler_for_measure(Launcher launcher) {
   const Harness harness = launcher.spec().traits().harness;
   if (harness == Harness::kCommand) return std::make_unique<CommandSampler>(std::move(launcher));
   if (harness == Harness::kWorker) return std::make_unique<WorkerSampler>(std::move(launcher));
+  if (harness == Harness::kService) return std::make_unique<ServiceSampler>(std::move(launcher));
+  if (harness == Harness::kFiles) return std::make_unique<FileSampler>(std::move(launcher));
   return std::make_unique<FrameworkSampler>(std::move(launcher));
 }
 

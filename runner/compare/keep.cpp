@@ -15,12 +15,14 @@ void replace_with_copy(const fs::path& from, const fs::path& to) {
   copy_files(from, list_files(from), to);
 }
 
-/// As a user would type it. With sizes, it is for the largest.
-std::string shell_command(const ScenarioSpec& spec, const Folders& folders, Side side) {
+/// As a user would type it. With sizes, it is for the largest. A server gets some port.
+std::string shell_command(const std::string& command, const ScenarioSpec& spec,
+                          const Folders& folders, Side side) {
   Variables values = folders.variables(side);
   values.insert(spec.parameters.begin(), spec.parameters.end());
+  values.try_emplace("port", side == Side::kBase ? "8001" : "8002");
   if (!spec.sizes.empty()) values["size"] = std::to_string(spec.sizes.back());
-  Strings words = command_words(spec.commands[side], values, spec.shell);
+  Strings words = command_words(command, values, spec.shell);
   Variables environment = take_assignments(words);
   environment.merge(folders.redirections->environment(spec.environment, values));
   std::string line = "cd " + shell_word(folders.sides[side].string()) + " &&";
@@ -54,9 +56,13 @@ void keep_sides(const Suite& suite, const Workspace& workspace, const fs::path& 
     kept.sides[side] = inside == "." ? place / name_of(side) : place / name_of(side) / inside;
   }
   for (const auto& spec : suite.scenarios) {
-    for (const Side side : kSides)
-      log::info(fmt::format("kept the {} of {}: {}", name_of(side), spec.name,
-                            shell_command(spec, kept, side)));
+    for (const Side side : kSides) {
+      for (const auto& command : {spec.service, spec.commands[side]}) {
+        if (!command.empty())
+          log::info(fmt::format("kept the {} of {}: {}", name_of(side), spec.name,
+                                shell_command(command, spec, kept, side)));
+      }
+    }
   }
 }
 

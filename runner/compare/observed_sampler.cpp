@@ -10,7 +10,7 @@ namespace {
 constexpr const char* kWayOut = "check-sides = false (--no-check-sides) turns this check off";
 
 bool names_head(const ScenarioSpec& spec) {
-  std::string all = spec.commands.base + spec.input + join(spec.prepare, " ");
+  std::string all = spec.commands.base + spec.service + spec.input + join(spec.prepare, " ");
   for (const auto& [name, value] : spec.environment) all += value;
   return contains(all, "{head}");
 }
@@ -82,7 +82,10 @@ std::optional<Sighting> ObservedSampler::start_traced(Scenario& record) {
 }
 
 void ObservedSampler::start(Scenario& record) {
-  const bool checks = workspace_.checks_sides() && !record.added;
+  // Files are found inside each side, and nothing runs.
+  if (spec_.measure == Measure::kFiles) workspace_.trust_builds();
+  const bool checks =
+      workspace_.checks_sides() && !record.added && spec_.measure != Measure::kFiles;
   if (!checks) inner_->start(record);
   const auto sighting = checks ? start_traced(record) : std::nullopt;
   if (spec_.traits().harness == Harness::kCommand)

@@ -160,7 +160,10 @@ std::string interpreters_of(const Suite& suite, const Folders& folders, Side sid
   std::set<std::string> asked;
   std::set<std::string> versions;
   for (const auto& spec : suite.scenarios) {
-    process::Command command = Launcher(spec, folders, process::chores(), 0).command(side);
+    if (spec.measure == Measure::kFiles) continue;
+    const Launcher launcher(spec, folders, process::chores(), 0);
+    process::Command command =
+        spec.service.empty() ? launcher.command(side) : launcher.server(side);
     const std::string program =
         spec.shell ? split(command.words.back()).front() : command.words.front();
     command.words = {program, "--version"};

@@ -6,6 +6,7 @@
 #include "common/analysis/analyze.hpp"
 #include "common/artifact/serialize.hpp"
 #include "common/report/text.hpp"
+#include "common/support/inert.hpp"
 #include "common/support/log.hpp"
 #include "runner/compare/provenance.hpp"
 
@@ -21,6 +22,25 @@ Overrides overrides_of(const cli::Arguments& arguments, Overrides overrides) {
     if (key.flag.arity == Arity::kCommas) values = split(arguments.text(key.name), ", ");
   }
   return overrides;
+}
+
+/// As in `bench-run gzip big.txt small.txt`, where the shell has made three commands of one.
+void refuse_unquoted(const Strings& commands) {
+  if (commands.size() <= 2) return;
+  for (const auto& command : commands) {
+    const bool is_one_word =
+        split(command).size() == 1 && command.find_first_of("{=") == std::string::npos;
+    const bool is_built_later =
+        command.starts_with("./") || (contains(command, "/") && !fs::exists(command));
+    const auto program =
+        is_one_word && !is_built_later ? process::find_program({.words = {command}}) : std::nullopt;
+    if (!is_one_word || is_built_later || (program && access(program->c_str(), X_OK) == 0))
+      continue;
+    throw InputError(
+        "{} is no command; put each command in quotes, as in bench-run 'gzip -1 file' 'gzip -9 "
+        "file'",
+        quote(command));
+  }
 }
 
 fs::path find_suite(const cli::Arguments& arguments, const fs::path& head) {
@@ -60,20 +80,17 @@ std::vector<cli::Flag> suite_flags() {
 
 Request::Request(const cli::Arguments& arguments, const fs::path& output, Overrides defaults) {
   const Strings& commands = arguments.operands();
-  if (commands.size() > 2)
-    throw InputError(
-        "expected one or two commands, found {}; put each in quotes, as in bench-run 'gzip -1 "
-        "file' 'gzip -9 file'",
-        commands.size());
-  if (!commands.empty())
-    arguments.forbid({"suite", "scenario"}, "cannot be combined with a command");
+  refuse_unquoted(commands);
+  const bool has_suite = commands.empty() && !arguments.has("files");
+  if (!has_suite)
+    arguments.forbid({"suite", "scenario"}, "cannot be combined with a command or with --files");
   if (arguments.has("baseline"))
     arguments.forbid({"base-directory"}, "cannot be combined with --baseline");
   const fs::path head = arguments.text("head-directory", arguments.text("package-directory", "."));
   const Overrides overrides = overrides_of(arguments, std::move(defaults));
-  if (commands.empty()) sources_.suite = find_suite(arguments, head);
-  suite_ = commands.empty() ? read_suite(sources_.suite, overrides)
-                            : suite_of_commands(commands, overrides);
+  if (has_suite) sources_.suite = find_suite(arguments, head);
+  suite_ =
+      has_suite ? read_suite(sources_.suite, overrides) : suite_of_commands(commands, overrides);
   for (const auto& warning : suite_.warnings) log::warning(warning);
   select_scenarios(suite_, arguments.all("scenario"));
   find_sources(arguments, head, output);

@@ -38,8 +38,9 @@ std::vector<std::size_t> metrics_to_explain(Explain when, const Scenario& record
   });
   // Under a fixed protocol, only the metrics' names keep a worker's or a framework's benchmarks
   // apart.
+  const Harness harness = traits_of(record.measure).harness;
   const bool by_name =
-      record.benchmarks.empty() && traits_of(record.measure).harness != Harness::kCommand;
+      record.benchmarks.empty() && (harness == Harness::kWorker || harness == Harness::kFramework);
   std::set<std::pair<std::size_t, std::string>> benchmarks;
   std::vector<std::size_t> metrics;
   for (const Endpoint* endpoint : endpoints) {

@@ -17,6 +17,11 @@ function save() {
   });
 }
 process.once("exit", save);
+// That is how a server, or a test runner's worker, is told to end.
+process.once("SIGTERM", () => {
+  save();
+  if (process.listenerCount("SIGTERM") === 0) process.kill(process.pid, "SIGTERM");
+});
 
 // A process that is timed until it is ready gets killed as soon as it says so.
 const ready = process.env.BENCHPAIR_READY;

@@ -11,7 +11,7 @@
 
 #include "common/files/descriptor.hpp"
 #include "common/process/affinity.hpp"
-#include "common/process/job.hpp"
+#include "common/process/command.hpp"
 #include "common/process/tracing.hpp"
 #include "common/stats/random.hpp"
 #include "runner/explain/unwinder.hpp"
@@ -210,7 +210,7 @@ class StackTracer {
 Strings stack_tracer_words(const fs::path& log) {
   Strings cpus;
   for (const int cpu : process::allowed_cpus()) cpus.push_back(std::to_string(cpu));
-  return process::tracer_words(kStackTracer, {log, join(cpus, ",")});
+  return process::helper_words(kStackTracer, {log, join(cpus, ",")});
 }
 
 void trace_stacks(const Strings& arguments) {

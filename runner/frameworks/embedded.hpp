@@ -6,5 +6,7 @@ namespace benchpair::embedded {
 
 /// The text of benchpair_pytest.py.
 [[nodiscard]] std::string_view pytest_plugin();
+/// The text of benchpair_vitest.mjs.
+[[nodiscard]] std::string_view vitest_plugin();
 
 }  // namespace benchpair::embedded

@@ -11,10 +11,13 @@ const Framework& framework_for(Measure measure) {
                 .list = list_google_benchmark,
                 .read = read_google_benchmark,
                 .rates_use_cpu_time = true},
-      Framework{Measure::kPytestBenchmark, list_pytest, pytest_together},
+      Framework{Measure::kPytestBenchmark, list_pytest, with_plan},
       Framework{Measure::kCriterion, list_criterion},
       Framework{Measure::kJmh, list_jmh},
-      Framework{Measure::kPyperf, list_pyperf}};
+      Framework{Measure::kPyperf, list_pyperf},
+      Framework{Measure::kVitest, list_vitest, with_plan, read_vitest},
+      Framework{
+          .measure = Measure::kJson, .list = list_json, .read = read_json, .is_unknown = true}};
   return *std::ranges::find(kFrameworks, measure, &Framework::measure);
 }
 
@@ -29,6 +32,29 @@ std::string Context::compile(const Command& command) const {
   build_seconds += process::seconds_since(began);
   launcher.require_success(side, command, outcome);
   return outcome.output;
+}
+
+Command with_plan(const Context& context, Command command, const Plan& plan) {
+  std::string lines;
+  for (const auto& [name, count] : plan) lines += fmt::format("{} {}\n", count, name);
+  write_file(command.environment["BENCHPAIR_PLAN"] = context.scratch / "plan", lines);
+  command.environment["BENCHPAIR_PIPES"] = command.talks_in;
+  return command;
+}
+
+Listing list_through_plugin(const Context& context, const Command& command) {
+  Command once = command;
+  const fs::path names = once.environment["BENCHPAIR_LIST"] = context.scratch / "names";
+  write_file(names, "");
+  context.run(once);
+  Listing listing;
+  for (const auto& line : split(read_file(names), "\n")) {
+    // The count goes in the plan.
+    if (line.starts_with('+'))
+      listing.calls[line.substr(1)] = {command, [](std::uint64_t) { return Strings{}; }};
+    if (line.starts_with('-')) listing.skipped.push_back(line.substr(1));
+  }
+  return listing;
 }
 
 Command with(Command command, const Strings& words) {

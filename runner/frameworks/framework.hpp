@@ -15,6 +15,9 @@ using process::Command;
 /// How long one reading should take, where we choose. It is some forty turns.
 inline constexpr double kReadingMs = 25;
 
+/// The one call of a harness that cannot be asked for less.
+inline constexpr const char* kAllBenchmarks = "all benchmarks";
+
 /// How to run one benchmark.
 struct Call {
   /// For as many iterations as the framework sees fit.
@@ -66,6 +69,9 @@ struct Framework {
   formats::Results (*read)(const Context&, const std::string& output) = read_results_file;
   /// Its rates are for a second of CPU time, unless a benchmark's name says otherwise.
   bool rates_use_cpu_time = false;
+  /// We know nothing of the harness: its one call runs all benchmarks, and its times may be means
+  /// or medians.
+  bool is_unknown = false;
 };
 
 [[nodiscard]] const Framework& framework_for(Measure measure);
@@ -74,14 +80,22 @@ Listing list_criterion(const Context& context, Command command);
 Listing list_go(const Context& context, Command command);
 Listing list_google_benchmark(const Context& context, Command command);
 Listing list_jmh(const Context& context, Command command);
+Listing list_json(const Context& context, Command command);
 Listing list_pyperf(const Context& context, Command command);
 Listing list_pytest(const Context& context, Command command);
+Listing list_vitest(const Context& context, Command command);
 formats::Results read_go(const Context& context, const std::string& output);
 formats::Results read_google_benchmark(const Context& context, const std::string& output);
-Command pytest_together(const Context& context, Command command, const Plan& plan);
+formats::Results read_json(const Context& context, const std::string& output);
+formats::Results read_vitest(const Context& context, const std::string& output);
 
 // For the files of the frameworks.
 
+/// For a plugin of ours: the plan as lines of "COUNT NAME", and the pipes, in its variables.
+[[nodiscard]] Command with_plan(const Context& context, Command command, const Plan& plan);
+/// Runs it with BENCHPAIR_LIST naming a file, where the plugin marks each name with + or, if it is
+/// skipped, with -.
+[[nodiscard]] Listing list_through_plugin(const Context& context, const Command& command);
 [[nodiscard]] Command with(Command command, const Strings& words);
 /// Adds the words, unless the user set the flag that they start with, under that name or `alias`.
 void add_default(Command& command, const Strings& words, const std::string& alias = "");

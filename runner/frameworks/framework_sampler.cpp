@@ -25,6 +25,33 @@ int power_of_share(const frameworks::Framework& framework, const Metric& metric)
   return contains(unit, "/") && formats::milliseconds_in(unit.substr(unit.rfind('/') + 1)) ? -1 : 0;
 }
 
+/// Notes it in the record, if so.
+bool is_excluded(Scenario& record, const std::string& benchmark) {
+  const bool is_skipped = rule_for(record.decision, benchmark).treatment == Treatment::kSkip;
+  if (is_skipped) record.unmatched["excluded"].push_back(valid_utf8(benchmark));
+  return is_skipped;
+}
+
+/// About how many calls a reading stands for, where the harness does not say: those that fit in its
+/// share of half the run.
+double likely_calls(const formats::Observed& observed, std::size_t benchmarks,
+                    const process::Exit& exit) {
+  if (observed.metric.quantity != "time" || !(observed.mean() > 0)) return 0;
+  const double call_ms = observed.metric.unit == "ms" ? observed.mean() : 1e3 / observed.mean();
+  return process::milliseconds(exit.ended - exit.started) / 2 / static_cast<double>(benchmarks) /
+         call_ms;
+}
+
+void note_ungated(Scenario& record, const std::vector<Metric>& metrics) {
+  const auto ungated = std::ranges::find_if(metrics, [&](const Metric& metric) {
+    return !metric.knows_direction && gate_for(record.decision, metric) == nullptr;
+  });
+  if (ungated == metrics.end()) return;
+  record.notes.push_back(fmt::format(
+      R"(what is no time, rate or size is only shown; to gate it, say which way is better, as in gate = ["*", "{}:lower"])",
+      one_line(ungated->quantity)));
+}
+
 /// Lets both sides run from one meeting to the next, and notes the turns of each timed part.
 void follow_meetings(Session& session, PerSide<std::map<std::string, process::Turns>>& turns) {
   process::Running& running = session.running();
@@ -96,10 +123,13 @@ void FrameworkSampler::start(Scenario& record) {
   formats::list_unmatched(names.base, names.head, record);
   for (const auto& [name, call] : listings_.head.calls) {
     if (!listings_.base.calls.contains(name)) continue;
+    if (!framework_.is_unknown && is_excluded(record, name)) continue;
     benchmarks_.push_back({name});
     if (stops_by_benchmark(record)) record.benchmarks.push_back(valid_utf8(name));
   }
-  if (benchmarks_.empty()) throw RunError("the sides have no benchmark in common");
+  if (benchmarks_.empty())
+    throw RunError("the sides have no benchmark in common{}",
+                   record.unmatched.contains("excluded") ? " that `benchmarks` does not skip" : "");
 }
 
 PerSide<FrameworkSampler::Yield> FrameworkSampler::run(const Scenario& record,
@@ -129,40 +159,56 @@ PerSide<FrameworkSampler::Yield> FrameworkSampler::run(const Scenario& record,
   return yields;
 }
 
+bool FrameworkSampler::is_anothers(const std::string& benchmark,
+                                   const formats::Observed& observed) const {
+  // A filter may let a similar name through, and a shared process runs others too.
+  const bool is_renamed = !listings_.head.calls.at(benchmark).prefix.empty();
+  return !is_renamed && observed.benchmark != benchmark &&
+         listings_.head.calls.contains(observed.benchmark);
+}
+
+void FrameworkSampler::require_result(Side side, const std::string& benchmark,
+                                      const formats::Results& results) const {
+  const auto is_own = [&](const formats::Observed& observed) {
+    return !is_anothers(benchmark, observed);
+  };
+  if (results.skipped().contains(benchmark) || std::ranges::any_of(results.series(), is_own))
+    return;
+  throw SideFailure(
+      side, framework_.is_unknown
+                ? "printed no benchmark"
+                : fmt::format("benchmark {} was listed, but gave no result", quote(benchmark)));
+}
+
 void FrameworkSampler::get_to_know(Scenario& record, const Slot& slot,
                                    const PerSide<Yield>& yields) {
   Common& benchmark = benchmarks_[slot.benchmark];
   auto& metrics = benchmark.metrics.emplace();
-  // A filter may let a similar name through, and a shared process runs others too.
-  const bool is_renamed = !listings_.head.calls.at(benchmark.name).prefix.empty();
-  const auto is_anothers = [&](const formats::Observed& observed) {
-    return !is_renamed && observed.benchmark != benchmark.name &&
-           listings_.head.calls.contains(observed.benchmark);
-  };
   double iterations = 0;
   for (const auto& head : yields.head.results.series()) {
     const formats::Observed* base = yields.base.results.find(head.metric.name);
-    if (base == nullptr || is_anothers(head)) continue;
+    if (base == nullptr || is_anothers(benchmark.name, head)) continue;
+    if (framework_.is_unknown && is_excluded(record, head.benchmark)) continue;
+    if (base->metric.unit != head.metric.unit)
+      throw RunError("{} is in {} on the base, and in {} on the head", quote(head.metric.name),
+                     quote(base->metric.unit), quote(head.metric.unit));
     Metric& metric = metrics.emplace_back(head.metric);
     metric.benchmark = slot.pair->benchmark;
     if (const std::string lack = formats::lacking_direction(record.decision, metric); !lack.empty())
       throw RunError("{}", lack);
     // The slower side decides, or a large regression would make the readings endless.
-    const double calls = std::min(base->calls, head.calls);
+    const double calls =
+        framework_.is_unknown
+            ? likely_calls(head, yields.head.results.series().size(), yields.head.exit)
+            : std::min(base->calls, head.calls);
     if (calls >= 1) metric.repetitions = static_cast<std::uint64_t>(std::min(calls, 1e15));
     if (metric.quantity != "time" || metric.unit != "ms" || calls < 1) continue;
     const double fitting = frameworks::kReadingMs / std::max({base->mean(), head.mean(), 1e-7});
     const double repeats = shares_processes() ? 1 : static_cast<double>(head.pooled().size());
     iterations = std::max({iterations, calls / repeats, fitting});
   }
-  for (const Side side : kSides) {
-    const formats::Results& results = yields[side].results;
-    const auto is_own = [&](const formats::Observed& observed) { return !is_anothers(observed); };
-    const bool was_skipped = results.skipped().contains(benchmark.name);
-    if (!was_skipped && std::ranges::none_of(results.series(), is_own))
-      throw SideFailure(
-          side, fmt::format("benchmark {} was listed, but gave no result", quote(benchmark.name)));
-  }
+  for (const Side side : kSides) require_result(side, benchmark.name, yields[side].results);
+  if (framework_.is_unknown) note_ungated(record, metrics);
   const auto can_count = [&](Side side) {
     return listings_[side].calls.at(benchmark.name).counted != nullptr;
   };
@@ -185,8 +231,10 @@ void FrameworkSampler::take_in(Scenario& record, const Slot& slot, Side side, co
     // Repetitions inside one process are one observation. Their median would pick those that no
     // turn cut into.
     const double value =
-        observed->mean() * std::pow(turns.share(metric.unit == "ms" ? observed->total : 0),
-                                    power_of_share(framework_, metric));
+        framework_.is_unknown
+            ? clock_.real_mean(*slot.pair, side, metric, observed->mean(), turns)
+            : observed->mean() * std::pow(turns.share(metric.unit == "ms" ? observed->total : 0),
+                                          power_of_share(framework_, metric));
     if (metric.quantity == "time" && metric.unit == "ms") timed_ms += value * observed->calls;
     metric.name.insert(0, listings_.head.calls.at(benchmark.name).prefix);
     table_.put(record, sample, std::move(metric), {value});
@@ -197,6 +245,7 @@ void FrameworkSampler::take_in(Scenario& record, const Slot& slot, Side side, co
 }
 
 std::optional<Rehearsal> FrameworkSampler::rehearse(const Metric& metric, Side side) {
+  if (framework_.is_unknown) throw RunError("one benchmark cannot be run alone");
   // Enough that the framework's own start is the smaller part.
   constexpr std::uint64_t kReadings = 8;
   const auto has_metric = [&](const Common& benchmark) {

@@ -2,6 +2,7 @@
 
 #include "runner/frameworks/framework.hpp"
 #include "runner/measures/metric_table.hpp"
+#include "runner/measures/report_clock.hpp"
 
 namespace benchpair {
 
@@ -44,6 +45,10 @@ class FrameworkSampler : public Sampler {
                                              bool lockstep);
   [[nodiscard]] formats::Results read(Side side, const process::Outcome& outcome);
   [[nodiscard]] PerSide<Yield> run(const Scenario& record, std::span<const Slot> slots);
+  [[nodiscard]] bool is_anothers(const std::string& benchmark,
+                                 const formats::Observed& observed) const;
+  void require_result(Side side, const std::string& benchmark,
+                      const formats::Results& results) const;
   /// From its first pair: its metrics, and its iterations.
   void get_to_know(Scenario& record, const Slot& slot, const PerSide<Yield>& yields);
   void take_in(Scenario& record, const Slot& slot, Side side, const Yield& yield);
@@ -51,6 +56,7 @@ class FrameworkSampler : public Sampler {
   Launcher launcher_;
   const frameworks::Framework& framework_;
   MetricTable table_;
+  ReportClock clock_;
   TemporaryFolder scratch_;
   PerSide<frameworks::Listing> listings_;
   std::vector<Common> benchmarks_;

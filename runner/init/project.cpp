@@ -2,57 +2,16 @@
 
 #include <algorithm>
 
-#include "common/json/document.hpp"
 #include "common/json/writer.hpp"
-#include "common/process/git.hpp"
 #include "common/suite/words.hpp"
-#include "runner/checkout/tree.hpp"
+#include "runner/init/node.hpp"
 
 namespace benchpair {
 namespace {
 
-class Project {
- public:
-  explicit Project(fs::path folder) : folder_(std::move(folder)) {
-    const auto listed = process::Git(folder_).query(
-        {"ls-files", "-z", "--cached", "--others", "--exclude-standard"});
-    files_ = listed ? split(*listed, {"\0", 1})
-                    : list_files(folder_, {folder_ / "node_modules", folder_ / ".venv",
-                                           folder_ / "target", folder_ / "build"});
-  }
-
-  [[nodiscard]] bool has(const char* file) const { return fs::exists(folder_ / file); }
-  [[nodiscard]] std::string text(const std::string& file) const {
-    std::error_code gone;
-    return fs::file_size(folder_ / file, gone) <= kMebibyte ? read_file(folder_ / file) : "";
-  }
-  /// The files that match the pattern and hold the text.
-  [[nodiscard]] Strings find(const std::string& pattern, std::string_view content) const {
-    Strings found = matching(files_, {pattern});
-    std::erase_if(found, [&](const std::string& file) { return !contains(text(file), content); });
-    return found;
-  }
-
- private:
-  fs::path folder_;
-  Strings files_;
-};
-
 std::string as_words(Strings files) {
   for (auto& file : files) file = shell_word(file);
   return join(files, " ");
-}
-
-void propose_npm(const Project& project, Proposal& proposal) {
-  const json::Document manifest(project.text("package.json"), "package.json");
-  proposal.kinds.emplace_back("npm");
-  proposal.install.emplace_back(project.has("package-lock.json") ? "npm ci" : "npm install");
-  if (manifest.root()["scripts"].has("build")) proposal.build.emplace_back("npm run build");
-  const std::string main =
-      manifest.root().has("main") ? manifest.root()["main"].text() : "index.js";
-  proposal.scenarios.push_back({"load", "node " + shell_word(main)});
-  proposal.steps +=
-      "      - uses: actions/setup-node@v4\n        with:\n          node-version: lts/*\n";
 }
 
 void propose_python(const Project& project, Proposal& proposal) {
@@ -161,7 +120,7 @@ std::string toml_line(std::string_view key, const Value& value) {
 Proposal propose_suite(const fs::path& folder) {
   const Project project(folder);
   Proposal proposal;
-  if (project.has("package.json")) propose_npm(project, proposal);
+  if (project.has("package.json")) propose_node(project, proposal);
   if (project.has("pyproject.toml") || project.has("setup.py") || project.has("requirements.txt"))
     propose_python(project, proposal);
   if (project.has("go.mod")) propose_go(project, proposal);

@@ -64,7 +64,7 @@ void repeat_if_wanted(const process::Command& link, const fs::path& wanted, cons
 Strings link_tracer_words(const fs::path& folder, std::span<const std::size_t> shifts) {
   Strings numbers;
   for (const std::size_t shift : shifts) numbers.push_back(std::to_string(shift));
-  return process::tracer_words(kLinkTracer, {folder, join(numbers, ",")});
+  return process::helper_words(kLinkTracer, {folder, join(numbers, ",")});
 }
 
 void trace_links(const Strings& arguments) {

@@ -72,6 +72,7 @@ process::Command Launcher::for_this_pair(Side side, process::Command command) co
 Variables Launcher::variables(Side side, Size size) const {
   Variables variables = folders_.variables(side);
   variables.insert(spec_.parameters.begin(), spec_.parameters.end());
+  if (ports_[side] != 0) variables["port"] = std::to_string(ports_[side]);
   if (size) variables["size"] = std::to_string(*size);
   return variables;
 }
@@ -79,8 +80,7 @@ Variables Launcher::variables(Side side, Size size) const {
 process::Command Launcher::command_of(const std::string& text, Side side, Size size) const {
   const Variables values = variables(side, size);
   // A framework's command gets flags added, so it is always words.
-  const bool shell = spec_.shell && (spec_.traits().harness != Harness::kFramework ||
-                                     text != spec_.commands[side]);
+  const bool shell = spec_.shell && (!spec_.traits().adds_flags() || text != spec_.commands[side]);
   process::Command command{
       .words = command_words(text, values, shell),
       .directory = folders_.sides[side],

@@ -68,6 +68,11 @@ class Launcher {
   [[nodiscard]] process::Command command(Side side, Size size = {}) const {
     return command_of(spec_.commands[side], side, size);
   }
+  [[nodiscard]] process::Command server(Side side) const {
+    return command_of(spec_.service, side, {});
+  }
+  /// For `{port}`.
+  void use_ports(const PerSide<int>& ports) { ports_ = ports; }
   /// Brings a command that was made earlier up to date with the present pair.
   [[nodiscard]] process::Command for_this_pair(Side side, process::Command command) const;
 
@@ -97,6 +102,7 @@ class Launcher {
   process::Conditions conditions_;
   std::shared_ptr<Watch> watch_ = std::make_shared<Watch>();
   stats::Random random_;
+  PerSide<int> ports_;
   process::Environment pair_environment_;
 };
 

@@ -7,22 +7,34 @@ namespace benchpair {
 
 double ReportClock::real_value(const Pair& pair, Side side, const Metric& metric, double reported,
                                const process::Exit& exit) {
-  const bool is_rate = metric.unit == "/s";
-  if ((metric.unit != "ms" && !is_rate) || !(reported > 0) ||
-      contains(lowercase(metric.name), "cpu"))
-    return reported;
+  if (contains(lowercase(metric.name), "cpu")) return reported;
+  // A reading that is not off the stopwatch is half as large a part of a run that takes twice as
+  // long.
+  const double run_ms =
+      pair.lockstep ? exit.turns.elapsed_ms / 2 : process::milliseconds(exit.ended - exit.started);
+  return corrected(pair, side, metric, reported, run_ms, exit.turns.share());
+}
+
+double ReportClock::real_mean(const Pair& pair, Side side, const Metric& metric, double reported,
+                              const process::Turns& turns) {
+  return corrected(pair, side, metric, reported, 1, turns.share());
+}
+
+double ReportClock::corrected(const Pair& pair, Side side, const Metric& metric, double reported,
+                              double yardstick, double share) {
+  const bool is_rate = metric.unit.ends_with("/s");
+  if ((metric.unit != "ms" && !is_rate) || !(reported > 0)) return reported;
   Evidence& evidence = evidence_[metric.name];
-  const double time = is_rate ? 1 / reported : reported;
+  const double proportion = (is_rate ? 1 / reported : reported) / yardstick;
   if (!pair.lockstep) {
-    evidence.proportions[side] = time / process::milliseconds(exit.ended - exit.started);
+    evidence.proportions[side] = proportion;
     return reported;
   }
-  // Any other reading is half as large a part of a run that takes twice as long.
   if (pair.phase == Phase::kPilot && evidence.proportions[side] > 0)
     evidence.for_stopwatch +=
-        std::log(time / exit.turns.elapsed_ms / evidence.proportions[side] * std::numbers::sqrt2);
+        std::log(proportion / evidence.proportions[side] / std::numbers::sqrt2);
   if (evidence.for_stopwatch < 0) return reported;
-  return is_rate ? reported / exit.turns.share() : reported * exit.turns.share();
+  return is_rate ? reported / share : reported * share;
 }
 
 }  // namespace benchpair

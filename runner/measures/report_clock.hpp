@@ -14,8 +14,15 @@ class ReportClock {
  public:
   [[nodiscard]] double real_value(const Pair& pair, Side side, const Metric& metric,
                                   double reported, const process::Exit& exit);
+  /// For a time of one call, from a program that may run equally long however slow it is.
+  [[nodiscard]] double real_mean(const Pair& pair, Side side, const Metric& metric, double reported,
+                                 const process::Turns& turns);
 
  private:
+  /// A time off the stopwatch doubles in lockstep, measured by the `yardstick`.
+  [[nodiscard]] double corrected(const Pair& pair, Side side, const Metric& metric, double reported,
+                                 double yardstick, double share);
+
   struct Evidence {
     /// From the latest consecutive pair.
     PerSide<double> proportions;

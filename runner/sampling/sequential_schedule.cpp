@@ -4,7 +4,6 @@
 #include <cmath>
 #include <functional>
 
-#include "common/stats/betting.hpp"
 #include "common/support/inert.hpp"
 #include "common/support/log.hpp"
 
@@ -82,7 +81,7 @@ void SequentialSchedule::run_pilot(Progress& progress) {
   // The first pair tells what is measured, and what a pair costs.
   collector_.warm_up(collector_.tracks());
   alpha_ = error_share(collector_.record());
-  fewest_pairs_ = stats::fewest_for_centre(alpha_);
+  fewest_pairs_ = fewest_for_verdict(collector_.record(), alpha_);
   warn_if_budget_is_short();
   for (std::size_t done = 1;; ++done) {
     const Tracks tracks =

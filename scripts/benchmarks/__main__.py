@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 
-from . import bisection, costs, efficiency, explain, layouts, self_timed, truth
+from . import bisection, costs, efficiency, explain, layouts, projects, self_timed, truth
 
 PARTS = {
     "costs": costs.everything,
@@ -24,6 +24,9 @@ PARTS = {
     "layouts": layouts.neutral_and_real,
     "layouts-cost": layouts.cost,
     "explain": explain.tripled_function,
+    "vitest": projects.vitest,
+    "service": projects.service,
+    "bundle": projects.bundle,
 }
 
 

@@ -4,7 +4,6 @@ import os
 import random
 import subprocess
 import time
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -42,35 +41,36 @@ def write_version(folder: Path, source: str, edit: int, percent: int = 100) -> P
     return folder
 
 
-def compare_versions(language: str, edit: int, percent: int, cpu: str) -> Any:
-    """The gated endpoint, after an edit of the version before."""
+def compare_versions(language: str, edits: tuple[int, int], percent: int, *flags: str) -> Any:
+    """The gated endpoint."""
     source, build = PROGRAMS[language]
-    folder = Path(f"{source}-{edit}-{percent}")
-    analysis, _ = measure(f"--base-directory={write_version(folder / 'a', source, edit - 2)}",
-                          f"--head-directory={write_version(folder / 'b', source, edit, percent)}",
-                          f"--build={build}", "./app", cpu)
+    folder = Path(f"{source}-{edits[0]}-{edits[1]}-{percent}")
+    analysis, _ = measure(f"--base-directory={write_version(folder / 'a', source, edits[0])}",
+                          f"--head-directory={write_version(folder / 'b', source, edits[1], percent)}",
+                          f"--build={build}", "./app", *flags)
     return next(each for each in analysis["scenarios"][0]["endpoints"] if each["gated"])
 
 
 def neutral_and_real() -> None:
     """The plain build is measured first in any case, so one run also tells what `layouts = 1` says."""
-    print("| Program | Neutral edits: regressions with `layouts = 1` | Worst | With `auto` | Worst confirmation"
-          " | +10%: `layouts = 1` | `auto` |\n|---|---|---|---|---|---|---|")
+    print("Regressions:\n\n| Program | 20 neutral edits, `layouts = 1` | Worst | `auto` | Worst confirmed"
+          " | 10 times +10% | With a neutral edit too | The same, `layouts = 4` |\n" + "|---" * 8 + "|")
     for language in PROGRAMS:
-        neutral = on_each_cpu(lambda edit, cpu: compare_versions(language, edit, 100, cpu), range(2, 22))
-        real = on_each_cpu(lambda edit, cpu: compare_versions(language, edit, 110, cpu), range(2, 12))
+        def runs(count: int, step: int, percent: int, *flags: str) -> list[Any]:
+            return on_each_cpu(lambda edit, cpu: compare_versions(
+                language, (edit, edit + step), percent, cpu, *flags), range(count))
 
-        def plain_regressions(runs: list[Any]) -> int:
-            return sum(each["layouts"] > 1 or each["verdict"] == "regression" for each in runs)
+        def regressions(endpoints: list[Any]) -> int:
+            return sum(each["verdict"] == "regression" for each in endpoints)
 
-        def verdicts(runs: list[Any]) -> str:
-            return ", ".join(f"{count} {name}" for name, count in Counter(
-                each["verdict"] for each in runs).most_common())
-
+        neutral = runs(20, 2, 100)
+        confirmed = [each for each in neutral if each["layouts"] > 1]
+        plain = len(confirmed) + regressions([each for each in neutral if each not in confirmed])
         worst = max(each["plainEstimate"] or each["estimate"] for each in neutral)
-        after = max((each["estimate"] for each in neutral if each["layouts"] > 1), default=1)
-        print(f"| {language} | {plain_regressions(neutral)} of 20 | {worst - 1:+.0%} | {verdicts(neutral)}"
-              f" | {after - 1:+.1%} | {plain_regressions(real)} of 10 | {verdicts(real)} |")
+        print(f"| {language} | {plain} | {worst - 1:+.0%} | {regressions(neutral)}"
+              f" | {max((each['estimate'] for each in confirmed), default=1) - 1:+.1%}"
+              f" | {regressions(runs(10, 0, 110))} | {regressions(runs(10, 2, 110))}"
+              f" | {regressions(runs(10, 2, 110, '--layouts=4'))} |")
 
 
 def cost() -> None:

@@ -12,6 +12,12 @@ WORKFLOWS = [Path(".github/workflows") / name for name in ("benchmark.yml", "ben
 @pytest.mark.parametrize("files, expected", [
     ({"package.json": '{"scripts": {"build": "x"}}', "package-lock.json": ""},
      ["npm ci", "npm run build"]),
+    ({"package.json": '{"devDependencies": {"vitest": "5"}}', "pnpm-lock.yaml": "", "a/b.bench.ts": "bench"},
+     ["pnpm install --frozen-lockfile", "pnpm exec vitest bench", '"vitest"', "**/*.bench.ts"]),
+    ({"package.json": '{"workspaces": ["p/*"]}', "yarn.lock": "__metadata:", "p/a/x.bench.js": "bench",
+      "p/a/package.json": '{"scripts": {"build": "x"}, "devDependencies": {"vitest": "4"}}'},
+     ["yarn install --immutable", "yarn workspaces foreach", "yarn --cwd p/a vitest bench"]),
+    ({"package.json": "{}", "yarn.lock": ""}, ["yarn install --frozen-lockfile", "A guess"]),
     ({"pyproject.toml": "", "tests/test_a.py": "benchmark(f)", "b.py": "pyperf.Runner()"},
      ["venv .venv", '"pytest-benchmark"', '"pyperf"']),
     ({"go.mod": "", "a_test.go": "func BenchmarkA"}, ['measure = "go"']),

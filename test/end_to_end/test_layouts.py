@@ -153,5 +153,5 @@ def test_bisection_finds_the_real_commit_and_not_the_unlucky_one():
     project(*BUILDS["bare"][:3])
     culprit = commit({"hot.c": HOT.replace("SKEW", "1").replace("WORK", "70")})
     commit({"notes": "more"})
-    done = run("bench-run", "--bisect=HEAD~3..HEAD", "--output=../steps", code=1)
+    done = run("bench-run", "bisect", "HEAD~3..HEAD", "--output=../steps", code=1)
     assert f"The culprit is {culprit}" in done.stdout

@@ -161,3 +161,18 @@ def test_policy_owns_the_layouts_and_replays_their_confirmation(github, policy, 
                           for layout in (1, 2, 3, 4)]
     github.replace(unlucky)
     assert status(github, policy=POLICY + policy).startswith(state)
+
+
+@pytest.mark.parametrize("theirs, ours, state", [
+    ('"slow" = "skip"', '"slow" = "skip"', "success: Pass"), ('"slow" = "skip"', "", "error"),
+    ('"slow" = "500%"', "", "failure: Regression"), ('"slow" = "report-only"', "", "failure: Regression"),
+    ("", '"s*" = "200%"', "success: Pass")])
+def test_policy_owns_the_rules_for_benchmarks(github, theirs, ours, state):
+    for side, slow in (("base", 1), ("head", 2)):
+        write(side, [{"name": "same", "unit": "ns", "value": 1}, {"name": "slow", "unit": "ns", "value": slow}])
+    suite = ('[[scenario]]\nname = "work"\nmeasure = "json"\nbase-command = "cat base"\n'
+             'command = "cat head"\n[scenario.benchmarks]\n')
+    run("bench-run", "--suite", write("theirs.toml", suite + theirs), "--output=a.json", "--report-only")
+    made = json.loads(Path("a.json").read_text())
+    github.replace({**report(), "schemaVersion": 3, "scenarios": made["scenarios"]})
+    assert status(github, policy=suite + ours).startswith(state)

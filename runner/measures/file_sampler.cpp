@@ -1,0 +1,86 @@
+#include "runner/measures/file_sampler.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "common/files/gzip.hpp"
+#include "common/support/inert.hpp"
+#include "runner/checkout/tree.hpp"
+
+namespace benchpair {
+
+std::map<std::string, Strings> FileSampler::find(Side side) const {
+  const fs::path& folder = launcher_.folders().sides[side];
+  std::map<std::string, Strings> found;
+  for (const auto& written : launcher_.spec().files) {
+    const std::string pattern = fill(written, launcher_.spec().parameters);
+    // Only the folder before the first wildcard is listed, and so not all of node_modules.
+    const fs::path start = fs::path(pattern.substr(0, pattern.find_first_of("*?["))).parent_path();
+    const bool is_inside = is_within(fs::weakly_canonical(folder / start), fs::canonical(folder));
+    Strings files = is_inside ? list_files(folder / start) : Strings();
+    for (auto& file : files) file = start / file;
+    found[pattern] = matching(files, {pattern});
+  }
+  return found;
+}
+
+std::string FileSampler::probe_base() {
+  for (const auto& [pattern, files] : find(Side::kBase)) {
+    if (files.empty()) throw SideFailure(Side::kBase, "has no file that matches " + quote(pattern));
+  }
+  return "";
+}
+
+void FileSampler::add_row(Scenario& record, const std::string& name,
+                          const PerSide<Strings>& files) {
+  for (const Side side : kSides) {
+    std::array<double, 2> sums{};
+    for (const auto& file : files[side]) {
+      const fs::path path = launcher_.folders().sides[side] / file;
+      if (!sizes_.contains(path)) {
+        const std::string bytes = read_file(path);
+        sizes_[path] = {static_cast<double>(bytes.size()),
+                        static_cast<double>(gzipped_size(bytes))};
+      }
+      sums = {sums[0] + sizes_[path][0], sums[1] + sizes_[path][1]};
+    }
+    table_.put(record, samples_[side], {valid_utf8(name), "size", "B"}, {sums[0]});
+    table_.put(record, samples_[side], {valid_utf8(name) + " gzip", "gzip", "B"}, {sums[1]});
+  }
+}
+
+void FileSampler::start(Scenario& record) {
+  PerSide<std::map<std::string, Strings>> found{find(Side::kBase), find(Side::kHead)};
+  PerSide<std::set<std::string>> names;
+  try {
+    for (const auto& [pattern, files] : found.head) {
+      if (files.empty())
+        throw SideFailure(
+            Side::kHead,
+            fmt::format("has no file that matches {}; does `build` make it?", quote(pattern)));
+      const PerSide<Strings> both{record.added ? files : found.base[pattern], files};
+      if (files.size() > 1 || both.base != files)
+        add_row(record, pattern, {found.base[pattern], files});
+      for (const Side side : kSides) names[side].insert(both[side].begin(), both[side].end());
+    }
+    for (const auto& name : names.head) {
+      if (names.base.contains(name))
+        add_row(record, name, {record.added ? Strings() : Strings{name}, {name}});
+    }
+  } catch (const InputError& error) {
+    throw RunError("{}", error.what());
+  }
+  for (const Side side : kSides) {
+    for (const auto& name : names[side]) {
+      if (!names[other(side)].contains(name))
+        record.unmatched[side == Side::kHead ? "added" : "removed"].push_back(valid_utf8(name));
+    }
+  }
+}
+
+void FileSampler::sample(Scenario& record, Batch batch) {
+  for (const Side side : order_of(record, *batch.front()))
+    batch.front()->samples[side] = samples_[side];
+}
+
+}  // namespace benchpair
