@@ -1,9 +1,10 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(benchpair VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Tells whether a pull request made a program slower")
 
 option(BENCHPAIR_TESTS "Build the tests and benchmarks" OFF)
 option(BENCHPAIR_WERROR "Treat warnings as errors" OFF)
+option(BENCHPAIR_PORTABLE "Link bench-run and bench-analyze statically, for scripts/release.sh" OFF)
 set(BENCHPAIR_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each layer as one file, which is several times faster")
@@ -15,22 +16,12 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
-find_package(Boost REQUIRED)
-find_package(cxxopts REQUIRED)
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
-find_package(PkgConfig REQUIRED)
-find_package(RapidJSON REQUIRED)
-find_package(spdlog REQUIRED)
-find_package(Threads REQUIRED)
-find_package(tomlplusplus REQUIRED)
-find_package(ZLIB REQUIRED)
-pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libdw libelf)
+include(cmake/Libraries.cmake)
 
 add_library(benchpair_options INTERFACE)
 target_include_directories(benchpair_options INTERFACE "${PROJECT_SOURCE_DIR}")
@@ -58,13 +49,18 @@ function(benchpair_layer name folder)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   list(TRANSFORM arg_USES PREPEND benchpair_)
   add_library(benchpair_${name} STATIC ${sources})
-  target_link_libraries(benchpair_${name} PUBLIC benchpair_options fmt::fmt ${arg_USES}
+  target_link_libraries(benchpair_${name} PUBLIC benchpair_options ${fmt_library} ${arg_USES}
                         PRIVATE ${arg_LIBRARIES})
 endfunction()
 
+# Further arguments are for the linker, in a portable build.
 function(benchpair_program name layer)
   add_executable(${name} main.cpp)
   target_link_libraries(${name} PRIVATE benchpair_${layer})
+  if(BENCHPAIR_PORTABLE)
+    target_compile_definitions(${name} PRIVATE BENCHPAIR_PORTABLE)
+    target_link_options(${name} PRIVATE -s ${ARGN})
+  endif()
 endfunction()
 
 include(cmake/Embed.cmake)

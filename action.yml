@@ -1,5 +1,5 @@
 name: benchpair
-description: Builds bench-run, bench-analyze and bench-publish, puts them on the PATH, and can run either half.
+description: Installs bench-run, bench-analyze and bench-publish, puts them on the PATH, and can run either half.
 
 inputs:
   run:
@@ -12,14 +12,26 @@ inputs:
     description: For `publish`. No other step gets it.
     default: ${{ github.token }}
   cache:
-    description: Keep the build in the Actions cache. `publish` never uses the cache.
+    description: Where there is no release, keep the build in the Actions cache. `publish` never uses the cache.
     default: "true"
 
 runs:
   using: composite
   steps:
+    - name: Install the release
+      id: release
+      shell: bash
+      env:
+        REPOSITORY: ${{ github.server_url }}/${{ github.action_repository || github.repository }}
+      run: |
+        status=0
+        "$GITHUB_ACTION_PATH/scripts/install-release.sh" "$REPOSITORY" "$RUNNER_TEMP/benchpair-build" || status=$?
+        [ "$status" = 2 ] || exit "$status"
+        echo "There is no release for this commit and processor, so it is built from source."
+        echo "absent=true" >>"$GITHUB_OUTPUT"
     - name: Install the libraries
       id: source
+      if: steps.release.outputs.absent == 'true'
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
@@ -32,18 +44,18 @@ runs:
         echo "key=benchpair-$key" >>"$GITHUB_OUTPUT"
     - name: Restore the tools
       id: cache
-      if: inputs.cache == 'true' && inputs.run != 'publish'
-      uses: actions/cache/restore@v4
+      if: steps.release.outputs.absent == 'true' && inputs.cache == 'true' && inputs.run != 'publish'
+      uses: actions/cache/restore@v6
       with:
         path: ${{ runner.temp }}/benchpair-build/bin
         key: ${{ steps.source.outputs.key }}
     - name: Build the tools
-      if: steps.cache.outputs.cache-hit != 'true'
+      if: steps.release.outputs.absent == 'true' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: BUILD_DIR="$RUNNER_TEMP/benchpair-build" TARGETS="bench-run bench-analyze bench-publish" "$GITHUB_ACTION_PATH/scripts/build.sh"
     - name: Save the tools
-      if: inputs.cache == 'true' && inputs.run != 'publish' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      if: steps.release.outputs.absent == 'true' && inputs.cache == 'true' && inputs.run != 'publish' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v6
       with:
         path: ${{ runner.temp }}/benchpair-build/bin
         key: ${{ steps.source.outputs.key }}

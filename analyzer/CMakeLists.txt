@@ -1,5 +1,5 @@
 benchpair_layer(html html USES report files)
 benchpair_embed(benchpair_html benchpair::html style html/style.css)
 benchpair_layer(history history USES html formats)
-benchpair_layer(analyzer . USES cli history suite LIBRARIES tomlplusplus::tomlplusplus)
-benchpair_program(bench-analyze analyzer)
+benchpair_layer(analyzer . USES cli history suite LIBRARIES ${toml_library})
+benchpair_program(bench-analyze analyzer -static)

@@ -1,5 +1,6 @@
 #include "publisher/comment.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "common/report/markdown.hpp"
@@ -60,7 +61,8 @@ std::string compose(const Judgement& judgement, const Revisions& revisions,
   if (!revisions.merge_is_verified) {
     body +=
         "> **Warning: merge not verified.** GitHub has no test merge of these two parents to "
-        "compare with, so the measured one could hold other changes. Push again to renew it.\n\n";
+        "compare with, and its comparisons do not settle it, so the measured one could hold other "
+        "changes. Push again to renew it.\n\n";
   }
   body += report::markdown_notes(judgement.whole.warnings, std::max<std::size_t>(most_rows, 1));
   for (const auto& section : judgement.sections) {
@@ -84,10 +86,26 @@ std::string comment_body(const Judgement& judgement, const Revisions& revisions,
   }
 }
 
+bool is_quiet(const Judgement& judgement, const Revisions& revisions) {
+  const auto has_moved = [](const Endpoint& endpoint) {
+    if (endpoint.verdict > Verdict::kPass) return true;
+    if (endpoint.kind != Kind::kRatio || !endpoint.gated || !endpoint.interval) return false;
+    const double mirrored = 1 / endpoint.limit.value_or(1);
+    return endpoint.better == Direction::kLower ? endpoint.interval->high < mirrored
+                                                : endpoint.interval->low > mirrored;
+  };
+  const auto has_news = [&](const ScenarioResult& scenario) {
+    return std::ranges::any_of(scenario.endpoints, has_moved);
+  };
+  return judgement.whole.verdict <= Verdict::kPass && revisions.merge_is_verified &&
+         judgement.differences.empty() && changes_note(judgement).empty() &&
+         std::ranges::none_of(judgement.whole.scenarios, has_news);
+}
+
 std::string no_result_body(const std::string& head, const std::string& run_url) {
   return fmt::format(
-      "## ❔ Benchmark: no result for this head\n\n[The run]({}) for {} left no usable artifact.\n",
-      run_url, head);
+      "## ❔ Benchmark: no result for this head\n\n{} for {} left no usable artifact.\n",
+      run_url.empty() ? "The run" : fmt::format("[The run]({})", run_url), head);
 }
 
 }  // namespace benchpair

@@ -10,6 +10,10 @@ namespace benchpair {
 [[nodiscard]] std::string comment_body(const Judgement& judgement, const Revisions& revisions,
                                        const std::string& run_url);
 
+/// Whether a reviewer would learn nothing from the comment: nothing changed by more than its
+/// threshold, either way, and nothing is in doubt.
+[[nodiscard]] bool is_quiet(const Judgement& judgement, const Revisions& revisions);
+
 [[nodiscard]] std::string no_result_body(const std::string& head, const std::string& run_url);
 
 }  // namespace benchpair

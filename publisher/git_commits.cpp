@@ -37,11 +37,10 @@ std::string GitCommits::merge_base(const std::string& one, const std::string& tw
   return found.value_or("");
 }
 
-std::optional<std::string> GitCommits::merged_tree(const std::string& base,
-                                                   const std::string& head) {
+std::optional<std::string> GitCommits::merged_tree(const Revisions& revisions) {
   const TemporaryFolder objects;
-  const auto outcome =
-      git_.writing_objects_to(objects.path()).attempt({"merge-tree", "--write-tree", base, head});
+  const auto outcome = git_.writing_objects_to(objects.path())
+                           .attempt({"merge-tree", "--write-tree", revisions.base, revisions.head});
   if (outcome.succeeded()) return split(outcome.output).at(0);
   if (outcome.exit.ending == process::Ending::kExited && outcome.exit.code == 1) {
     throw InputError(

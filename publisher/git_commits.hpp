@@ -19,7 +19,7 @@ class GitCommits : public Commits {
   std::string base_tip() override { return tip_; }
   bool contains(const std::string& descendant, const std::string& ancestor) override;
   std::string merge_base(const std::string& one, const std::string& two) override;
-  std::optional<std::string> merged_tree(const std::string& base, const std::string& head) override;
+  std::optional<std::string> merged_tree(const Revisions& revisions) override;
 
  private:
   /// Missing history would make an honest artifact look forged.

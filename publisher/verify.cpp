@@ -36,7 +36,7 @@ void require_fair_baseline(const Revisions& revisions, Commits& commits) {
 
 }  // namespace
 
-void require_agreement(const std::vector<Run>& runs) {
+void require_agreement(const std::vector<Run>& runs, bool needs_merge) {
   const auto claims = [](const Run& run) {
     const Provenance& claim = run.artifact.provenance;
     return std::tie(claim.pr_number, claim.base_sha, claim.head_sha, claim.merge_sha);
@@ -49,8 +49,8 @@ void require_agreement(const std::vector<Run>& runs) {
     if (claim.dirty)
       throw InputError("refused: {} is from a dirty tree, so no commit holds what it measured",
                        quote(run.name));
-    if (!process::is_object_name(claim.merge_sha) || !process::is_object_name(claim.base_sha) ||
-        !process::is_object_name(claim.head_sha)) {
+    if ((needs_merge && !process::is_object_name(claim.merge_sha)) ||
+        !process::is_object_name(claim.base_sha) || !process::is_object_name(claim.head_sha)) {
       throw InputError(
           "refused: {} names no test merge; check out the merge of the pull request, and run "
           "bench-run --baseline 'HEAD^1'",
@@ -78,7 +78,7 @@ Revisions verify(const std::vector<Run>& runs, const std::string& head, Commits&
   Revisions revisions{claim.base_sha, head, claim.merge_sha};
   if (claim.head_sha != head)
     throw InputError("refused: the artifact is for the head {}, not for {}", claim.head_sha, head);
-  const auto merge = commits.commit(revisions.merge);
+  const auto merge = commits.test_merge(revisions);
   if (!merge)
     throw InputError("refused: the repository has no commit {}, the measured merge",
                      revisions.merge);
@@ -90,12 +90,25 @@ Revisions verify(const std::vector<Run>& runs, const std::string& head, Commits&
   require_fair_baseline(revisions, commits);
   require_trees(runs, commits.commit(revisions.base).value_or(process::Commit{"none"}).tree,
                 merge->tree);
-  const auto honest_tree = commits.merged_tree(revisions.base, head);
+  const auto honest_tree = commits.merged_tree(revisions);
   if (honest_tree && *honest_tree != merge->tree)
     throw InputError(
         "refused: the measured merge has changes that are in neither the baseline nor the head");
   revisions.merge_is_verified = honest_tree.has_value();
   return revisions;
+}
+
+Revisions verify_queued(const std::vector<Run>& runs, const std::string& entry,
+                        const std::string& ahead, Commits& commits) {
+  require_agreement(runs, false);
+  const std::string& base = runs.front().artifact.provenance.base_sha;
+  const auto queued = commits.commit(entry);
+  if (!queued) throw InputError("refused: the repository has no commit {}", entry);
+  if (base != ahead && (queued->parents.empty() || base != queued->parents.front()))
+    throw InputError(
+        "refused: the baseline {} is not what lies ahead of this entry in the merge queue", base);
+  require_trees(runs, commits.commit(base).value_or(process::Commit{"none"}).tree, queued->tree);
+  return {base, entry, entry, true};
 }
 
 }  // namespace benchpair

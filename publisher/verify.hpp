@@ -5,21 +5,16 @@
 
 namespace benchpair {
 
-/// The three commits of a test merge, checked against trusted facts.
-struct Revisions {
-  std::string base;
-  std::string head;
-  std::string merge;
-  /// False when nothing could confirm that the merge holds its parents' changes and no others.
-  bool merge_is_verified = false;
-};
-
 /// Throws InputError unless all runs claim one pull request and one test merge, from clean trees.
-void require_agreement(const std::vector<Run>& runs);
+void require_agreement(const std::vector<Run>& runs, bool needs_merge = true);
 
 /// Checks that the runs measured the test merge of `head` into the base branch against its first
 /// parent. Throws InputError with the reason.
 [[nodiscard]] Revisions verify(const std::vector<Run>& runs, const std::string& head,
                                Commits& commits);
+
+/// The same for an `entry` of a merge queue, which the forge itself made from the commit `ahead`.
+[[nodiscard]] Revisions verify_queued(const std::vector<Run>& runs, const std::string& entry,
+                                      const std::string& ahead, Commits& commits);
 
 }  // namespace benchpair

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are missing for a purpose: build (default), demo, test,
+# Installs the Debian packages that are missing for a purpose: build (default), release, demo, test,
 # benchmark or lint.
 set -euo pipefail
 
@@ -10,12 +10,13 @@ programs=()
 for purpose in "$@"; do
   case $purpose in
     build) ;;
+    release) packages+=(libbz2-dev liblzma-dev libzstd-dev) ;;
     demo) programs+=(node:nodejs npm:npm) ;;
     test)
       packages+=(libgtest-dev libgmock-dev libbenchmark-dev python3
         python3-pytest-benchmark python3-pytest-xdist dpkg-dev file)
       programs+=(node:nodejs go:golang-go valgrind:valgrind cmark-gfm:cmark-gfm chromium:chromium
-        zsh:zsh fish:fish meson:meson curl:curl wrk:wrk ld.lld:lld mold:mold)
+        zsh:zsh fish:fish meson:meson curl:curl wrk:wrk rsync:rsync ld.lld:lld mold:mold)
       ;;
     benchmark)
       packages+=(libgtest-dev libgmock-dev libbenchmark-dev python3-numpy time

@@ -6,6 +6,10 @@ add_executable(workload programs/workload.cpp)
 target_compile_options(workload PRIVATE -O2 -Wall -Wextra $<$<BOOL:${BENCHPAIR_WERROR}>:-Werror>)
 target_link_options(workload PRIVATE -static)
 
+add_library(container SHARED programs/container.cpp)
+target_compile_options(container PRIVATE -O2 -U_FORTIFY_SOURCE -Wall -Wextra)
+set_target_properties(container PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
 add_executable(cpp-worker programs/worker.cpp)
 target_compile_options(cpp-worker PRIVATE -O2)
 target_link_libraries(cpp-worker PRIVATE benchpair::worker benchpair_options)

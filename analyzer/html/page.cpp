@@ -1,6 +1,6 @@
 #include "analyzer/html/page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/support/inert.hpp"
 

@@ -5,6 +5,7 @@
 #include <list>
 
 #include "common/analysis/blocks.hpp"
+#include "common/analysis/coarse_clock.hpp"
 #include "common/analysis/corpus.hpp"
 #include "common/analysis/doubt.hpp"
 #include "common/analysis/exact.hpp"
@@ -108,6 +109,7 @@ void add_explanations(const Scenario& scenario, ScenarioResult& result) {
 void finish_result(const Scenario& scenario, ScenarioResult& result) {
   require_gated_metrics(scenario, result);
   require_excluded_by_decision(scenario, result);
+  check_cpu_clock(scenario, result);
   for (auto& endpoint : result.endpoints) {
     // Any other doubt was raised where it arose.
     if (endpoint.verdict == Verdict::kInconclusive && !endpoint.doubt)

@@ -80,6 +80,9 @@ PairingChoice choose_pairing(const Benchmark& benchmark) {
   if (asked == Pairing::kConsecutive || scenario.added) return {};
   if (const auto reason = against_lockstep(arrangement_of(benchmark)); !reason.empty())
     return consecutive_because(reason);
+  if (scenario.cpu_tick_ms > 0)
+    return consecutive_because(
+        fmt::format("this machine's CPU clock ticks only every {:.0f} ms", scenario.cpu_tick_ms));
   if (std::ranges::count(benchmark.pairs, Rejection::kClash, &Pair::rejected) > 0)
     return conclude_pairing(scenario, {}, "a side failed when both ran at once");
 

@@ -10,6 +10,7 @@ void Rounds::declare(Scenario& view) {
   view.measure = raw_->measure;
   view.seed = raw_->seed;
   view.cpus = raw_->cpus;
+  view.cpu_tick_ms = raw_->cpu_tick_ms;
   view.added = raw_->added;
   view.decision = raw_->decision;
   view.decision.layouts = 1;

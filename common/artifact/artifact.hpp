@@ -197,6 +197,8 @@ struct Scenario {
   double setup_seconds = 0;
   /// Its suite says that its verdict gives no exit code.
   bool report_only = false;
+  /// The step of the machine's CPU clock, where that is coarse.
+  double cpu_tick_ms = 0;
   Layouts layouts;
   std::vector<Profile> profiles;
 };

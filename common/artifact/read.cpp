@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/artifact/limits.hpp"
 #include "common/artifact/serialize.hpp"
@@ -237,6 +237,7 @@ void assign(const Node& node, Scenario& scenario) {
   read("pairs", scenario.pairs);
   read("benchmarks", scenario.benchmarks);
   read("setupSeconds", scenario.setup_seconds);
+  read("cpuTickMs", scenario.cpu_tick_ms);
   read("layouts", scenario.layouts);
   read("profiles", scenario.profiles);
   for (std::size_t i = 0; i < scenario.profiles.size(); ++i) {

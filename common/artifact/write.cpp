@@ -140,6 +140,7 @@ void write_scenario(Writer& out, const Scenario& scenario) {
       write_sides(out, "checksums", corpus->checksums);
     });
   }
+  if (scenario.cpu_tick_ms > 0) out.field("cpuTickMs", scenario.cpu_tick_ms);
   out.field("setupSeconds", scenario.setup_seconds);
   out.field_if_any("benchmarks", scenario.benchmarks);
   if (!scenario.layouts.shifts.empty()) {

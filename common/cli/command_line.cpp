@@ -45,7 +45,8 @@ Arguments::Arguments(const Command& command, const Strings& words) {
     for (const auto& argument : parsed.arguments())
       values_[argument.key()].push_back(argument.value());
     operands_ = parsed.unmatched();
-  } catch (const cxxopts::exceptions::exception& error) {
+  } catch (const std::exception& error) {
+    // The class of cxxopts's own errors changed its name in 3.1.
     throw InputError("{}; see {} --help", error.what(), command.name);
   }
   Strings known;

@@ -92,6 +92,15 @@ bool write_all(int descriptor, std::string_view bytes) {
   return true;
 }
 
+std::string text_if_any(const fs::path& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string text;
+  std::array<char, 4096> bytes;
+  for (ssize_t count = 0; (count = read(file.get(), bytes.data(), bytes.size())) > 0;)
+    text.append(bytes.data(), static_cast<std::size_t>(count));
+  return text;
+}
+
 bool is_stream(const fs::path& path) {
   std::error_code ignored;
   return fs::is_other(path, ignored) || path == "/dev/stdout" || path == "/dev/stderr";

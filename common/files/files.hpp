@@ -14,6 +14,9 @@ inline constexpr std::size_t kLargestFile = 256 * kMebibyte;
 /// The bytes of a file or pipe. Throws InputError when it is unreadable or longer than `limit`.
 [[nodiscard]] std::string read_file(const fs::path& path, std::size_t limit = kLargestFile);
 
+/// Empty if it cannot be read, as with a file in /proc whose process has ended.
+[[nodiscard]] std::string text_if_any(const fs::path& path);
+
 /// A device or a pipe, which can be written to only once.
 [[nodiscard]] bool is_stream(const fs::path& path);
 /// Writes a temporary file and renames it, so that a reader never sees half of it. Makes missing

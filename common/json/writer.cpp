@@ -1,6 +1,6 @@
 #include "common/json/writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <rapidjson/prettywriter.h>
 #include <rapidjson/reader.h>
 #include <rapidjson/stringbuffer.h>

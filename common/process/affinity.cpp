@@ -8,7 +8,7 @@ const std::vector<int>& allowed_cpus() {
   static const std::vector<int> allowed = [] {
     cpu_set_t set;
     CPU_ZERO(&set);
-    sched_getaffinity(0, sizeof set, &set);
+    if (sched_getaffinity(0, sizeof set, &set) != 0) CPU_SET(0, &set);
     std::vector<int> cpus;
     for (std::size_t cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
       if (CPU_ISSET(cpu, &set)) cpus.push_back(static_cast<int>(cpu));

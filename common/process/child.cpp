@@ -60,6 +60,22 @@ struct Image {
   return pid;
 }
 
+/// For a kernel that does not list a thread's children.
+std::vector<pid_t> children_by_search(pid_t parent) {
+  std::vector<pid_t> children;
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir("/proc"), closedir);
+  while (const dirent* entry = folder ? readdir(folder.get()) : nullptr) {
+    const auto pid = parse_unsigned(entry->d_name);
+    // "1234 (name) R PARENT ...".
+    const std::string stat = pid ? text_if_any(fmt::format("/proc/{}/stat", *pid)) : "";
+    const auto name_end = stat.rfind(") ");
+    if (name_end != std::string::npos &&
+        std::strtol(stat.c_str() + name_end + 3, nullptr, 10) == parent)
+      children.push_back(static_cast<pid_t>(pid.value_or(0)));
+  }
+  return children;
+}
+
 double milliseconds_of(const timeval& time) {
   return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_usec) / 1e3;
 }
@@ -137,6 +153,8 @@ void Child::signal_group(int signal) const {
 
 std::vector<pid_t> children_of(pid_t pid, const std::function<void(const std::string&)>& visit) {
   // Plain system calls, since lockstep does this between turns.
+  static const bool has_lists = static_cast<bool>(Descriptor(
+      open(fmt::format("/proc/{0}/task/{0}/children", getpid()).c_str(), O_RDONLY | O_CLOEXEC)));
   std::string listed;
   const std::string tasks = "/proc/" + std::to_string(pid) + "/task/";
   const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(tasks.c_str()), closedir);
@@ -144,11 +162,9 @@ std::vector<pid_t> children_of(pid_t pid, const std::function<void(const std::st
     if (task->d_name[0] == '.') continue;
     const std::string thread = tasks + task->d_name;
     if (visit) visit(thread);
-    const Descriptor file(open((thread + "/children").c_str(), O_RDONLY | O_CLOEXEC));
-    std::array<char, 4096> bytes;
-    for (ssize_t count = 0; (count = read(file.get(), bytes.data(), bytes.size())) > 0;)
-      listed.append(bytes.data(), static_cast<std::size_t>(count));
+    if (has_lists) listed += text_if_any(thread + "/children");
   }
+  if (!has_lists) return children_by_search(pid);
   std::vector<pid_t> children;
   for (const auto& word : split(listed)) children.push_back(std::stoi(word));
   return children;

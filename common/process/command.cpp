@@ -1,6 +1,6 @@
 #include "common/process/command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -16,8 +16,9 @@ const Environment& inherited_environment() {
       if (equals != std::string_view::npos)
         variables.emplace(text.substr(0, equals), text.substr(equals + 1));
     }
-    for (const char* token : {"GITHUB_TOKEN", "GH_TOKEN", "ACTIONS_RUNTIME_TOKEN",
-                              "ACTIONS_ID_TOKEN_REQUEST_TOKEN", "CI_JOB_TOKEN"}) {
+    for (const char* token :
+         {"GITHUB_TOKEN", "GH_TOKEN", "ACTIONS_RUNTIME_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_TOKEN",
+          "CI_JOB_TOKEN", "GITLAB_TOKEN", "GITEA_TOKEN", "FORGEJO_TOKEN"}) {
       variables.erase(token);
     }
     // Inside a git hook, these would point every git that we start at the hook's repository.

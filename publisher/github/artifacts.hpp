@@ -1,15 +1,8 @@
 #pragma once
 
-#include "common/analysis/shards.hpp"
-#include "publisher/github/api.hpp"
+#include "publisher/forges/forge.hpp"
 
 namespace benchpair::github {
-
-struct Downloads {
-  /// Validated, and in the order of their names.
-  std::vector<Run> runs;
-  Strings expired;
-};
 
 /// The newest of each artifact of the run whose name has the prefix. Throws InputError for one
 /// that is invalid or past a limit.

@@ -1,6 +1,7 @@
 #include "publisher/github/pull_request.hpp"
 
-#include "common/json/writer.hpp"
+#include <algorithm>
+
 #include "common/support/environment.hpp"
 
 namespace benchpair::github {
@@ -10,6 +11,37 @@ namespace {
 std::string sha_of(const json::Node& node) {
   if (!process::is_object_name(node.text())) node.fail("expected a commit hash");
   return node.text();
+}
+
+/// A changed file, as a comparison lists it.
+struct FileChange {
+  std::string kind;
+  std::string blob;
+  /// Without the line numbers, which the base's own changes move. Empty for a binary or huge file.
+  std::string hunks;
+
+  [[nodiscard]] bool is_like(const FileChange& other) const {
+    return kind == other.kind &&
+           (hunks.empty() ? !blob.empty() && blob == other.blob : hunks == other.hunks);
+  }
+};
+
+/// Nothing if the list may be incomplete.
+std::optional<std::map<std::string, FileChange>> changes_in(
+    const std::optional<json::Document>& comparison) {
+  constexpr std::size_t kMostListed = 300;
+  if (!comparison || !comparison->root().has("files") ||
+      comparison->root()["files"].size() >= kMostListed)
+    return std::nullopt;
+  std::map<std::string, FileChange> changes;
+  for (const auto& file : comparison->root()["files"].items()) {
+    FileChange& change = changes[file["filename"].text()] = {
+        file["status"].text_or_empty() + ' ' + file["previous_filename"].text_or_empty(),
+        file["sha"].text_or_empty()};
+    for (const auto& line : split(file["patch"].text_or_empty(), "\n"))
+      change.hunks += (line.starts_with("@@") ? "@@" : line) + '\n';
+  }
+  return changes;
 }
 
 }  // namespace
@@ -29,27 +61,6 @@ std::optional<PullRequest> read_pull_request(Api& api, std::uint64_t number) {
   if (root.has("mergeable")) pull.mergeable = root["mergeable"].boolean();
   if (root["head"].has("repo")) pull.head_repository = root["head"]["repo"]["id"].whole();
   return pull;
-}
-
-void set_status(Api& api, const PullRequest& pull, const CommitStatus& status,
-                const std::string& url) {
-  json::Writer out;
-  out.object([&] {
-    out.field("state", status.state);
-    // One commit can be the head of pull requests into several branches.
-    out.field("context", "benchpair/" + pull.base_branch);
-    out.field("description", status.description);
-    out.field_if_any("target_url", url);
-  });
-  // Setting it twice does no harm.
-  for (int tries = 1;; ++tries) {
-    const http::Response response = api.send("POST", "statuses/" + pull.head_sha, out.line());
-    if (tries == kMostTries || !Api::is_transient(response)) {
-      std::ignore = api.parse(response, "setting the status");
-      return;
-    }
-    api.wait(0.5 * tries);
-  }
 }
 
 std::string run_url(std::uint64_t run_id) {
@@ -90,18 +101,31 @@ std::string GitHubCommits::merge_base(const std::string& one, const std::string&
   return document ? sha_of(document->root()["merge_base_commit"]["sha"]) : "";
 }
 
-std::optional<std::string> GitHubCommits::merged_tree(const std::string& base,
-                                                      const std::string& head) {
-  constexpr int kMostReads = 4;
-  for (int reads = 1; pull_.mergeable != false; ++reads) {
-    const auto theirs = pull_.mergeable ? commit(pull_.merge_sha) : std::nullopt;
-    if (theirs && theirs->parents.size() == 2 && theirs->parents[1] == head)
-      return theirs->parents[0] == base ? std::optional(theirs->tree) : std::nullopt;
-    if (reads == kMostReads) break;
-    api_.wait(0.5 * reads);
+bool GitHubCommits::makes_the_heads_changes(const Revisions& revisions) {
+  // A comparison starts from the merge base of the two.
+  const auto proposed = changes_in(compare(revisions.base, revisions.head));
+  const auto merged = changes_in(compare(revisions.base, revisions.merge));
+  return proposed && merged &&
+         std::ranges::equal(*proposed, *merged, [](const auto& one, const auto& two) {
+           return one.first == two.first && one.second.is_like(two.second);
+         });
+}
+
+std::optional<std::string> GitHubCommits::merged_tree(const Revisions& revisions) {
+  constexpr double kLongestWaitSeconds = 16;
+  for (double seconds = 0.5;; seconds *= 2) {
+    const auto theirs = pull_.mergeable.value_or(false) ? commit(pull_.merge_sha) : std::nullopt;
+    const bool is_for_head =
+        theirs && theirs->parents.size() == 2 && theirs->parents[1] == revisions.head;
+    if (is_for_head && theirs->parents[0] == revisions.base) return theirs->tree;
+    // GitHub renews its test merge as the base branch moves on.
+    if (seconds < 1 && makes_the_heads_changes(revisions))
+      return commit(revisions.merge).value_or(process::Commit{}).tree;
+    if (is_for_head || pull_.mergeable == false || seconds > kLongestWaitSeconds)
+      return std::nullopt;
+    api_.wait(seconds);
     pull_ = read_pull_request(api_, pull_.number).value_or(pull_);
   }
-  return std::nullopt;
 }
 
 }  // namespace benchpair::github

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "publisher/commits.hpp"
-#include "publisher/github/api.hpp"
-#include "publisher/status.hpp"
+#include "publisher/forges/api.hpp"
 
 namespace benchpair::github {
 
@@ -23,10 +22,6 @@ struct PullRequest {
 
 [[nodiscard]] std::optional<PullRequest> read_pull_request(Api& api, std::uint64_t number);
 
-/// Sets the status of the pull request's head, in the context "benchpair/BASE BRANCH".
-void set_status(Api& api, const PullRequest& pull, const CommitStatus& status,
-                const std::string& url);
-
 /// The page of a workflow run.
 [[nodiscard]] std::string run_url(std::uint64_t run_id);
 
@@ -39,12 +34,14 @@ class GitHubCommits : public Commits {
   std::string base_tip() override;
   bool contains(const std::string& descendant, const std::string& ancestor) override;
   std::string merge_base(const std::string& one, const std::string& two) override;
-  /// That of GitHub's own test merge, if it has the same parents.
-  std::optional<std::string> merged_tree(const std::string& base, const std::string& head) override;
+  /// That of GitHub's own test merge, if it has the same parents; or else the measured one's, if it
+  /// makes the head's changes and no others.
+  std::optional<std::string> merged_tree(const Revisions& revisions) override;
 
  private:
   [[nodiscard]] std::optional<json::Document> compare(const std::string& from,
                                                       const std::string& to);
+  [[nodiscard]] bool makes_the_heads_changes(const Revisions& revisions);
 
   Api& api_;
   PullRequest pull_;

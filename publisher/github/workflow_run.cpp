@@ -1,5 +1,7 @@
 #include "publisher/github/workflow_run.hpp"
 
+#include <algorithm>
+
 #include "common/support/environment.hpp"
 #include "common/support/inert.hpp"
 
@@ -22,6 +24,31 @@ void require_our_workflow(Api& api, const json::Node& run, const std::string& fi
   }
 }
 
+/// By a run for the same head. A newer head shows in the pull request.
+bool is_superseded(Api& api, const json::Node& run) {
+  const auto runs = api.find(fmt::format("actions/workflows/{}/runs?per_page=100&head_sha={}",
+                                         run["workflow_id"].whole(), run["head_sha"].text()));
+  return runs &&
+         std::ranges::any_of(runs->root()["workflow_runs"].items(), [&](const json::Node& other) {
+           return other["run_number"].whole() > run["run_number"].whole() &&
+                  other["conclusion"].text_or_empty() != "skipped" &&
+                  other["event"].text() == run["event"].text() &&
+                  other["head_branch"].text_or_empty() == run["head_branch"].text();
+         });
+}
+
+QueueEntry queue_entry_of(const json::Node& run) {
+  constexpr std::string_view kQueue = "gh-readonly-queue/";
+  const std::string branch = run["head_branch"].text();
+  const auto last = branch.rfind("/pr-");
+  const Strings parts = split(branch.substr(last + 1), "-");
+  if (!branch.starts_with(kQueue) || last == std::string::npos || last < kQueue.size() ||
+      parts.size() != 3 || run["head_repository"]["id"].whole() != run["repository"]["id"].whole())
+    throw InputError("refused: {} is no branch of this repository's merge queue", quote(branch));
+  return {branch.substr(kQueue.size(), last - kQueue.size()), parse_unsigned(parts[1]).value_or(0),
+          parts[2]};
+}
+
 }  // namespace
 
 WorkflowRun read_workflow_run(Api& api, const std::string& workflow_file) {
@@ -36,26 +63,36 @@ WorkflowRun read_workflow_run(Api& api, const std::string& workflow_file) {
   require_our_workflow(api, run, workflow_file);
 
   const std::string conclusion = run["conclusion"].text_or_empty();
-  if (run["event"].text() != "pull_request") throw Skip("the run is not for a pull request");
+  const bool is_queued = run["event"].text() == "merge_group";
+  if (run["event"].text() != "pull_request" && !is_queued)
+    throw Skip("the run is not for a pull request");
   if (run["run_attempt"].whole() != announced["run_attempt"].whole())
     throw Skip("the run has been started again");
   if (run["status"].text() != "completed" ||
-      (conclusion != "success" && conclusion != "failure" && conclusion != "timed_out")) {
-    throw Skip("the run was cancelled, or has not finished");
-  }
+      std::ranges::count(split("success failure timed_out cancelled"), conclusion) == 0)
+    throw Skip("the run had nothing to do, or has not finished");
   if (!process::is_object_name(run["head_sha"].text()))
     run["head_sha"].fail("expected a commit hash");
   const std::string full_name = run["head_repository"]["full_name"].text_or_empty();
   const std::string owner = run["head_repository"]["owner"]["login"].text_or_empty();
-  return {.id = announced["id"].whole(),
-          .number = run["run_number"].whole(),
-          .attempt = run["run_attempt"].whole(),
-          .repository = run["repository"]["id"].whole(),
-          .succeeded = conclusion == "success",
-          .head_sha = run["head_sha"].text(),
-          .head_branch = run["head_branch"].text(),
-          .head_repository = run["head_repository"]["id"].whole(),
-          .head_owner = owner.empty() ? full_name.substr(0, full_name.find('/')) : owner};
+  const std::uint64_t id = announced["id"].whole();
+  // A job that hits its time limit ends as cancelled too.
+  if (conclusion == "cancelled" && is_superseded(api, run))
+    throw Skip("the run was cancelled for a newer one");
+  return {{.head_sha = run["head_sha"].text(),
+           .workflow = std::to_string(run["workflow_id"].whole()),
+           .workflow_name = fs::path(workflow_file).filename(),
+           .id = id,
+           .number = run["run_number"].whole(),
+           .attempt = run["run_attempt"].whole(),
+           .url = run_url(id),
+           .succeeded = conclusion == "success",
+           .was_cut_off = conclusion == "cancelled"},
+          run["repository"]["id"].whole(),
+          run["head_branch"].text(),
+          run["head_repository"]["id"].whole(),
+          owner.empty() ? full_name.substr(0, full_name.find('/')) : owner,
+          is_queued ? std::optional(queue_entry_of(run)) : std::nullopt};
 }
 
 std::uint64_t claimed_pull_request(const std::vector<Run>& reports, const WorkflowRun& run) {
@@ -69,8 +106,9 @@ std::uint64_t claimed_pull_request(const std::vector<Run>& reports, const Workfl
       refuse("another repository");
     if (claim.run_id != run.id) refuse("another run");
     if (!claim.run_attempt || claim.run_attempt > run.attempt) refuse("a later attempt, or none");
-    if (!claim.pr_number) refuse("no pull request");
+    if (!claim.pr_number && !run.queued) refuse("no pull request");
   }
+  if (run.queued) return 0;
   require_agreement(reports);
   return reports.front().artifact.provenance.pr_number.value_or(0);
 }

@@ -1,34 +1,35 @@
 #pragma once
 
-#include "common/analysis/shards.hpp"
+#include "publisher/forges/forge.hpp"
 #include "publisher/github/pull_request.hpp"
 
 namespace benchpair::github {
 
-/// Nothing is wrong, and there is nothing to publish.
-class Skip : public std::runtime_error {
-  using std::runtime_error::runtime_error;
+/// An entry of a merge queue, from its branch "gh-readonly-queue/BRANCH/pr-NUMBER-COMMIT".
+struct QueueEntry {
+  std::string base_branch;
+  std::uint64_t pull_request = 0;
+  /// The commit that it was made on top of.
+  std::string ahead;
 };
 
 /// The benchmark run that set off this workflow, as the API describes it.
-struct WorkflowRun {
-  std::uint64_t id = 0;
-  std::uint64_t number = 0;
-  std::uint64_t attempt = 0;
+struct WorkflowRun : BenchmarkRun {
   std::uint64_t repository = 0;
-  bool succeeded = false;
-  std::string head_sha;
   std::string head_branch;
   std::uint64_t head_repository = 0;
   std::string head_owner;
+  std::optional<QueueEntry> queued;
 };
 
 // Each throws Skip, or InputError for a refusal.
 
-/// The event's run, once it is known to be a finished pull request run of that workflow file.
+/// The event's run, once it is known to be a finished run of that workflow file, for a pull
+/// request or a merge queue.
 [[nodiscard]] WorkflowRun read_workflow_run(Api& api, const std::string& workflow_file);
 
-/// The number of the pull request that the reports claim, once they all name this run.
+/// The number of the pull request that the reports claim, once they all name this run. Zero in a
+/// merge queue.
 [[nodiscard]] std::uint64_t claimed_pull_request(const std::vector<Run>& reports,
                                                  const WorkflowRun& run);
 

@@ -1,6 +1,6 @@
 #include "runner/checkout/tree.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 #include <sys/stat.h>
 

@@ -7,6 +7,8 @@
 #include "common/analysis/layouts.hpp"
 #include "common/artifact/serialize.hpp"
 #include "common/files/sha256.hpp"
+#include "common/process/affinity.hpp"
+#include "common/process/confinement.hpp"
 #include "common/process/interrupt.hpp"
 #include "common/support/log.hpp"
 #include "runner/compare/keep.hpp"
@@ -30,6 +32,22 @@ Scenario declare(const ScenarioSpec& spec) {
           .measure = std::string(spec.traits().name),
           .decision = spec.decision,
           .report_only = spec.report_only};
+}
+
+void note_confinement(const ScenarioSpec& spec, Scenario& record) {
+  record.cpu_tick_ms = process::cpu_clock_tick_ms();
+  if (spec.pinned && record.cpus.empty())
+    record.notes.emplace_back(
+        "this machine does not let a process choose its CPU, so the runs were not pinned, and are "
+        "noisier");
+  static const std::optional<double> quota = process::cpu_quota();
+  const std::size_t wanted = (record.cpus.empty() ? process::allowed_cpus() : record.cpus).size();
+  if (quota && *quota < static_cast<double>(wanted)) {
+    record.notes.push_back(
+        fmt::format("a cgroup limits this job to {:.2g} CPUs and it runs on {}, so wall times "
+                    "include pauses; a higher limit gives a verdict sooner",
+                    *quota, wanted));
+  }
 }
 
 void measure(const Suite& suite, const Sources& sources, const Comparing& how, Artifact& artifact) {
@@ -124,6 +142,7 @@ Artifact compare(const Suite& suite, const Sources& sources, const Comparing& ho
   for (const auto& spec : suite.scenarios) {
     Scenario& record = artifact.scenarios.emplace_back(declare(spec));
     record.cpus = choose_cpus(spec);
+    if (spec.measure != Measure::kFiles) note_confinement(spec, record);
     if (spec.seed != suite.seed) record.seed = spec.seed;
   }
   bool was_interrupted = false;

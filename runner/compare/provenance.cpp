@@ -1,11 +1,12 @@
 #include "runner/compare/provenance.hpp"
 
-#include <fmt/chrono.h>
 #include <sched.h>
 #include <sys/utsname.h>
 
 #include <fstream>
+#include <iomanip>
 #include <set>
+#include <sstream>
 #include <thread>
 
 #include "common/cli/command_line.hpp"
@@ -88,6 +89,13 @@ bool is_interpreter(const std::string& program) {
 
 }  // namespace
 
+std::string time_now_as(const char* format) {
+  const std::time_t now = std::time(nullptr);
+  std::ostringstream text;
+  text << std::put_time(std::gmtime(&now), format);
+  return text.str();
+}
+
 Provenance describe_run(const Sources& sources) {
   const Event event = read_event();
   const Strings parents = merge_parents(sources.head, event);
@@ -97,11 +105,12 @@ Provenance describe_run(const Sources& sources) {
                            sha_from("MERGE_SHA", "") == sources.head.commit());
   Provenance provenance{
       .tool_version = std::string(cli::version()),
-      .created_at = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
+      .created_at = time_now_as("%FT%TZ"),
       .base_sha = is_test_merge ? parents[0] : sha_from("BASE_SHA", event.base),
       .head_sha = sha_from("HEAD_SHA", is_test_merge ? parents[1] : sources.head.commit()),
       .merge_sha = sha_from("MERGE_SHA", is_test_merge ? sources.head.commit() : ""),
-      .repository = environment_value("GITHUB_REPOSITORY"),
+      .repository = environment_value("GITHUB_REPOSITORY",
+                                      environment_value("CI_MERGE_REQUEST_PROJECT_PATH")),
       .repository_id = number_from("GITHUB_REPOSITORY_ID"),
       .pr_number = number_from("PR_NUMBER"),
       .run_id = number_from("GITHUB_RUN_ID"),
@@ -110,7 +119,8 @@ Provenance describe_run(const Sources& sources) {
       .base = {.tree = (sources.base ? *sources.base : sources.head).tree()},
       .head = {.tree = sources.head.tree()},
       .machine = describe_machine()};
-  if (!provenance.pr_number) provenance.pr_number = event.number;
+  if (!provenance.pr_number)
+    provenance.pr_number = event.number ? event.number : number_from("CI_MERGE_REQUEST_IID");
   // What was checked out counts for more than what was announced.
   if (!measured_base.empty() &&
       (provenance.base_sha.empty() || measured_base != sources.head.commit()))

@@ -17,4 +17,7 @@ namespace benchpair {
 /// merge. Such a name can lag behind the merge's first parent, which is the true baseline.
 [[nodiscard]] std::string true_baseline(const Source& head, const std::string& asked);
 
+/// In UTC, with the codes of strftime.
+[[nodiscard]] std::string time_now_as(const char* format);
+
 }  // namespace benchpair

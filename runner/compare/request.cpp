@@ -1,6 +1,5 @@
 #include "runner/compare/request.hpp"
 
-#include <fmt/chrono.h>
 #include <unistd.h>
 
 #include "common/analysis/analyze.hpp"
@@ -135,8 +134,7 @@ fs::path reports_folder() {
 
 fs::path artifact_path(const cli::Arguments& arguments) {
   if (!arguments.has("output"))
-    return reports_folder() /
-           fmt::format("{:%Y%m%dT%H%M%SZ}-{}.json", fmt::gmtime(std::time(nullptr)), getpid());
+    return reports_folder() / fmt::format("{}-{}.json", time_now_as("%Y%m%dT%H%M%SZ"), getpid());
   require_writable(arguments.required("output"));
   return arguments.text("output");
 }

@@ -24,11 +24,7 @@ std::int64_t nanoseconds_now() {
 }
 
 std::string about_thread(pid_t thread, const char* file) {
-  const Descriptor open_file(
-      open(fmt::format("/proc/{0}/task/{0}/{1}", thread, file).c_str(), O_RDONLY | O_CLOEXEC));
-  std::array<char, 512> bytes;
-  const auto count = read(open_file.get(), bytes.data(), bytes.size());
-  return {bytes.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
+  return text_if_any(fmt::format("/proc/{0}/task/{0}/{1}", thread, file));
 }
 
 pid_t process_of(pid_t thread) {

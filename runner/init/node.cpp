@@ -39,7 +39,7 @@ constexpr PackageManager kOldYarn{"yarn",
                                   kNpmBuild,
                                   "yarn --silent",
                                   "yarn --silent --cwd {folder}",
-                                  "npm install --global yarn"};
+                                  "npm install --global --force yarn"};
 constexpr PackageManager kYarn{"yarn",
                                "yarn.lock",
                                "yarn install --immutable",
@@ -111,8 +111,12 @@ void propose_node(const Project& project, Proposal& proposal) {
   proposal.scenarios.push_back(
       {"load", "node " + shell_word(manifest.has("main") ? manifest["main"].text() : "index.js")});
   proposal.steps +=
-      "      - uses: actions/setup-node@v4\n        with:\n          node-version: lts/*\n";
-  if (*manager.set_up != '\0') proposal.steps += fmt::format("      - run: {}\n", manager.set_up);
+      "      - uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0\n        "
+      "with:\n          node-version: lts/*\n";
+  proposal.image = "node:lts";
+  if (*manager.set_up == '\0') return;
+  proposal.steps += fmt::format("      - run: {}\n", manager.set_up);
+  proposal.set_up.emplace_back(manager.set_up);
 }
 
 }  // namespace benchpair

@@ -16,6 +16,7 @@ std::string as_words(Strings files) {
 
 void propose_python(const Project& project, Proposal& proposal) {
   proposal.kinds.emplace_back("Python");
+  proposal.image = "python:3";
   Strings packages;
   if (project.has("requirements.txt")) packages.emplace_back("-r requirements.txt");
   if (project.has("pyproject.toml") || project.has("setup.py")) packages.emplace_back(".");
@@ -37,15 +38,16 @@ void propose_python(const Project& project, Proposal& proposal) {
 
 void propose_go(const Project& project, Proposal& proposal) {
   proposal.kinds.emplace_back("Go");
+  proposal.image = "golang:latest";
   if (project.find("**/*_test.go", "func Benchmark").empty()) {
     proposal.build.emplace_back("go build -buildvcs=false -o benchmarked .");
     proposal.scenarios.push_back({"main", "./benchmarked"});
   } else {
     proposal.build.emplace_back("go build -buildvcs=false ./...");
-    proposal.scenarios.push_back({"go", "go test ./...", "go"});
+    proposal.scenarios.push_back({"go", "go test -buildvcs=false ./...", "go"});
   }
   proposal.steps +=
-      "      - uses: actions/setup-go@v5\n        with:\n          go-version-file: go.mod\n";
+      "      - uses: actions/setup-go@v7\n        with:\n          go-version-file: go.mod\n";
 }
 
 /// The word after `opening` in the text, such as a package's or a target's name.
@@ -59,6 +61,7 @@ std::string name_after(std::string_view text, std::string_view opening) {
 
 void propose_cargo(const Project& project, Proposal& proposal) {
   proposal.kinds.emplace_back("Cargo");
+  proposal.image = "rust:latest";
   // The flag wins over a CARGO_TARGET_DIR, which both sides would share.
   if (project.find("**/Cargo.toml", "criterion").empty()) {
     proposal.build.emplace_back("cargo build --release --target-dir {dir}/target");
@@ -73,6 +76,8 @@ void propose_cargo(const Project& project, Proposal& proposal) {
 
 void propose_cmake(const Project& project, Proposal& proposal) {
   proposal.kinds.emplace_back("CMake");
+  proposal.set_up.emplace_back(
+      "command -v cmake || (apt-get update && apt-get install --yes cmake)");
   proposal.build.insert(proposal.build.end(), {"cmake -S . -B build -DCMAKE_BUILD_TYPE=Release",
                                                "cmake --build build --parallel 4"});
   constexpr std::string_view kLink = "target_link_libraries";
@@ -99,6 +104,7 @@ void propose_jmh(const Project& project, Proposal& proposal) {
   const Strings modules = project.find("**/pom.xml", "jmh-core");
   if (modules.empty()) return;
   proposal.kinds.emplace_back("Maven");
+  proposal.image = "maven:latest";
   proposal.build.emplace_back("mvn --batch-mode --quiet package -DskipTests");
   proposal.scenarios.push_back(
       {"jmh",
@@ -127,6 +133,8 @@ Proposal propose_suite(const fs::path& folder) {
   if (project.has("Cargo.toml")) propose_cargo(project, proposal);
   if (project.has("CMakeLists.txt")) propose_cmake(project, proposal);
   if (project.has("pom.xml")) propose_jmh(project, proposal);
+  proposal.has_submodules = project.has_here_or_above(".gitmodules");
+  proposal.has_large_files = !project.find("**/.gitattributes", "filter=lfs").empty();
   if (project.has("bench")) proposal.fixtures.emplace_back("bench/**");
 
   auto& scenarios = proposal.scenarios;

@@ -21,6 +21,11 @@ struct Proposal {
   std::vector<Scenario> scenarios;
   /// Workflow steps that install the toolchain.
   std::string steps;
+  /// The same for GitLab: a container image, and commands.
+  std::string image = "buildpack-deps:stable";
+  Strings set_up;
+  bool has_submodules = false;
+  bool has_large_files = false;
 };
 
 [[nodiscard]] Proposal propose_suite(const fs::path& folder);

@@ -5,13 +5,14 @@
 #include <algorithm>
 
 #include "common/process/affinity.hpp"
+#include "common/process/confinement.hpp"
 #include "common/support/inert.hpp"
 #include "runner/measures/session.hpp"
 
 namespace benchpair {
 
 std::vector<int> choose_cpus(const ScenarioSpec& spec) {
-  if (!spec.pinned) return {};
+  if (!spec.pinned || !process::can_pin()) return {};
   // The kernel started us on an idle CPU if it had one, so two runs on one machine seldom meet.
   static const int started_on = sched_getcpu();
   std::vector<int> cpus = process::allowed_cpus();

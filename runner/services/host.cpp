@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <fstream>
 #include <thread>
 
 #include "common/json/document.hpp"
@@ -21,11 +20,6 @@ namespace {
 
 constexpr int kRequests = 3;
 constexpr int kReplies = 4;
-
-std::string text_if_any(const fs::path& file) {
-  std::ifstream stream(file);
-  return {std::istreambuf_iterator<char>(stream), {}};
-}
 
 process::Exit exit_of(int status) {
   return WIFEXITED(status) ? process::Exit{process::Ending::kExited, WEXITSTATUS(status)}

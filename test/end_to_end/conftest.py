@@ -14,7 +14,8 @@ def scratch(tmp_path, monkeypatch):
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "benchpair")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "benchpair@example.com")
-    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    # Never /dev/null: a program that sets an option, as Gitea does, replaces the file.
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
     monkeypatch.setenv("PATH", f"{BUILD / 'bin'}:{os.environ['PATH']}")
     monkeypatch.setenv("BENCHPAIR_CACHE", str(tmp_path / "a cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")

@@ -61,6 +61,11 @@ class GitHub:
         self.commits = {OLD: (OLD, []), BASE: (BASE_TREE, [OLD]), TIP: (TIP, [BASE]),
                         HEAD: (HEAD, [OLD]), MERGE: (MERGE_TREE, [BASE, HEAD])}
         self.artifacts, self.blobs, self.comments = [], {}, []
+        # By commit, the newest first.
+        self.statuses = {}
+        self.other_runs = []
+        # What a comparison lists as changed, by its two commits.
+        self.files = {}
         # Sees each request first, and may answer it.
         self.intercept = lambda request: None
         self.upload(report())
@@ -101,7 +106,10 @@ class GitHub:
 
     def store(self, request, path):
         if path.startswith("statuses/"):
-            return (201, {}) if len(request.json["description"]) <= 140 else (422, {})
+            if len(request.json["description"]) > 140:
+                return 422, {}
+            self.statuses.setdefault(path[9:], []).insert(0, request.json)
+            return 201, {}
         if path == "issues/7/comments":
             self.comment(request.json["body"])
             return 201, self.comments[-1]
@@ -112,12 +120,17 @@ class GitHub:
 
     def read(self, request, path):
         last = path.rsplit("/", 1)[-1]
-        plain = {f"actions/runs/{RUN}": self.run, "pulls/7": self.pull,
+        runs = [self.run, *self.other_runs]
+        plain = {**{f"actions/runs/{run['id']}": run for run in runs}, "pulls/7": self.pull,
                  "actions/workflows/benchmark.yml": {"id": 5, "path": WORKFLOW},
+                 "actions/workflows/second.yml": {"id": 6, "path": ".github/workflows/second.yml"},
+                 "actions/workflows/5/runs": {"workflow_runs": runs},
                  "git/ref/heads/release/1": {"object": {"sha": self.tip}}}
         if path in plain:
             return 200, plain[path]
-        if path == f"actions/runs/{RUN}/artifacts":
+        if last == "statuses":
+            return self.page(request, path, self.statuses.get(path.split("/")[1], []))
+        if path == f"actions/runs/{self.run['id']}/artifacts":
             return self.page(request, path, self.artifacts, lambda items: {"artifacts": items})
         if path == "issues/7/comments":
             return self.page(request, path, self.comments)
@@ -133,7 +146,7 @@ class GitHub:
             common = next(sha for sha in self.ancestors(one) if sha in self.ancestors(two))
             status = {two: "behind", one: "identical" if one == two else "ahead"}
             return 200, {"status": status.get(common, "diverged"),
-                         "merge_base_commit": {"sha": common}}
+                         "merge_base_commit": {"sha": common}, "files": self.files.get((one, two))}
 
     def environment(self):
         event = {"workflow_run": {**self.run, "run_attempt": self.event_attempt}}

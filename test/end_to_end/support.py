@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -113,3 +114,13 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.005)
+
+
+def needs(*programs):
+    missing = [program for program in programs if not shutil.which(program)]
+    return pytest.mark.skipif(bool(missing), reason=f"not installed: {missing}")
+
+
+# A project whose benchmark reports the time that is in a file.
+TIMED = {"bench.toml": 'measure = "report"\ncommand = "sh time.sh"\nexplain = "never"\n',
+         "time.sh": reporting(100)}

@@ -57,8 +57,8 @@ def test_05_comment_of_a_newer_run_stays(github, newer):
     github.skips("the comment already holds")
 
 
-@pytest.mark.parametrize("change", [{"event": "push"}, {"conclusion": "cancelled"}])
-def test_06_other_events_and_cancelled_runs(github, change):
+@pytest.mark.parametrize("change", [{"event": "push"}, {"conclusion": "skipped"}])
+def test_06_other_events_and_runs_that_did_nothing(github, change):
     github.run.update(change)
     github.skips("the run")
 
@@ -145,7 +145,7 @@ def test_18_merge_cannot_be_verified(github, change):
     github.commits[OTHER] = (OTHER, [TIP, HEAD])
     github.pull.update(change)
     assert "merge not verified" in github.published()
-    assert count(github, "pulls/7") == (5 if change == {"mergeable": None} else 2)
+    assert count(github, "pulls/7") == (8 if change == {"mergeable": None} else 2)
 
 
 def test_19_no_artifact_takes_back_an_older_comment(github):

@@ -145,11 +145,10 @@ test("parse", async ({ bench }) => { await bench("parse", () => { work.parse(); 
 
 
 @pytest.mark.parametrize("version", BENCH_FILES)
-def test_real_vitest(version, monkeypatch):
+def test_real_vitest(version):
     installed = [folder for folder in VITESTS if folder.name.endswith(version)]
     if not installed:
         pytest.skip("BENCHPAIR_TEST_VITESTS names no such installation")
-    monkeypatch.setenv("PATH", f"{installed[0]}/node_modules/.bin:{os.environ['PATH']}")
     shutil.copytree(installed[0] / "node_modules", "node_modules", symlinks=True)
     work = (PROGRAMS / "vitest" / "work.mjs").read_text()
     commit({".gitignore": "node_modules", "work.mjs": work, "package.json": "{}",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from support import run, write
+from support import ROOT, run, write
 
 WORKFLOWS = [Path(".github/workflows") / name for name in ("benchmark.yml", "benchmark-publish.yml")]
 
@@ -55,5 +55,16 @@ def test_workflows_keep_their_promises():
 def test_actionlint_passes(flags):
     write("package.json", "{}")
     write("go.mod", "")
+    if flags:
+        write(".gitmodules", "")
+        write(".gitattributes", "*.bin filter=lfs")
     run("bench-run", "init", *flags)
-    assert run("actionlint", *WORKFLOWS).stdout == ""
+    assert run("actionlint", *WORKFLOWS, ROOT / ".github/workflows/release.yml").stdout == ""
+    wanted = ("submodules: recursive", "fetch-depth: 0", "lfs: true", "lfs fetch")
+    assert [text in WORKFLOWS[0].read_text() for text in wanted] == [bool(flags)] * 4
+
+
+def test_gitlab_pipeline_goes_beside_an_existing_one():
+    write(".gitlab-ci.yml", "test: {script: [make]}")
+    assert "include: .gitlab/benchpair.yml" in run("bench-run", "init", "--forge=gitlab").stdout
+    assert "--forge gitlab" in Path(".gitlab/benchpair.yml").read_text() and not Path(".github").exists()

@@ -1,4 +1,4 @@
-#include "publisher/github/api.hpp"
+#include "publisher/forges/api.hpp"
 
 #include <ctime>
 #include <thread>
@@ -9,7 +9,7 @@
 #include "common/support/inert.hpp"
 #include "common/support/log.hpp"
 
-namespace benchpair::github {
+namespace benchpair {
 namespace {
 
 constexpr double kMostSecondsWaiting = 200;
@@ -49,26 +49,28 @@ std::string required_variable(const char* name) {
   std::string value = environment_value(name);
   if (value.empty())
     throw InputError(
-        "{} is not set; this mode runs inside a GitHub workflow, and --repo runs anywhere", name);
+        "{} is not set; this mode runs inside the forge's CI, and --repo runs anywhere", name);
   return value;
 }
 
-Api::Api()
-    : repository_(required_variable("GITHUB_REPOSITORY")),
-      token_(trim(environment_value("GITHUB_TOKEN"))) {
-  std::string address = environment_value("GITHUB_API_URL", "https://api.github.com");
+Api::Api(std::string address, std::string repository, const Strings& token_variables,
+         Strings headers)
+    : repository_(std::move(repository)), headers_(std::move(headers)) {
   while (address.ends_with('/')) address.pop_back();
   root_ = http::parse_url(address).value_or(http::Url{});
   root_.text = address;
   if (!root_.is_https && !root_.is_loopback)
-    throw InputError("GITHUB_API_URL must be an HTTPS address");
+    throw InputError("the API's address must be HTTPS, and is {}", quote(address));
+  for (const auto& variable : token_variables) {
+    if (token_.empty()) token_ = trim(environment_value((token_variable_ = variable).c_str()));
+  }
   if (token_.empty())
-    throw RunError(
-        "GITHUB_TOKEN is not set; give the step `env: GITHUB_TOKEN: ${{{{ github.token }}}}`");
+    throw RunError("{} is not set; give the job a token in it", token_variables.front());
+  headers_.push_back("Authorization: Bearer " + token_);
 }
 
 std::string Api::url_of(const std::string& path) const {
-  return root_.text + (path.starts_with('/') ? "" : "/repos/" + repository_ + "/") + path;
+  return root_.text + (path.starts_with('/') ? "" : repository_ + "/") + path;
 }
 
 std::string Api::own_url(const std::string& reference, const std::string& base) const {
@@ -86,7 +88,7 @@ void Api::wait(double seconds) {
   seconds = std::max(seconds, 0.0);
   if ((waited_seconds_ += seconds) > kMostSecondsWaiting)
     throw RunError(
-        "GitHub asks for a wait of {:.0f} s, and the limit is {} s in all; run this job again "
+        "the forge asks for a wait of {:.0f} s, and the limit is {} s in all; run this job again "
         "later",
         seconds, kMostSecondsWaiting);
   std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
@@ -94,12 +96,7 @@ void Api::wait(double seconds) {
 
 http::Response Api::exchange(const std::string& method, const std::string& url,
                              const std::string& body) {
-  http::Request request{method,
-                        url,
-                        {"Authorization: Bearer " + token_, "Accept: application/vnd.github+json",
-                         "X-GitHub-Api-Version: 2022-11-28"},
-                        body,
-                        kLargestReply};
+  http::Request request{method, url, headers_, body, kLargestReply};
   if (method != "GET") request.headers.emplace_back("Content-Type: application/json");
   for (int tries = 1;; ++tries) {
     http::Response response = http::send(request);
@@ -127,8 +124,8 @@ http::Response Api::send(const std::string& method, const std::string& path,
 
 json::Document Api::parse(const http::Response& response, const std::string& what) const {
   if (response.status / 100 != 2) {
-    const char* hint = response.status == 401 ? "; check GITHUB_TOKEN" : "";
-    if (response.status == 403) hint = "; check the workflow's permissions";
+    std::string hint = response.status == 401 ? "; check " + token_variable_ : "";
+    if (response.status == 403) hint = "; check the token's permissions";
     const std::string status =
         response.status == 0 ? "no reply" : fmt::format("HTTP {}", response.status);
     throw RunError("{}: {}: {}{}", one_line(what), status,
@@ -191,4 +188,4 @@ std::optional<std::string> Api::download(const std::string& path, std::size_t la
   }
 }
 
-}  // namespace benchpair::github
+}  // namespace benchpair

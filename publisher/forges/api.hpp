@@ -3,18 +3,23 @@
 #include <functional>
 
 #include "common/json/document.hpp"
-#include "publisher/github/http.hpp"
+#include "publisher/forges/http.hpp"
 
-namespace benchpair::github {
+namespace benchpair {
 
 inline constexpr long kNotFound = 404;
 
-/// GitHub's REST API for one repository. The token goes to the API's origin and nowhere else.
+/// A forge's REST API for one repository. The token goes to the API's origin and nowhere else.
 /// A network or token failure throws RunError, and a pointer to another origin InputError.
 class Api {
  public:
-  /// From GITHUB_API_URL, GITHUB_REPOSITORY and GITHUB_TOKEN.
-  Api();
+  /// `repository` is its path below the `address`, as in "/repos/org/name". The token is from the
+  /// first of the variables that is set.
+  Api(std::string address, std::string repository, const Strings& token_variables,
+      Strings headers = {});
+
+  [[nodiscard]] const std::string& address() const { return root_.text; }
+  [[nodiscard]] const std::string& token() const { return token_; }
 
   /// A path that starts with a slash is from the API's root; any other is from the repository's.
   /// Waits out rate limits and follows redirects. It tries again after a server error, unless the
@@ -48,7 +53,9 @@ class Api {
 
   http::Url root_;
   std::string repository_;
+  std::string token_variable_;
   std::string token_;
+  Strings headers_;
   double waited_seconds_ = 0;
 };
 
@@ -57,4 +64,4 @@ inline constexpr int kMostTries = 3;
 /// Throws InputError when the variable is not set.
 [[nodiscard]] std::string required_variable(const char* name);
 
-}  // namespace benchpair::github
+}  // namespace benchpair

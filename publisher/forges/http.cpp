@@ -1,10 +1,10 @@
-#include "publisher/github/http.hpp"
+#include "publisher/forges/http.hpp"
 
 #include <curl/curl.h>
 
 #include <memory>
 
-#include "common/support/error.hpp"
+#include "common/support/environment.hpp"
 
 namespace benchpair::http {
 namespace {
@@ -27,6 +27,14 @@ std::size_t take_body(char* bytes, std::size_t /*size*/, std::size_t count, Tran
   return count;
 }
 
+/// curl has a call for headers only since 7.83.
+std::size_t take_header(char* bytes, std::size_t /*size*/, std::size_t count, Response* response) {
+  const std::string_view line(bytes, count);
+  if (const auto colon = line.find(':'); colon != std::string_view::npos)
+    response->headers[lowercase(line.substr(0, colon))] = trim(line.substr(colon + 1));
+  return count;
+}
+
 }  // namespace
 
 Response send(const Request& request) {
@@ -43,6 +51,10 @@ Response send(const Request& request) {
   curl_easy_setopt(curl, CURLOPT_TIMEOUT, 60L);
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_body);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);
+  curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_header);
+  curl_easy_setopt(curl, CURLOPT_HEADERDATA, &transfer.response);
+  const std::string authorities = environment_value("SSL_CERT_FILE");
+  if (!authorities.empty()) curl_easy_setopt(curl, CURLOPT_CAINFO, authorities.c_str());
   if (parse_url(request.url).value_or(Url{}).is_loopback) curl_easy_setopt(curl, CURLOPT_PROXY, "");
   if (request.method != "GET") curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.c_str());
 
@@ -50,10 +62,6 @@ Response send(const Request& request) {
     return {.body = curl_easy_strerror(code), .too_large = transfer.response.too_large};
   Response& response = transfer.response;
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &response.status);
-  for (curl_header* header = nullptr;
-       (header = curl_easy_nextheader(curl, CURLH_HEADER, -1, header)) != nullptr;) {
-    response.headers[lowercase(header->name)] = header->value;
-  }
   return std::move(response);
 }
 

@@ -1,0 +1,160 @@
+#include "publisher/publication.hpp"
+
+#include "common/support/environment.hpp"
+#include "common/support/inert.hpp"
+#include "common/support/log.hpp"
+#include "publisher/comment.hpp"
+#include "publisher/shared_status.hpp"
+
+namespace benchpair {
+namespace {
+
+constexpr const char* kOvertaken = "the comment already holds a newer run";
+
+struct Message {
+  std::string body;
+  CommitStatus status;
+  /// It is worth a new comment, and not only the update of an old one.
+  bool is_news = false;
+};
+
+/// For one pull request.
+class Publication {
+ public:
+  Publication(Forge& forge, const Publishing& options, std::uint64_t number)
+      : forge_(forge), options_(options), run_(forge.run()), number_(number) {}
+
+  void publish_result(Downloads downloads) {
+    const Revisions revisions = forge_.verify(downloads.runs, forge_.target(number_));
+    Judgement judgement = judge(std::move(downloads.runs), options_.policy);
+    for (const auto& name : downloads.expired)
+      judgement.whole.lack({"an artifact has expired:", name});
+    // A matrix job that died left nothing. Other settings than the policy's can explain a failed
+    // run too.
+    if (run_.was_cut_off) {
+      judgement.whole.lack(
+          {"the run was ended early, perhaps by its time limit, so a job's result may be missing"});
+    } else if (options_.sets_status && !run_.succeeded &&
+               judgement.whole.verdict <= Verdict::kPass && judgement.differences.empty()) {
+      judgement.whole.lack(
+          {"the run failed, and no artifact says why, so a job's result may be missing"});
+    }
+    open_thread();
+    if (!downloads.expired.empty() && has_comment_for_this_head())
+      throw Skip("an artifact has expired, and the comment is for this head already");
+    deliver({comment_body(judgement, revisions, run_.url),
+             status_of(judgement.whole, revisions, options_.noise_passes),
+             options_.commenting == Commenting::kAlways || !is_quiet(judgement, revisions)});
+  }
+
+  void publish_no_result(bool has_expired) {
+    open_thread();
+    if (has_expired && has_comment_for_this_head())
+      throw Skip("the artifacts have expired, and the comment is for this head already");
+    if (!has_comment() && !options_.sets_status && comment_failure_.empty())
+      throw Skip("the run has no usable artifact, and there is no comment to take back");
+    deliver({no_result_body(run_.head_sha, run_.url),
+             {"error", "The benchmark left no result for this head"}});
+  }
+
+ private:
+  /// Trouble with the comment must not stop the status, so it is only thrown after that.
+  template <typename Work>
+  void with_comment(Work work) {
+    try {
+      work();
+    } catch (const RunError& error) {
+      comment_failure_ = error.what();
+    }
+  }
+
+  void open_thread() {
+    if (number_ != 0 && options_.commenting != Commenting::kNever)
+      with_comment([&] { thread_.emplace(forge_, number_, options_.app_author); });
+  }
+
+  [[nodiscard]] bool has_comment() const { return thread_ && thread_->marker(); }
+  [[nodiscard]] bool has_comment_for_this_head() const {
+    return has_comment() && thread_->marker().value_or(Marker{}).head == run_.head_sha;
+  }
+
+  [[nodiscard]] Standing standing(const Target& target) const {
+    return read_standing(forge_, target, thread_ ? thread_->others() : std::vector<Marker>());
+  }
+
+  /// Returns what it has set.
+  [[nodiscard]] CommitStatus set_status(const Target& target, const CommitStatus& own,
+                                        const Standing& before) const {
+    PostedStatus posted = shared_status(own, run_, before);
+    forge_.set_status(target, posted);
+    if (posted.status.state != "success") return posted.status;
+    // Another workflow's publisher may have objected between our reading and our writing.
+    if (const Standing after = standing(target); after.objection)
+      forge_.set_status(target, posted = shared_status(own, run_, after));
+    return posted.status;
+  }
+
+  void deliver(Message message) {
+    const Marker marker{run_.number, run_.attempt, run_.head_sha, run_.workflow,
+                        message.status.state};
+    if (has_comment() && thread_->marker().value_or(Marker{}).is_newer_than(marker))
+      throw Skip(kOvertaken);
+    const Target target = forge_.target(number_);
+    const Standing before = options_.sets_status ? standing(target) : Standing{};
+    if (before.is_overtaken) throw Skip("the status already holds a newer run");
+    if (!target.acceptance.empty()) message.status = {"success", target.acceptance};
+    if (!run_.workflow_name.empty())
+      message.body += fmt::format("\nWorkflow: {}.\n", code_span(run_.workflow_name, 100));
+    const bool comments = thread_ && (message.is_news || has_comment());
+    if (options_.dry_run) {
+      write_result({}, comments ? marker.first_line() + message.body : "");
+    } else {
+      if (const std::string summary = environment_value("GITHUB_STEP_SUMMARY"); !summary.empty())
+        append_file(summary, message.body + marker.last_line());
+      with_comment([&] {
+        if (comments && !thread_->write(marker, message.body)) throw Skip(kOvertaken);
+      });
+      if (options_.sets_status) message.status = set_status(target, message.status, before);
+    }
+    tell(comments && comment_failure_.empty(), message.status);
+    if (!comment_failure_.empty()) throw RunError("{}", comment_failure_);
+  }
+
+  void tell(bool has_commented, const CommitStatus& status) const {
+    log::info(
+        fmt::format("{} {}{}{}", options_.dry_run ? "would publish to" : "published to",
+                    number_ != 0 ? fmt::format("pull request {}", number_) : "the merge queue",
+                    has_commented ? "" : ", with no comment",
+                    options_.sets_status
+                        ? fmt::format(", with the status {}: {}", status.state, status.description)
+                        : ""));
+  }
+
+  Forge& forge_;
+  const Publishing& options_;
+  const BenchmarkRun& run_;
+  std::uint64_t number_;
+  std::optional<Thread> thread_;
+  std::string comment_failure_;
+};
+
+}  // namespace
+
+void publish(Forge& forge, const Publishing& options) {
+  const Downloads downloads = forge.download();
+  const std::vector<std::uint64_t> numbers = forge.pull_requests_of(downloads.runs);
+  if (numbers.empty())
+    throw Skip(downloads.runs.empty()
+                   ? "the run has no usable artifact, and no open pull request is at its head"
+                   : "no open pull request is at that head");
+  for (const std::uint64_t number : numbers) {
+    Publication publication(forge, options, number);
+    if (downloads.runs.empty()) {
+      publication.publish_no_result(!downloads.expired.empty());
+    } else {
+      publication.publish_result(downloads);
+    }
+  }
+}
+
+}  // namespace benchpair

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Makes dist/benchpair-VERSION-linux-PROCESSOR.tar.gz and its checksum, on Debian or Ubuntu. Its
+# programs need nothing of the machine's but git.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+export BUILD_DIR=${BUILD_DIR:-build-release}
+
+scripts/setup.sh release
+scripts/build.sh -DBENCHPAIR_PORTABLE=ON
+name=benchpair-$("$BUILD_DIR/bin/bench-run" --version | awk '{ print $NF }')-linux-$(uname -m)
+top=$BUILD_DIR/$name
+rm -rf "$top"
+cmake --install "$BUILD_DIR" --prefix "$top" >/dev/null
+
+# bench-publish needs curl, which has no static form here. So it brings its libraries, and their loader.
+mkdir -p "$top/lib/benchpair" "$top/share/doc/benchpair/licences"
+mv "$top/bin/bench-publish" "$top/lib/benchpair/"
+install packaging/bench-publish.sh "$top/bin/bench-publish"
+mapfile -t libraries < <(ldd "$top/lib/benchpair/bench-publish" | grep -o '/[^ ]*')
+cp --dereference "${libraries[@]}" "$top/lib/benchpair/"
+mv "$top"/lib/benchpair/ld-linux* "$top/lib/benchpair/loader"
+
+linked=(libcxxopts-dev libboost-dev libdw-dev libeigen3-dev libfmt-dev libiberty-dev libspdlog-dev
+  libssl-dev libtomlplusplus-dev rapidjson-dev libbz2-dev liblzma-dev)
+for library in "${libraries[@]}"; do
+  linked+=("$(dpkg --search "*/$(basename "$(realpath "$library")")" | head -1 | cut -d: -f1)")
+done
+for package in "${linked[@]}"; do
+  cp "/usr/share/doc/$package/copyright" "$top/share/doc/benchpair/licences/$package"
+done
+dpkg-query --show g++ "${linked[@]}" >"$top/share/doc/benchpair/licences/VERSIONS"
+
+mkdir -p dist
+tar --create --gzip --owner=0 --group=0 --sort=name --file="dist/$name.tar.gz" --directory="$BUILD_DIR" "$name"
+(cd dist && sha256sum "$name.tar.gz" | tee "$name.tar.gz.sha256")
