@@ -17,6 +17,7 @@ from support import BUILD, ROOT, TIMED, commit, git, needs, pull_request, report
 RELEASE = f"benchpair-0.1.0-linux-{os.uname().machine}.tar.gz"
 STAND_INS = {
     "actions/checkout": ("fetch-depth persist-credentials ref", """
+        [ "$DEPTH" != 0 ] || DEPTH=1000000
         git init --quiet . && git fetch --quiet --depth "${DEPTH:-1}" "$UPSTREAM" "${REF:-$GITHUB_SHA}"
         git checkout --quiet --detach FETCH_HEAD"""),
     "actions/upload-artifact": ("name path overwrite", 'cp "$FILE" "$UPLOADS/$NAME"'),
@@ -113,7 +114,9 @@ def test_both_workflows_from_a_test_merge_to_the_comment(github, tmp_path, relea
     assert ["verdict: regression" in comment["body"] for comment in github.comments] == [True]
     assert github.statuses[head][0]["state"] == "failure"
 
+    (tmp_path / "uploads/bench-results").unlink()
     act("merge_group", "benchmark.yml", {"merge_group": {"base_sha": base}})
+    assert json.loads((tmp_path / "uploads/bench-results").read_text())["provenance"]["baseSha"] == base
 
 
 class GitLab:
@@ -159,13 +162,15 @@ def test_gitlab_pipeline_fails_comments_and_recovers(tmp_path, release, monkeypa
                  "CI_MERGE_REQUEST_PROJECT_PATH": "org/repo", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main",
                  "CI_API_V4_URL": f"{gitlab.server.url}/api/v4", "GITLAB_TOKEN": TOKEN,
                  "BENCHPAIR_URL": f"{gitlab.server.url}/release", "BENCHPAIR_SHA256": hashlib.sha256(release).hexdigest()}
-    for milliseconds, code, verdict, state in ((150, 1, "regression", "failed"), (100, 0, "pass", "success")):
+    for milliseconds, job, verdict, state in ((150, "FAIL", "regression", "failed"), (100, "PASS", "pass", "success")):
         head = gitlab.request["sha"] = commit({"time.sh": reporting(milliseconds)})
         git("push", gitlab.repository, "HEAD:refs/merge-requests/7/head")
         git("-C", gitlab.repository, "update-server-info")
-        run("gitlab-ci-local", "--force-shell-executor", "--shell-isolation", f"--home={tmp_path}",
-            *(f"--variable={name}={value}" for name, value in variables.items()),
-            code=code, env={**os.environ, "PATH": without_our_programs()})
+        done = run("gitlab-ci-local", "--force-shell-executor", "--shell-isolation", f"--home={tmp_path}",
+                   *(f"--variable={name}={value}" for name, value in variables.items()),
+                   env={**os.environ, "PATH": without_our_programs()}, code=(0, 1))
+        # Its own exit code ignores a job that has any `allow_failure`.
+        assert dict(re.findall(r"(\w+)  (benchmark) *$", done.stdout, re.M)) == {job: "benchmark"}
         assert [f"verdict: {verdict}" in note["body"] for note in gitlab.notes] == [True]
         assert gitlab.statuses[-1] == (head, "benchpair/main", state)
     gitlab.server.close()
