@@ -166,11 +166,13 @@ def test_gitlab_pipeline_fails_comments_and_recovers(tmp_path, release, monkeypa
         head = gitlab.request["sha"] = commit({"time.sh": reporting(milliseconds)})
         git("push", gitlab.repository, "HEAD:refs/merge-requests/7/head")
         git("-C", gitlab.repository, "update-server-info")
+        # It would copy no file that has kept its size and its second.
+        shutil.rmtree(".gitlab-ci-local", ignore_errors=True)
         done = run("gitlab-ci-local", "--force-shell-executor", "--shell-isolation", f"--home={tmp_path}",
                    *(f"--variable={name}={value}" for name, value in variables.items()),
                    env={**os.environ, "PATH": without_our_programs()}, code=(0, 1))
         # Its own exit code ignores a job that has any `allow_failure`.
-        assert dict(re.findall(r"(\w+)  (benchmark) *$", done.stdout, re.M)) == {job: "benchmark"}
+        assert dict(re.findall(r"(\w+)  (benchmark) *$", done.stdout, re.M)) == {job: "benchmark"}, done.stdout
         assert [f"verdict: {verdict}" in note["body"] for note in gitlab.notes] == [True]
         assert gitlab.statuses[-1] == (head, "benchpair/main", state)
     gitlab.server.close()
