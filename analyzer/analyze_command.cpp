@@ -37,7 +37,9 @@ std::string render(const Findings& findings, const std::string& format,
     json::Document(text, "the analysis").validate(schemas::analysis());
     return text;
   }
-  return report::text(analysis, !arguments.has("output") && log::wants_colour(STDOUT_FILENO));
+  return report::text(analysis,
+                      {.colour = !arguments.has("output") && log::wants_colour(STDOUT_FILENO),
+                       .verbose = arguments.has("verbose")});
 }
 
 /// Saved results have no decision of their own, so flags may give one.
@@ -107,6 +109,7 @@ cli::Command analyze_command() {
            "--history ARTIFACT|FOLDER... [OPTION...]"},
           {{"format", kFormats, "The form of the report (default: text)"},
            {"output", "FILE", "Write the report here, not to standard output"},
+           {"verbose", "", "With --format text: also show every metric, and how it was measured"},
            {"raw", "", "With --format csv: one row for each raw reading"},
            {"report-only", "", "Exit 0 after a regression or an inconclusive result"},
            {"base", "FILE", "The base's results, as another tool saved them"},

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analyzer/findings.hpp"
+#include "common/analysis/findings.hpp"
 
 namespace benchpair::report {
 

@@ -1,6 +1,8 @@
 #include "analyzer/junit.hpp"
 
+#include "common/report/figures.hpp"
 #include "common/report/phrases.hpp"
+#include "common/report/rows.hpp"
 #include "common/support/inert.hpp"
 
 namespace benchpair::report {
@@ -46,11 +48,15 @@ std::string junit(const Analysis& analysis) {
   Cases cases;
   for (const auto& scenario : analysis.scenarios) {
     Strings lines;
-    for (const Endpoint* endpoint : rows_of(scenario).leading) {
-      lines.emplace_back(trim(fmt::format("{}: {} {} {}", label(*endpoint), change(*endpoint),
-                                          outcome(*endpoint), endpoint->reason)));
+    for (const Row& row : rows_of(scenario)) {
+      if (row.rank == Rank::kAside) continue;
+      Strings parts{change(*row.endpoint), outcome(row), bar(*row.endpoint), comment_on(row)};
+      std::erase(parts, "");
+      lines.push_back(row.name + ": " + join(parts, ", "));
     }
-    for (const auto& note : remarks(scenario)) lines.push_back(plain(note));
+    for (const auto& note : remarks(scenario)) {
+      if (note.shown == Shown::kAlways) lines.push_back(plain(note));
+    }
     cases.add(title(scenario), scenario.verdict, lines);
   }
   if (!analysis.failures.empty() || !analysis.complete) {

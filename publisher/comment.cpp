@@ -4,6 +4,8 @@
 #include <set>
 
 #include "common/report/markdown.hpp"
+#include "common/report/rows.hpp"
+#include "common/suite/words.hpp"
 #include "common/support/inert.hpp"
 
 namespace benchpair {
@@ -34,29 +36,58 @@ std::string changes_note(const Judgement& judgement) {
       join(changed, ", "));
 }
 
+std::string workflow_text(const Origin& origin) {
+  constexpr std::size_t kLongestWorkflow = 100;
+  return origin.workflow.empty()
+             ? ""
+             : " Workflow: " + code_span(origin.workflow, kLongestWorkflow) + '.';
+}
+
 std::string provenance_text(const Judgement& judgement, const Revisions& revisions,
-                            const std::string& run_url) {
+                            const Origin& origin) {
   constexpr std::size_t kMostMachines = 8;
   std::set<std::string> machines;
   for (const auto& section : judgement.sections) {
     if (machines.size() < kMostMachines) machines.insert(code_span(section.provenance.machine.cpu));
   }
   return fmt::format(
-             "Baseline {0}, pull request head {1}, test merge {2}.\nMeasured on {3}{4}.\n\n",
-             revisions.base, revisions.head, revisions.merge,
-             join(Strings(machines.begin(), machines.end()), ", "),
-             run_url.empty() ? "" : fmt::format(", in [this run]({})", run_url)) +
-         report::markdown_details(
-             "Reproduce", fmt::format("This runs the pull request's code.\n\n```sh\ngit fetch "
-                                      "origin {0} {1}\ngit checkout --detach {0}\ngit merge "
-                                      "--no-ff --no-edit {1}\nbench-run --baseline {0}\n```\n\n"
-                                      "The commits were checked and every statistic was "
-                                      "recomputed, but the timings are the pull request's own.\n\n",
-                                      revisions.base, revisions.head));
+      "<sub>Benchmark verdict: {}. Baseline {}, pull request head {}, test merge {}. Measured on "
+      "{}{}.{} The commits were checked and every statistic was recomputed, but the timings are "
+      "the "
+      "pull request's own.</sub>\n\n",
+      name_of(judgement.whole.verdict), revisions.base, revisions.head, revisions.merge,
+      join(Strings(machines.begin(), machines.end()), ", "),
+      origin.url.empty() ? "" : fmt::format(", in [this run]({})", origin.url),
+      workflow_text(origin));
 }
 
-std::string compose(const Judgement& judgement, const Revisions& revisions,
-                    const std::string& run_url, std::size_t most_rows) {
+/// The run's arguments are the pull request's, so each stays one quoted word on our own line.
+std::string run_command(const Provenance& provenance, const std::string& base) {
+  constexpr std::size_t kLongestCommand = 500;
+  const std::string start = "bench-run --baseline " + base;
+  std::string command = start;
+  for (const auto& argument : provenance.arguments) command += ' ' + shell_word(argument);
+  return one_line(command, kLongestCommand) == command
+             ? command
+             : start + "  # and the workflow's other arguments";
+}
+
+std::string reproduction(const Judgement& judgement, const Revisions& revisions) {
+  constexpr std::size_t kMostCommands = 4;
+  Strings commands;
+  for (const auto& section : judgement.sections) {
+    std::string command = run_command(section.provenance, revisions.base);
+    if (commands.size() < kMostCommands && std::ranges::count(commands, command) == 0)
+      commands.push_back(std::move(command));
+  }
+  return fmt::format(
+      "To measure it on your own machine, which runs the pull request's code:\n\n```sh\ngit fetch "
+      "origin {0} {1}\ngit checkout --detach {0}\ngit merge --no-ff --no-edit {1}\n{2}\n```\n",
+      revisions.base, revisions.head, join(commands, "\n"));
+}
+
+std::string compose(const Judgement& judgement, const Revisions& revisions, const Origin& origin,
+                    std::size_t most_rows) {
   std::string body = report::markdown_headline(judgement.whole);
   if (!revisions.merge_is_verified) {
     body +=
@@ -65,47 +96,47 @@ std::string compose(const Judgement& judgement, const Revisions& revisions,
         "changes. Push again to renew it.\n\n";
   }
   body += report::markdown_notes(judgement.whole.warnings, std::max<std::size_t>(most_rows, 1));
-  for (const auto& section : judgement.sections) {
+  std::vector<const Section*> worst_first;
+  for (const auto& section : judgement.sections) worst_first.push_back(&section);
+  std::ranges::stable_sort(worst_first, std::greater{},
+                           [](const Section* section) { return section->analysis.verdict; });
+  for (const Section* section : worst_first) {
     constexpr std::size_t kLongestTitle = 60;
     if (judgement.sections.size() > 1)
-      body += fmt::format("### {}: {}\n\n", code_span(section.name, kLongestTitle),
-                          name_of(section.analysis.verdict));
-    body += report::markdown_body(section.analysis, most_rows);
+      body += fmt::format("#### {}: {}\n\n", code_span(section->name, kLongestTitle),
+                          name_of(section->analysis.verdict));
+    body += report::markdown_body(section->analysis, most_rows);
   }
   return body + report::markdown_notes(judgement.differences, most_rows) + changes_note(judgement) +
-         provenance_text(judgement, revisions, run_url);
+         provenance_text(judgement, revisions, origin) + reproduction(judgement, revisions);
 }
 
 }  // namespace
 
 std::string comment_body(const Judgement& judgement, const Revisions& revisions,
-                         const std::string& run_url) {
+                         const Origin& origin) {
   for (std::size_t most_rows = 1024;; most_rows /= 2) {
-    std::string body = compose(judgement, revisions, run_url, most_rows);
+    std::string body = compose(judgement, revisions, origin, most_rows);
     if (body.size() <= kLongestBody || most_rows == 0) return body;
   }
 }
 
 bool is_quiet(const Judgement& judgement, const Revisions& revisions) {
-  const auto has_moved = [](const Endpoint& endpoint) {
-    if (endpoint.verdict > Verdict::kPass) return true;
-    if (endpoint.kind != Kind::kRatio || !endpoint.gated || !endpoint.interval) return false;
-    const double mirrored = 1 / endpoint.limit.value_or(1);
-    return endpoint.better == Direction::kLower ? endpoint.interval->high < mirrored
-                                                : endpoint.interval->low > mirrored;
-  };
-  const auto has_news = [&](const ScenarioResult& scenario) {
-    return std::ranges::any_of(scenario.endpoints, has_moved);
+  const auto is_news = [](const report::Row& row) {
+    return row.rank <= report::Rank::kImprovement ||
+           // In a scenario that the policy only reports.
+           (row.endpoint->gated && row.endpoint->verdict > Verdict::kPass);
   };
   return judgement.whole.verdict <= Verdict::kPass && revisions.merge_is_verified &&
          judgement.differences.empty() && changes_note(judgement).empty() &&
-         std::ranges::none_of(judgement.whole.scenarios, has_news);
+         std::ranges::none_of(report::rows_of(judgement.whole), is_news);
 }
 
-std::string no_result_body(const std::string& head, const std::string& run_url) {
+std::string no_result_body(const std::string& head, const Origin& origin) {
   return fmt::format(
-      "## ❔ Benchmark: no result for this head\n\n{} for {} left no usable artifact.\n",
-      run_url.empty() ? "The run" : fmt::format("[The run]({})", run_url), head);
+      "### ❔ Benchmark: no result for this head\n\n{} for {} left no usable artifact.{}\n",
+      origin.url.empty() ? "The run" : fmt::format("[The run]({})", origin.url), head,
+      workflow_text(origin));
 }
 
 }  // namespace benchpair

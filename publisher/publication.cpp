@@ -42,7 +42,7 @@ class Publication {
     open_thread();
     if (!downloads.expired.empty() && has_comment_for_this_head())
       throw Skip("an artifact has expired, and the comment is for this head already");
-    deliver({comment_body(judgement, revisions, run_.url),
+    deliver({comment_body(judgement, revisions, {run_.url, run_.workflow_name}),
              status_of(judgement.whole, revisions, options_.noise_passes),
              options_.commenting == Commenting::kAlways || !is_quiet(judgement, revisions)});
   }
@@ -53,7 +53,7 @@ class Publication {
       throw Skip("the artifacts have expired, and the comment is for this head already");
     if (!has_comment() && !options_.sets_status && comment_failure_.empty())
       throw Skip("the run has no usable artifact, and there is no comment to take back");
-    deliver({no_result_body(run_.head_sha, run_.url),
+    deliver({no_result_body(run_.head_sha, {run_.url, run_.workflow_name}),
              {"error", "The benchmark left no result for this head"}});
   }
 
@@ -103,8 +103,6 @@ class Publication {
     const Standing before = options_.sets_status ? standing(target) : Standing{};
     if (before.is_overtaken) throw Skip("the status already holds a newer run");
     if (!target.acceptance.empty()) message.status = {"success", target.acceptance};
-    if (!run_.workflow_name.empty())
-      message.body += fmt::format("\nWorkflow: {}.\n", code_span(run_.workflow_name, 100));
     const bool comments = thread_ && (message.is_news || has_comment());
     if (options_.dry_run) {
       write_result({}, comments ? marker.first_line() + message.body : "");

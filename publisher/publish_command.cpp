@@ -30,7 +30,7 @@ void publish_from_repository(const cli::Arguments& arguments) {
   std::vector<Run> runs = read_runs(arguments.operands());
   const Revisions revisions = verify(runs, head, commits);
   write_result(arguments.has("dry-run") ? "" : arguments.text("output"),
-               comment_body(judge(std::move(runs), policy), revisions, ""));
+               comment_body(judge(std::move(runs), policy), revisions, {}));
 }
 
 std::unique_ptr<Forge> forge_of(const cli::Arguments& arguments, const std::string& name) {

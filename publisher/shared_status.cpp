@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "common/support/inert.hpp"
+
 namespace benchpair {
 namespace {
 
@@ -43,11 +45,10 @@ Standing read_standing(Forge& forge, const Target& target, const std::vector<Mar
 
 PostedStatus shared_status(const CommitStatus& own, const BenchmarkRun& run,
                            const Standing& standing) {
-  constexpr std::size_t kLongestDescription = 140;
   if (own.state != "success" || !standing.objection) return {own, run.url};
   const auto& [theirs, url] = *standing.objection;
   return {
-      {theirs.state, ("Another workflow: " + theirs.description).substr(0, kLongestDescription)},
+      {theirs.state, one_line("Another workflow: " + theirs.description, kLongestDescription - 1)},
       url.empty() ? "" : fmt::format("{}{}{}", url, kPassed, run.id)};
 }
 

@@ -3,7 +3,8 @@
 #include <set>
 
 #include "common/analysis/doubt.hpp"
-#include "common/report/phrases.hpp"
+#include "common/report/headline.hpp"
+#include "common/support/inert.hpp"
 
 namespace benchpair {
 
@@ -18,7 +19,7 @@ std::optional<CommitStatus> status_for(Doubt doubt) {
       return CommitStatus{"failure", "Surely slower than the threshold allows; see the comment"};
     case Doubt::kTail:
     case Doubt::kAudit:
-      return CommitStatus{"failure", "Inconclusive, with evidence against a pass; see the comment"};
+      return CommitStatus{"failure", "Cannot tell, with evidence against a pass; see the comment"};
     case Doubt::kNoise:
     case Doubt::kOrder:
     case Doubt::kDrift:
@@ -45,18 +46,18 @@ std::set<Doubt> doubts_in(const Analysis& whole) {
 
 CommitStatus status_of(const Analysis& whole, const Revisions& revisions, bool noise_passes) {
   if (whole.verdict == Verdict::kFailure) return {"error", "The benchmark failed"};
-  if (whole.verdict == Verdict::kRegression)
-    return {"failure", "Regression: " + report::conclusion(whole)};
+  const std::string answer = one_line(report::headline(whole), kLongestDescription - 1);
+  if (whole.verdict == Verdict::kRegression) return {"failure", answer};
   if (!revisions.merge_is_verified)
     return {"error", "The test merge could not be verified; push again"};
   if (!whole.complete) return {"error", "A scenario or another part of the result is missing"};
   for (const Doubt doubt : doubts_in(whole)) {
     if (const auto status = status_for(doubt)) return *status;
   }
-  if (whole.verdict == Verdict::kPass) return {"success", "Pass: " + report::conclusion(whole)};
+  if (whole.verdict == Verdict::kPass) return {"success", answer};
   if (whole.verdict == Verdict::kReportOnly) return {"success", "Report only: nothing is gated"};
-  if (noise_passes) return {"success", "Inconclusive from noise alone, and let through"};
-  return {"failure", "Inconclusive from noise; run the benchmark again"};
+  if (noise_passes) return {"success", "Cannot tell, from noise alone, so it is let through"};
+  return {"failure", "Cannot tell, from noise; run the benchmark again"};
 }
 
 }  // namespace benchpair

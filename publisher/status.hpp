@@ -5,6 +5,9 @@
 
 namespace benchpair {
 
+/// In characters: the most that GitHub takes.
+inline constexpr std::size_t kLongestDescription = 140;
+
 struct CommitStatus {
   /// "success", "failure" or "error".
   std::string state;

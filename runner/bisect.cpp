@@ -6,7 +6,7 @@
 #include "common/artifact/serialize.hpp"
 #include "common/files/sha256.hpp"
 #include "common/process/interrupt.hpp"
-#include "common/report/phrases.hpp"
+#include "common/report/figures.hpp"
 #include "common/report/text.hpp"
 #include "common/support/inert.hpp"
 #include "common/support/log.hpp"
@@ -48,7 +48,7 @@ class Bisection {
   int run() {
     const std::size_t last = commits_.size() - 1;
     const Analysis ends = measure(suite_, 0, last);
-    write_result({}, report::text(ends, false) + '\n');
+    write_result({}, report::text(ends, {.verbose = true}) + '\n');
     if (ends.verdict == Verdict::kFailure)
       throw RunError(
           "both ends must build and run before the commits between them can be searched");

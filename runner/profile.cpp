@@ -1,6 +1,6 @@
 #include "runner/profile.hpp"
 
-#include "common/report/phrases.hpp"
+#include "common/report/figures.hpp"
 #include "common/report/text.hpp"
 #include "common/support/inert.hpp"
 #include "runner/compare/compare.hpp"

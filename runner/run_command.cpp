@@ -31,6 +31,7 @@ cli::Command measure_command() {
                        {{"output", "FILE", "The artifact (default: under reports/benchmarks/)"},
                         {"keep", "DIR", "Leave both built sides there, and print how to run each"},
                         {"report-only", "", "Exit 0 after a regression or an inconclusive result"},
+                        {"verbose", "", "Also show every metric, and how it was measured"},
                         {"shard", "I/N", "Run the I-th of N parts of the suite"},
                         {"bisect", "GOOD..BAD", "The same as bench-run bisect GOOD..BAD"}}})};
 }
@@ -64,9 +65,12 @@ int measure(const cli::Arguments& arguments) {
                          ? std::optional(take_shard(arguments.text("shard"), request.suite()))
                          : std::nullopt;
   const fs::path path = artifact_path(arguments);
+  const Strings portable = arguments.words_without(
+      {"baseline", "base-directory", "output", "keep", "shard", "report-only"});
   const Artifact artifact =
-      compare(request.suite(), request.sources(), {.shard = shard, .draft = path, .keep = keep});
-  return deliver(artifact, path, arguments.has("report-only"));
+      compare(request.suite(), request.sources(),
+              {.shard = shard, .draft = path, .keep = keep, .arguments = portable});
+  return deliver(artifact, path, arguments);
 }
 
 void be_helper(const Strings& words) {

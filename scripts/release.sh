@@ -21,7 +21,7 @@ cp --dereference "${libraries[@]}" "$top/lib/benchpair/"
 mv "$top"/lib/benchpair/ld-linux* "$top/lib/benchpair/loader"
 
 linked=(libcxxopts-dev libboost-dev libdw-dev libeigen3-dev libfmt-dev libiberty-dev libspdlog-dev
-  libssl-dev libtomlplusplus-dev rapidjson-dev libbz2-dev liblzma-dev)
+  libssl-dev libtomlplusplus-dev libutfcpp-dev rapidjson-dev libbz2-dev liblzma-dev)
 for library in "${libraries[@]}"; do
   linked+=("$(dpkg --search "*/$(basename "$(realpath "$library")")" | head -1 | cut -d: -f1)")
 done

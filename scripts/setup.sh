@@ -5,7 +5,7 @@ set -euo pipefail
 
 packages=(g++ cmake ninja-build pkg-config git libboost-dev libcurl4-openssl-dev libcxxopts-dev
   libdw-dev libeigen3-dev libiberty-dev libspdlog-dev libssl-dev libtomlplusplus-dev
-  libzip-dev rapidjson-dev zlib1g-dev)
+  libutfcpp-dev libzip-dev rapidjson-dev zlib1g-dev)
 programs=()
 for purpose in "$@"; do
   case $purpose in

@@ -5,7 +5,7 @@
 #include "analyzer/html/page.hpp"
 #include "analyzer/html/plot.hpp"
 #include "common/json/writer.hpp"
-#include "common/report/phrases.hpp"
+#include "common/report/figures.hpp"
 #include "common/report/text.hpp"
 #include "common/support/inert.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "common/analysis/explanation.hpp"
-#include "common/report/phrases.hpp"
+#include "common/report/figures.hpp"
 #include "common/support/inert.hpp"
 
 namespace benchpair::html {

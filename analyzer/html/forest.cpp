@@ -4,14 +4,15 @@
 #include <cmath>
 
 #include "analyzer/html/plot.hpp"
-#include "common/report/phrases.hpp"
+#include "common/report/figures.hpp"
+#include "common/report/rows.hpp"
 #include "common/support/inert.hpp"
 
 namespace benchpair::html {
 namespace {
 
 struct Row {
-  const ScenarioResult* scenario;
+  report::Row listed;
   const Endpoint* endpoint;
   // On the axis of log ratios.
   double estimate;
@@ -21,27 +22,32 @@ struct Row {
 
 std::vector<Row> rows_to_plot(const Analysis& analysis) {
   std::vector<Row> rows;
-  for (const auto& scenario : analysis.scenarios) {
-    const bool gates = std::ranges::any_of(scenario.endpoints, &Endpoint::gated);
-    for (const auto& endpoint : scenario.endpoints) {
-      if (!endpoint.estimate || (gates && !endpoint.gated)) continue;
-      // A slope becomes the extra cost of each doubling, and a growth its excess over linear.
-      const auto place = [&](double value) {
-        if (endpoint.kind == Kind::kSlope) return value * std::log(2);
-        if (endpoint.kind == Kind::kLimit)
-          value = (value + 1e-9) / (endpoint.limit.value_or(1) + 1e-9);
-        return std::log(std::max(1e-300, endpoint.kind == Kind::kGrowth ? value / 2 : value));
-      };
-      const auto [low, high] =
-          endpoint.interval.value_or(stats::Interval{*endpoint.estimate, *endpoint.estimate});
-      rows.push_back({&scenario,
-                      &endpoint,
-                      place(*endpoint.estimate),
-                      {place(low), place(high)},
-                      endpoint.limit ? std::optional(place(*endpoint.limit)) : std::nullopt});
-    }
+  for (auto& listed : report::rows_of(analysis)) {
+    const Endpoint& endpoint = *listed.endpoint;
+    const bool only_reports = listed.scenario->verdict == Verdict::kReportOnly;
+    if (!endpoint.estimate || (listed.rank > report::Rank::kPass && !only_reports)) continue;
+    // A slope becomes the extra cost of each doubling, and a growth its excess over linear.
+    const auto place = [&](double value) {
+      if (endpoint.kind == Kind::kSlope) return value * std::log(2);
+      if (endpoint.kind == Kind::kLimit)
+        value = (value + 1e-9) / (endpoint.limit.value_or(1) + 1e-9);
+      return std::log(std::max(1e-300, endpoint.kind == Kind::kGrowth ? value / 2 : value));
+    };
+    const auto [low, high] =
+        endpoint.interval.value_or(stats::Interval{*endpoint.estimate, *endpoint.estimate});
+    rows.push_back({std::move(listed),
+                    &endpoint,
+                    place(*endpoint.estimate),
+                    {place(low), place(high)},
+                    endpoint.limit ? std::optional(place(*endpoint.limit)) : std::nullopt});
   }
   return rows;
+}
+
+std::string badge_with(Verdict verdict, std::string_view word) {
+  constexpr std::array kShapes{"○", "●", "◇", "▲", "✕"};
+  return fmt::format(R"(<b class="{}">{}&nbsp;{}</b>)", name_of(verdict),
+                     kShapes.at(static_cast<std::size_t>(verdict)), word);
 }
 
 std::string marker(Verdict verdict) {
@@ -88,7 +94,7 @@ class Axis {
            fmt::format(
                R"(<line class="bar" x1="{:.1f}%" x2="{:.1f}%" y1="15" y2="15"/><svg x="{:.1f}%">{}</svg>)",
                percent(row.interval.low), percent(row.interval.high), percent(row.estimate),
-               marker(row.endpoint->verdict));
+               marker(report::appearance_of(row.listed.rank)));
   }
 
  private:
@@ -98,9 +104,7 @@ class Axis {
 }  // namespace
 
 std::string badge(Verdict verdict) {
-  constexpr std::array kShapes{"○", "●", "◇", "▲", "✕"};
-  return fmt::format(R"(<b class="{0}">{1}&nbsp;{0}</b>)", name_of(verdict),
-                     kShapes.at(static_cast<std::size_t>(verdict)));
+  return badge_with(verdict, verdict == Verdict::kInconclusive ? "cannot tell" : name_of(verdict));
 }
 
 std::string forest(const Analysis& analysis) {
@@ -108,16 +112,14 @@ std::string forest(const Analysis& analysis) {
   if (rows.empty()) return "";
   const Axis axis(rows);
   std::string text = "<div id=\"forest\">\n" + axis.labels();
-  const ScenarioResult* named = nullptr;
   for (const auto& row : rows) {
     const Endpoint& endpoint = *row.endpoint;
-    if (std::exchange(named, row.scenario) != row.scenario)
-      text += "<h3>" + markup_text(report::title(*named)) + "</h3>\n";
+    const Verdict looks = report::appearance_of(row.listed.rank);
     text += fmt::format(
         "<div class=\"row\"><span class=\"soft\">{}</span><svg class=\"{}\" "
         "role=\"img\">{}</svg><span>{} {}</span></div>\n",
-        markup_text(report::label(endpoint)), name_of(endpoint.verdict), axis.marks(row),
-        endpoint.gated ? badge(endpoint.verdict) : "", report::change(endpoint));
+        markup_text(row.listed.name), name_of(looks), axis.marks(row),
+        badge_with(looks, report::outcome(row.listed)), report::change(endpoint));
   }
   const bool scales =
       std::ranges::any_of(rows, [](const Row& row) { return row.endpoint->kind != Kind::kRatio; });

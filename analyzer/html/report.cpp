@@ -1,21 +1,27 @@
 #include "analyzer/html/report.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 #include "analyzer/html/flame_graph.hpp"
 #include "analyzer/html/forest.hpp"
 #include "analyzer/html/page.hpp"
 #include "analyzer/html/scenario_plots.hpp"
 #include "common/files/files.hpp"
+#include "common/report/figures.hpp"
 #include "common/report/growth.hpp"
+#include "common/report/headline.hpp"
 #include "common/report/phrases.hpp"
 #include "common/support/inert.hpp"
 
 namespace benchpair::html {
 namespace {
 
+std::string as_code(std::string_view name) {
+  return "<code>" + markup_text(name) + "</code>";
+}
+
 std::string growth_table(const Explanation& explanation) {
-  const auto as_code = [](std::string_view name) {
-    return "<code>" + markup_text(name) + "</code>";
-  };
   std::string rows;
   for (const auto& row : report::growth_rows(explanation, as_code))
     rows += "<tr><td>" + join(row, "</td><td>") + "</td></tr>\n";
@@ -39,23 +45,26 @@ std::string explanations(const Scenario& scenario, const ScenarioResult& result)
 
 std::string section(const Scenario& scenario, const ScenarioResult& result) {
   Strings notes;
+  Strings method{report::method(result)};
   std::string rows;
-  for (const auto& endpoint : result.endpoints) {
-    if (endpoint.gated && !endpoint.reason.empty())
-      notes.push_back(endpoint.name + ": " + endpoint.reason);
+  for (const auto& row : report::rows_of(result)) {
+    const Endpoint& endpoint = *row.endpoint;
+    if (const std::string comment = report::comment_on(row); endpoint.gated && !comment.empty())
+      notes.push_back(row.name + ": " + comment);
     rows += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>\n",
-                        markup_text(report::label(endpoint)), report::spread(endpoint, Side::kBase),
+                        markup_text(row.name), report::spread(endpoint, Side::kBase),
                         report::spread(endpoint, Side::kHead), report::change(endpoint),
-                        report::outcome(endpoint));
+                        report::outcome(row));
   }
-  for (const auto& note : report::remarks(result)) notes.push_back(report::plain(note));
+  for (const auto& note : report::remarks(result))
+    (note.shown == Shown::kAlways ? notes : method).push_back(report::plain(note));
   return fmt::format(
-      "<h2>{}</h2>\n<p>{} <span class=\"soft\">{}</span></p>\n{}{}<details><summary>All metrics: "
-      "median / p95, mean ± SD</summary><div class=\"wide\"><table>\n"
-      "<tr><th>Metric</th><th>Base</th><th>Head</th><th>Change</th><th>Verdict</th></tr>\n{}</"
-      "table></div></details>\n",
-      markup_text(report::title(result)), badge(result.verdict), report::method(result),
-      explanations(scenario, result) + scenario_plots(scenario, result), list(notes), rows);
+      "<h2>{}</h2>\n<p>{}</p>\n{}{}<details><summary>Every metric, and how it was "
+      "measured</summary><div class=\"wide\"><table>\n<tr><th>Metric</th><th>Base: median / p95, "
+      "mean ± SD</th><th>Head</th><th>Change</th><th>Result</th></tr>\n{}</table></div>\n{}"
+      "</details>\n",
+      markup_text(report::title(result)), badge(result.verdict), list(notes),
+      explanations(scenario, result) + scenario_plots(scenario, result), rows, list(method));
 }
 
 std::string provenance_table(const Run& run) {
@@ -85,17 +94,21 @@ std::string provenance_table(const Run& run) {
 
 std::string report_page(const Findings& findings) {
   const Analysis& analysis = findings.analysis;
-  std::string body = fmt::format("<h1>Benchmark verdict: {}</h1>\n<p>In short, {}.</p>\n{}{}",
-                                 badge(analysis.verdict), report::conclusion(analysis),
-                                 list(analysis.failures), forest(analysis));
+  Strings warnings = analysis.failures;
+  Strings conditions;
+  for (const auto& warning : analysis.warnings)
+    (warning.shown == Shown::kAlways ? warnings : conditions).push_back(report::plain(warning));
+  std::string body = fmt::format("<h1>{}</h1>\n{}{}", report::headline(analysis, as_code),
+                                 list(warnings), forest(analysis));
   const auto scenarios = findings.scenarios();
-  for (std::size_t i = 0; i < scenarios.size(); ++i)
-    body += section(*scenarios[i], analysis.scenarios[i]);
+  std::vector<std::size_t> order(scenarios.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{},
+                           [&](std::size_t i) { return analysis.scenarios[i].verdict; });
+  for (const std::size_t i : order) body += section(*scenarios[i], analysis.scenarios[i]);
   body += "<h2>Provenance</h2>\n";
   for (const auto& run : findings.runs) body += provenance_table(run);
-  Strings warnings;
-  for (const auto& warning : analysis.warnings) warnings.push_back(report::plain(warning));
-  if (!warnings.empty()) body += "<h2>Warnings</h2>\n" + list(warnings);
+  body += list(conditions);
   return page(fmt::format("Benchmark verdict: {}", name_of(analysis.verdict)), body);
 }
 

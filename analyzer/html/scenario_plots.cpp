@@ -6,6 +6,7 @@
 #include "analyzer/html/plot.hpp"
 #include "common/analysis/benchmark.hpp"
 #include "common/analysis/blocks.hpp"
+#include "common/report/figures.hpp"
 #include "common/report/phrases.hpp"
 #include "common/support/inert.hpp"
 

@@ -25,11 +25,13 @@ ScenarioResult begin_result(const Scenario& scenario) {
   ScenarioResult result{.name = scenario.name,
                         .commands = scenario.commands,
                         .protocol = scenario.decision.protocol(),
+                        .threshold = scenario.decision.threshold,
                         .added = scenario.added,
                         .report_only = scenario.report_only,
                         .failure = scenario.failure,
                         .unmatched = scenario.unmatched};
   for (const auto& note : scenario.notes) result.notes.push_back({.untrusted = note});
+  for (const auto& note : scenario.method) result.notes.push_back({"", note, Shown::kInDetails});
   for (const auto& pair : scenario.pairs) {
     if (result.failure.empty() && pair.rejected != Rejection::kClash && pair.layout == 0)
       result.failure = checksum_mismatch(scenario, pair);
@@ -198,6 +200,7 @@ std::vector<ScenarioResult> judge_as_declared(const std::vector<Scenario>& scena
     view.commands = scenario.commands;
     view.failure = scenario.failure;
     view.notes = scenario.notes;
+    view.method = scenario.method;
     view.unmatched = scenario.unmatched;
     view.setup_seconds = scenario.setup_seconds;
     view.report_only = scenario.report_only;
@@ -252,6 +255,10 @@ std::string checksum_mismatch(const Scenario& scenario, const Pair& pair) {
 Analysis analyze(const Artifact& artifact, double effort) {
   Analysis analysis;
   for (const auto& warning : artifact.warnings) analysis.warnings.push_back({.untrusted = warning});
+  for (const auto& source : artifact.noise)
+    analysis.warnings.push_back({"", source, Shown::kWithNoise});
+  for (const auto& note : artifact.method)
+    analysis.warnings.push_back({"", note, Shown::kInDetails});
   const Judging judging{artifact.seed, count_cells(artifact), effort};
   analysis.scenarios = judge_as_declared(artifact.scenarios, judging);
   confirm_over_layouts(artifact.scenarios, judging, analysis.scenarios);
@@ -263,7 +270,7 @@ Analysis analyze(const Artifact& artifact, double effort) {
   if (!artifact.failure.empty()) {
     analysis.failures.push_back(artifact.failure);
   } else if (!artifact.complete) {
-    analysis.lack({"the run was interrupted, so it is incomplete and cannot pass"});
+    analysis.lack({"the run was interrupted, so it is incomplete and cannot pass; run it again"});
   } else if (artifact.scenarios.empty() && !artifact.shard) {
     analysis.lack({"the artifact holds no scenario"});
   }

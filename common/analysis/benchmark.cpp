@@ -38,21 +38,23 @@ void join_results(const Scenario& scenario, std::vector<ScenarioResult> parts,
   whole.lockstep = 2 * in_lockstep >= std::ssize(parts);
   whole.pairing_reason =
       std::ranges::find(parts, whole.lockstep, &ScenarioResult::lockstep)->pairing_reason;
-  std::map<std::string, Strings> remarks;
+  std::map<std::pair<std::string, Shown>, Strings> remarks;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     ScenarioResult& part = parts[i];
     const std::string name = scenario.benchmarks.empty() ? "" : scenario.benchmarks[i];
     whole.verdict = std::max(whole.verdict, part.verdict);
     whole.pairs = std::max(whole.pairs, part.pairs);
     whole.sampled_as_declared &= part.sampled_as_declared;
-    if (part.pairing_reason != whole.pairing_reason) remarks[part.pairing_reason].push_back(name);
-    for (const auto& note : part.notes) remarks[note.text].push_back(name);
+    if (part.pairing_reason != whole.pairing_reason)
+      remarks[{part.pairing_reason, Shown::kInDetails}].push_back(name);
+    for (const auto& note : part.notes) remarks[{note.text, note.shown}].push_back(name);
     std::ranges::move(part.endpoints, std::back_inserter(whole.endpoints));
   }
-  for (const auto& [text, names] : remarks) {
+  for (const auto& [remark, names] : remarks) {
+    const auto& [text, shown] = remark;
     whole.notes.push_back(names.size() == parts.size()
-                              ? Note{text}
-                              : Note{text + "; that is for", join(names, ", ")});
+                              ? Note{text, "", shown}
+                              : Note{text + "; that is for", join(names, ", "), shown});
   }
 }
 

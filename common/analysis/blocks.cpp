@@ -146,12 +146,12 @@ void report_shortfall(const Part& part, ScenarioResult& result) {
   const BlocksRules& rules = part.rules();
   const std::size_t attempts = part.member->attempts.size();
   if (std::ssize(part.blocks) >= rules.blocks && has_minimum(part.blocks, rules)) return;
-  std::string why = fmt::format("{} of the {} blocks, half in each order, that were declared",
+  std::string why = fmt::format("{} of the {} pairs, half in each order, that it needs",
                                 part.blocks.size(), rules.blocks);
   if (result.rejected_attempts > 0) {
     why += fmt::format(
-        ": {} of {} attempts ({}) drifted by more than {}; try a quieter machine, fewer workloads "
-        "in a process, or a higher --max-attempts or drift-threshold",
+        ": {} of {} attempts ({}) drifted by more than {}; try a quieter machine, or a higher "
+        "--max-attempts",
         result.rejected_attempts, attempts,
         percent(static_cast<double>(result.rejected_attempts) / static_cast<double>(attempts)),
         percent(rules.drift_threshold));
@@ -196,11 +196,13 @@ void analyze_blocks(std::span<const BlocksMember> members, double effort) {
                           std::move(part.result.endpoints)};
     if (!result.sampled_as_declared) continue;
     const bool agree = part.result.verdict == result.verdict;
-    result.notes.push_back({fmt::format(
-        "{} of {} attempts drifted and were retried; without them the verdict is {}, and with them "
-        "{}{}",
-        result.rejected_attempts, part.blocks.size(), name_of(result.verdict),
-        name_of(part.result.verdict), agree ? " too" : ", so it cannot be trusted")});
+    result.notes.push_back(
+        {fmt::format("{} of {} attempts drifted and were retried; without them the verdict is {}, "
+                     "and with them "
+                     "{}{}",
+                     result.rejected_attempts, part.blocks.size(), name_of(result.verdict),
+                     name_of(part.result.verdict), agree ? " too" : ", so it cannot be trusted"),
+         "", Shown::kInDetails});
     if (agree) continue;
     result.verdict = Verdict::kInconclusive;
     for (auto& endpoint : result.endpoints) {

@@ -12,6 +12,8 @@ struct Grounds {
   std::size_t pairs = 0;
   /// Under `blocks`: the widest half-width that may decide, on the log scale.
   double precision = 0;
+  /// Under `sequential`: the time that it had, if more would bring more pairs.
+  double seconds = 0;
   /// Stands in for the usual words and advice, where the cause is more particular.
   std::string cause;
 };

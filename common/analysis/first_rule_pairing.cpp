@@ -65,7 +65,7 @@ Strings suspicions(const Pair& alone, const Pair& together, const Times& times) 
   const double cpu = times.ratio(together);
   if (std::abs(wall - cpu) > std::max(0.1 * std::min(wall, 1.0), 0.15 * std::abs(wall - 1))) {
     found.push_back(
-        fmt::format("in the pilot, lockstep read the head as {} than consecutive pairs did",
+        fmt::format("in a first try, lockstep read the head as {} than consecutive pairs did",
                     cpu < wall ? "faster" : "slower"));
   }
   return found;
@@ -133,7 +133,7 @@ std::string audit(const Benchmark& whole, const Times& times, PairingChoice& cho
   const auto bounds = stats::median_interval(walls, 0.01);
   const bool excluded = bounds && (bounds->low > cpu + tolerance || bounds->high < cpu - tolerance);
   if (!excluded && (!opposes_a_pass || choice.in_doubt)) return "";
-  return fmt::format("the audit read a change of {} in wall time where lockstep read {}",
+  return fmt::format("run one after the other they differed by {}, and in turns by {}",
                      percent(wall - 1), percent(cpu - 1));
 }
 

@@ -101,7 +101,8 @@ class Rule {
              std::cmp_greater_equal(pairs, decision_.as<SequentialRules>().pairs_before_pass);
     }
     if (endpoint.verdict == Verdict::kInconclusive) {
-      raise_doubt(endpoint, Doubt::kNoise, {.pairs = pairs});
+      raise_doubt(endpoint, Doubt::kNoise,
+                  {.seconds = decision_.as<SequentialRules>().budget_seconds});
     } else if (!budget_is_spent &&
                (tail >= kTailDelaysPass || endpoint.half_width > column.precision)) {
       endpoint.verdict = Verdict::kInconclusive;

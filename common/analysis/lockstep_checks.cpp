@@ -147,7 +147,7 @@ std::vector<Suspicion> suspicions(const Benchmark& benchmark, const Pair& alone,
     const double ours = std::exp(lockstep[0]);
     if (std::abs(usual - ours) > std::max(0.1 * std::min(usual, 1.0), 0.15 * std::abs(usual - 1))) {
       found.push_back(
-          {fmt::format("in the pilot, lockstep read the head as {} than consecutive pairs did",
+          {fmt::format("in a first try, lockstep read the head as {} than consecutive pairs did",
                        ours < usual ? "faster" : "slower"),
            metric.lockstep, true});
     }
@@ -219,9 +219,9 @@ void audit_metric(const Watched& metric, const stats::Values& ours, const stats:
   const bool excluded =
       bounds && (bounds->low > lockstep + tolerance || bounds->high < lockstep - tolerance);
   if (excluded || (opposes && audits.size() >= kFullAudit)) {
-    finding.contradiction = fmt::format("the audit read a change of {} where lockstep read {}",
-                                        percent(std::expm1(metric.sign * audited)),
-                                        percent(std::expm1(metric.sign * lockstep)));
+    finding.contradiction = fmt::format(
+        "run one after the other they differed by {}, and in turns by {}",
+        percent(std::expm1(metric.sign * audited)), percent(std::expm1(metric.sign * lockstep)));
   }
 }
 

@@ -137,13 +137,17 @@ void apply_audit(const Benchmark& benchmark, const PairingChoice& choice, Scenar
   if (!choice.lockstep) return;
   if (is_judged_by_cpu(*benchmark.scenario, true)) show_audited_wall_time(benchmark, result);
   if (choice.needs_audit || (choice.in_doubt && result.verdict == Verdict::kPass)) {
-    result.fall_short({"too few consecutive pairs audited lockstep"});
+    result.fall_short(
+        {"the sides took turns, and too few runs of each alone checked that; raise --budget"});
     if (benchmark.scenario->decision.rule != kFirstRule)
       withhold(result, Verdict::kPass, Doubt::kTooFew);
   }
   const bool confirmed = result.verdict == Verdict::kRegression && choice.audit_is_beyond;
   if (!choice.contradiction.empty() && !confirmed)
-    withhold(result, Verdict::kRegression, Doubt::kAudit);
+    withhold(
+        result, Verdict::kRegression, Doubt::kAudit,
+        {.cause = fmt::format("the sides took turns on one CPU, but {}; try --pairing consecutive",
+                              choice.contradiction)});
 }
 
 }  // namespace benchpair

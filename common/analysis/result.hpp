@@ -45,11 +45,20 @@ struct Names<Kind> {
   static constexpr std::array kValues{"ratio", "slope", "growth", "limit"};
 };
 
+/// Where a report puts a note. Only what a reader can act on is in view.
+enum class Shown {
+  kAlways,
+  /// In view if noise kept a verdict back, and otherwise in the details.
+  kWithNoise,
+  kInDetails
+};
+
 /// A remark in our own words, followed by text that came from a user or an artifact. They are kept
 /// apart so that each report format can make the second part inert.
 struct Note {
   std::string text;
   std::string untrusted;
+  Shown shown = Shown::kAlways;
 };
 
 /// In ms, for one call of the benchmark.
@@ -89,6 +98,8 @@ struct Endpoint {
   /// Index of the metric that it answers for: in lockstep, CPU time answers for wall time, and the
   /// audit's wall time for nothing. None for a slope or a growth.
   std::optional<std::size_t> stands_for;
+  /// Of its metric. It is the name too, unless that names a benchmark.
+  std::string quantity;
   std::string unit;
   Direction better = Direction::kLower;
   std::string group;
@@ -119,7 +130,9 @@ struct Endpoint {
   std::optional<double> half_width;
   std::optional<double> order_effect;
 
+  /// What would probably decide: under `blocks`, and in seconds under `sequential`.
   std::optional<std::uint64_t> blocks_needed;
+  std::optional<double> budget_needed;
   /// Set by `raise_doubt` alone.
   std::optional<Doubt> doubt;
   /// Why the verdict is what it is, and what to try. Never holds text from an artifact.
@@ -150,6 +163,8 @@ struct ScenarioResult {
   std::string source;
   Verdict verdict = Verdict::kReportOnly;
   Protocol protocol = Protocol::kBlocks;
+  /// For metrics without one of their own.
+  double threshold = 0;
   /// Those that entered the estimate; with several benchmarks, the most that any had.
   std::size_t pairs = 0;
   /// Of half of its benchmarks, at least.

@@ -35,6 +35,13 @@ bool is_spent(const Scenario& scenario, const std::vector<Benchmark>& benchmarks
   return seconds >= scenario.decision.as<SequentialRules>().budget_seconds;
 }
 
+/// A default budget stretches to the fewest pairs that give a verdict.
+double seconds_given(const Scenario& scenario) {
+  double spent = scenario.setup_seconds;
+  for (const auto& pair : scenario.pairs) spent += pair.seconds;
+  return std::max(spent, scenario.decision.as<SequentialRules>().budget_seconds);
+}
+
 /// After a fall-back that came too late, the lockstep pairs are still the best estimate there is.
 PairingChoice final_pairing(const Benchmark& benchmark, std::size_t fewest_pairs) {
   PairingChoice choice = choose_pairing(benchmark);
@@ -70,21 +77,23 @@ bool is_look(std::size_t pairs) {
 }
 
 Note floor_not_reached(const Decision& decision) {
-  return {fmt::format("the budget ended before {} pairs, so rare slow runs were not ruled out",
-                      decision.as<SequentialRules>().pairs_before_pass)};
+  return {
+      fmt::format("the budget ended before {} pairs, so rare slow runs were not ruled out; a "
+                  "larger --budget would",
+                  decision.as<SequentialRules>().pairs_before_pass)};
 }
 
 void remark_on_series(const Series& series, std::size_t fewest_pairs, bool ended,
                       ScenarioResult& result) {
   if (!is_balanced(series)) {
-    result.fall_short({"the order of the sides was not balanced"});
+    result.fall_short({"the order of the sides was not balanced; run it again"});
   } else if (series.size() < fewest_pairs) {
     result.fall_short({fmt::format("it has {}, and an interval needs {}; raise --budget",
                                    count_of(series.size(), "pair"), fewest_pairs)});
   } else if (!ended) {
-    result.fall_short(
-        {fmt::format("the series was cut short after {}, before its rule or its budget ended it",
-                     count_of(series.size(), "pair"))});
+    result.fall_short({fmt::format(
+        "the series was cut short after {}, before its rule or its budget ended it; run it again",
+        count_of(series.size(), "pair"))});
   }
   if (!result.sampled_as_declared) withhold(result, Verdict::kPass, Doubt::kTooFew);
 }
@@ -107,11 +116,12 @@ void analyze_sequential(const Scenario& scenario, ScenarioResult& result) {
   const bool failed_fast = scenario.decision.as<SequentialRules>().fail_fast &&
                            std::ranges::any_of(stoppings, &Stopping::has_regression);
 
+  const double seconds = seconds_given(scenario);
   std::vector<ScenarioResult> parts(benchmarks.size());
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (measured_pairs(benchmarks[i], choices[i].lockstep).empty()) {
       parts[i].fall_short({kNoPair});
-    } else if (const Series series = stoppings[i].write_to(parts[i], budget_is_spent);
+    } else if (const Series series = stoppings[i].write_to(parts[i], budget_is_spent, seconds);
                failed_fast && !stoppings[i].is_done()) {
       parts[i].notes.push_back({"--fail-fast ended the sampling at the first regression"});
     } else {

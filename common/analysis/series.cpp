@@ -63,6 +63,7 @@ Endpoint describe(const Scenario& scenario, std::size_t metric, const Column& co
   Endpoint endpoint{.name = source.name,
                     .metric = metric,
                     .stands_for = metric,
+                    .quantity = source.quantity,
                     .unit = source.unit,
                     .better = source.better,
                     .group = source.group,
@@ -84,7 +85,7 @@ void settle_without_ratio(Endpoint& endpoint, const Column& column, std::size_t 
                           ScenarioResult& result) {
   const auto& [base, head] = column.values;
   if (base.size() < pairs || head.size() < pairs) {
-    endpoint.reason = "not every process reported it";
+    endpoint.reason = "not every run reported it; print it every time";
     if (!endpoint.gated) return;
     raise_doubt(endpoint, Doubt::kTooFew, {.cause = endpoint.reason});
     result.sampled_as_declared = false;
@@ -106,7 +107,7 @@ void settle_without_ratio(Endpoint& endpoint, const Column& column, std::size_t 
     verdict = base_is_zero == (endpoint.better == Direction::kLower) ? Verdict::kRegression
                                                                      : Verdict::kPass;
   } else {
-    endpoint.reason = "zero in some samples, so it has no ratio";
+    endpoint.reason = "it is zero in some runs, so it has no ratio; measure something larger";
   }
   if (!endpoint.gated) return;
   endpoint.verdict = verdict;

@@ -36,9 +36,10 @@ void absorb(Artifact& whole, Artifact& part) {
   if (whole.failure.empty()) whole.failure = part.failure;
   std::string& cpus = whole.provenance.machine.cpu;
   if (!contains(cpus, part.provenance.machine.cpu)) cpus += ", " + part.provenance.machine.cpu;
-  for (auto& warning : part.warnings) {
-    if (std::ranges::count(whole.warnings, warning) == 0)
-      whole.warnings.push_back(std::move(warning));
+  for (const auto list : {&Artifact::warnings, &Artifact::noise, &Artifact::method}) {
+    for (auto& note : part.*list) {
+      if (std::ranges::count(whole.*list, note) == 0) (whole.*list).push_back(std::move(note));
+    }
   }
 }
 

@@ -46,6 +46,10 @@ bool outliers_cross_threshold(const Endpoint& endpoint, const stats::Values& out
          added / static_cast<double>(pairs) > std::expm1(std::abs(log_limit(endpoint)));
 }
 
+bool is_constant(const stats::Values& values) {
+  return values.size() > 1 && std::ranges::min(values) == std::ranges::max(values);
+}
+
 void estimate_from(Endpoint& endpoint, std::span<const double> values, double alpha) {
   const double estimate = stats::interquartile_mean({values.begin(), values.end()});
   auto interval = stats::centre_sequence(values, alpha);
@@ -186,7 +190,7 @@ bool Stopping::has_regression() const {
       stops_, [](const auto& stop) { return stop.second.look.verdict == Verdict::kRegression; });
 }
 
-Series Stopping::write_to(ScenarioResult& result, bool budget_is_spent) const {
+Series Stopping::write_to(ScenarioResult& result, bool budget_is_spent, double seconds) const {
   std::size_t last_stop = 0;
   for (const auto& column : table_) {
     if (column.endpoint.gated)
@@ -201,6 +205,9 @@ Series Stopping::write_to(ScenarioResult& result, bool budget_is_spent) const {
     Endpoint& endpoint = column.endpoint;
     if (!column.values.empty() && !endpoint.gated)
       estimate_from(endpoint, column.values, 1 - judged().decision.confidence);
+    if (is_all_exact(judged().decision) && !endpoint.gated && endpoint.estimate &&
+        is_constant(column.values))
+      endpoint.interval = {*endpoint.estimate, *endpoint.estimate};
     if (!column.values.empty() && endpoint.gated) {
       Stop stop =
           stops_.contains(endpoint.name)
@@ -218,7 +225,7 @@ Series Stopping::write_to(ScenarioResult& result, bool budget_is_spent) const {
                               "chance; try a larger --budget"});
       } else if (endpoint.verdict == Verdict::kInconclusive && endpoint.interval &&
                  verdict_of_bounds(endpoint) == Verdict::kInconclusive) {
-        raise_doubt(endpoint, Doubt::kNoise, {.pairs = stop.pairs});
+        raise_doubt(endpoint, Doubt::kNoise, {.seconds = is_done() ? 0 : seconds});
       }
     }
     result.endpoints.push_back(std::move(endpoint));

@@ -30,8 +30,9 @@ class Stopping {
   [[nodiscard]] bool bounds_decide() const;
   [[nodiscard]] bool has_regression() const;
 
-  /// The endpoints and the verdict. Returns the pairs that they are from.
-  Series write_to(ScenarioResult& result, bool budget_is_spent) const;
+  /// The endpoints and the verdict. Returns the pairs that they are from. `seconds` is what the
+  /// whole scenario had.
+  Series write_to(ScenarioResult& result, bool budget_is_spent, double seconds) const;
 
  private:
   struct Look {

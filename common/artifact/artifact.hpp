@@ -181,8 +181,9 @@ struct Scenario {
   bool added = false;
   /// Why sampling ended, if something broke.
   std::string failure;
-  /// Caveats about how it was measured.
+  /// Caveats that a reader can act on; and remarks on how it was measured, for the details.
   Strings notes;
+  Strings method;
   /// A framework's benchmarks that were not compared, by reason: added, removed, skipped by the
   /// framework, or excluded by the decision.
   std::map<std::string, Strings> unmatched;
@@ -223,7 +224,10 @@ struct Artifact {
   bool complete = true;
   /// Why no scenario could run, such as a failed build.
   std::string failure;
+  /// What a reader can act on; what matters only if noise keeps a verdict back; and the rest.
   Strings warnings;
+  Strings noise;
+  Strings method;
   std::optional<Shard> shard;
   Provenance provenance;
   std::vector<Scenario> scenarios;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace benchpair {
 
@@ -41,6 +42,8 @@ struct Provenance {
   std::optional<std::uint64_t> run_id;
   std::optional<std::uint64_t> run_attempt;
   bool dirty = false;
+  /// Of `bench-run`, without those that name the sides or this machine's files.
+  std::vector<std::string> arguments;
   SideProvenance base;
   SideProvenance head;
   Machine machine;

@@ -231,6 +231,7 @@ void assign(const Node& node, Scenario& scenario) {
   read("added", scenario.added);
   read("failure", scenario.failure);
   read("notes", scenario.notes);
+  read("method", scenario.method);
   read("unmatched", scenario.unmatched);
   read("corpus", scenario.corpus);
   read("metrics", scenario.metrics);
@@ -274,6 +275,7 @@ void assign(const Node& node, Shard& shard) {
 
 void assign(const Node& node, Provenance& provenance) {
   for_each_run_field(provenance, Fields{node});
+  Fields{node}("arguments", provenance.arguments);
   for_each_side_field(provenance.base, Fields{node["base"]});
   for_each_side_field(provenance.head, Fields{node["head"]});
   for_each_machine_field(provenance.machine, Fields{node["machine"]});
@@ -297,6 +299,8 @@ Artifact read_artifact(const json::Document& document) {
   read("complete", artifact.complete);
   read("failure", artifact.failure);
   read("warnings", artifact.warnings);
+  read("noise", artifact.noise);
+  read("method", artifact.method);
   read("shard", artifact.shard);
   read("provenance", artifact.provenance);
   read("scenarios", artifact.scenarios);

@@ -15,6 +15,7 @@ void write_provenance(Writer& out, const Provenance& provenance) {
     }
   };
   for_each_run_field(provenance, field);
+  out.field_if_any("arguments", provenance.arguments);
   out.key("base").object([&] { for_each_side_field(provenance.base, field); });
   out.key("head").object([&] { for_each_side_field(provenance.head, field); });
   out.key("machine").object([&] { for_each_machine_field(provenance.machine, field); });
@@ -132,6 +133,7 @@ void write_scenario(Writer& out, const Scenario& scenario) {
   if (scenario.added) out.field("added", true);
   out.field_if_any("failure", scenario.failure);
   out.field_if_any("notes", scenario.notes);
+  out.field_if_any("method", scenario.method);
   out.field_if_any("unmatched", scenario.unmatched);
   if (const auto& corpus = scenario.corpus) {
     out.key("corpus").object([&] {
@@ -168,6 +170,8 @@ std::string write_artifact(const Artifact& artifact) {
     out.field("complete", artifact.complete);
     out.field_if_any("failure", artifact.failure);
     out.field("warnings", artifact.warnings);
+    out.field_if_any("noise", artifact.noise);
+    out.field_if_any("method", artifact.method);
     if (const auto& shard = artifact.shard) {
       out.key("shard").object([&] {
         out.field("index", shard->index);

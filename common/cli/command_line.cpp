@@ -52,6 +52,7 @@ Arguments::Arguments(const Command& command, const Strings& words) {
   Strings known;
   for (const auto& flag : command.flags) {
     known.push_back("--" + flag.name);
+    if (flag.value.empty()) switches_.push_back(flag.name);
     if (flag.value.empty() && text(flag.name) == "false") values_.erase(flag.name);
   }
   for (const auto& operand : operands_) {
@@ -98,6 +99,20 @@ std::string Arguments::choice(const std::string& flag, std::string_view choices)
                      suggestion(chosen, known));
   }
   return chosen;
+}
+
+Strings Arguments::words_without(const Strings& flags) const {
+  Strings words;
+  for (const auto& [flag, values] : values_) {
+    if (std::ranges::count(flags, flag) > 0) continue;
+    const bool is_switch = std::ranges::count(switches_, flag) > 0;
+    for (const auto& value : values)
+      words.push_back(is_switch ? "--" + flag : fmt::format("--{}={}", flag, value));
+  }
+  if (std::ranges::any_of(operands_, [](const std::string& word) { return word.starts_with('-'); }))
+    words.emplace_back("--");
+  words.insert(words.end(), operands_.begin(), operands_.end());
+  return words;
 }
 
 void Arguments::forbid(const Strings& flags, std::string_view because) const {

@@ -42,12 +42,16 @@ class Arguments {
   /// As if that had been the flag's value. There must be one.
   [[nodiscard]] Arguments with_first_operand_as(const std::string& flag) const;
 
+  /// What was given, less these flags, with each flag and its value as one word.
+  [[nodiscard]] Strings words_without(const Strings& flags) const;
+
   /// Throws InputError if one of the flags was given.
   void forbid(const Strings& flags, std::string_view because) const;
 
  private:
   std::map<std::string, Strings> values_;
   Strings operands_;
+  Strings switches_;
 };
 
 struct Subcommand {

@@ -6,11 +6,10 @@
 #include <chrono>
 #include <cstdint>
 
+#include "common/support/clock.hpp"
 #include "common/support/text.hpp"
 
 namespace benchpair::process {
-
-using Clock = std::chrono::steady_clock;
 
 /// Standard input, output and error, then a worker's requests and replies.
 inline constexpr std::size_t kStreams = 5;
@@ -118,10 +117,6 @@ struct Report {
   const std::chrono::duration<double> seconds(limits.timeout_seconds > 0 ? limits.timeout_seconds
                                                                          : kNever);
   return std::chrono::duration_cast<Clock::duration>(seconds);
-}
-
-[[nodiscard]] inline double seconds_since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
 }  // namespace benchpair::process

@@ -1,11 +1,10 @@
 #include "common/report/growth.hpp"
 
-#include "common/report/phrases.hpp"
+#include "common/report/figures.hpp"
 
 namespace benchpair::report {
 
-std::vector<Strings> growth_rows(const Explanation& explanation,
-                                 const std::function<std::string(std::string_view)>& inert) {
+std::vector<Strings> growth_rows(const Explanation& explanation, const Inert& inert) {
   constexpr std::size_t kMostRows = 5;
   std::vector<Strings> rows;
   for (const auto& growth : explanation.functions) {

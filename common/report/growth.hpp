@@ -2,16 +2,13 @@
 
 // The wording of an explanation, for all report formats.
 
-#include <functional>
-
-#include "common/analysis/result.hpp"
+#include "common/report/rows.hpp"
 
 namespace benchpair::report {
 
 /// The top few, each as: the function, its time on the base and on the head, and its share of the
 /// slowdown. `inert` is given each name.
-[[nodiscard]] std::vector<Strings> growth_rows(
-    const Explanation& explanation, const std::function<std::string(std::string_view)>& inert);
+[[nodiscard]] std::vector<Strings> growth_rows(const Explanation& explanation, const Inert& inert);
 
 /// For an explanation without rows.
 [[nodiscard]] std::string no_growth(const Explanation& explanation);

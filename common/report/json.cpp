@@ -73,6 +73,7 @@ void write_endpoints(Writer& out, const std::vector<Endpoint>& endpoints) {
     out.field("halfWidth", endpoint.half_width);
     out.field("orderEffect", endpoint.order_effect);
     out.field("blocksNeeded", endpoint.blocks_needed);
+    out.field("budgetNeeded", endpoint.budget_needed);
     out.field_or_null("doubt", endpoint.doubt ? name_of(*endpoint.doubt) : "");
     out.field_or_null("reason", endpoint.reason);
     object_or_null(out, "explanation", endpoint.explanation,

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "common/analysis/series.hpp"
+#include "common/report/figures.hpp"
 #include "common/report/growth.hpp"
+#include "common/report/headline.hpp"
 #include "common/report/phrases.hpp"
 #include "common/support/inert.hpp"
 
@@ -10,6 +13,7 @@ namespace benchpair::report {
 namespace {
 
 constexpr std::size_t kLongestNote = 600;
+constexpr std::size_t kLongestSubject = 120;
 
 std::string painted(std::string_view words, Verdict verdict, bool colour) {
   constexpr std::array kColours{"1", "1;32", "1;33", "1;31", "1;31"};
@@ -27,87 +31,52 @@ std::string explanation_text(const Explanation& explanation) {
   return "      where the extra time goes:\n" + join(align(rows), "\n") + '\n';
 }
 
-/// An endpoint, and what its row begins with.
-using Labelled = std::pair<const Endpoint*, std::string>;
-
-std::string table_text(const std::vector<Labelled>& rows, bool colour) {
+std::string listing_text(const Listing& listing, bool colour) {
   std::vector<Strings> cells;
-  for (const auto& [endpoint, name] : rows) {
-    cells.push_back({fmt::format("  {} {}", endpoint->gated ? '*' : '-', name),
-                     typical(*endpoint, Side::kBase), "→", typical(*endpoint, Side::kHead),
-                     change(*endpoint), painted(outcome(*endpoint), endpoint->verdict, colour)});
+  for (const Row& row : listing.rows) {
+    const PerSide<std::string> shown = values(*row.endpoint);
+    cells.push_back({outcome(row), one_line(row.name), shown.base, "→", shown.head,
+                     change(*row.endpoint), listing.has_several_bars ? bar(*row.endpoint) : ""});
   }
   const Strings lines = align(cells);
   std::string text;
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    const Endpoint& endpoint = *rows[i].first;
-    text += lines[i] + '\n';
-    if (endpoint.stable.has_value()) {
-      for (const Side side : kSides) {
-        text += fmt::format("      {} median / p95, mean ± SD: {}\n", name_of(side),
-                            spread(endpoint, side));
-      }
-    }
-    if (!endpoint.reason.empty()) text += fmt::format("      why: {}\n", endpoint.reason);
-    if (endpoint.explanation) text += explanation_text(*endpoint.explanation);
+    const Row& row = listing.rows[i];
+    const std::string& word = cells[i].front();
+    text +=
+        "  " + painted(word, appearance_of(row.rank), colour) + lines[i].substr(word.size()) + '\n';
+    if (const std::string comment = comment_on(row); !comment.empty())
+      text += "      " + comment + '\n';
+    if (row.endpoint->explanation) text += explanation_text(*row.endpoint->explanation);
+  }
+  return listing.rest.empty() ? text : text + "  " + listing.rest + '\n';
+}
+
+std::string remarks_text(const Analysis& analysis, bool for_details) {
+  std::string text;
+  for (const auto& [heading, scenario, note] : remarks(analysis, for_details)) {
+    text += fmt::format("  {}: {}{}\n", heading, scenario.empty() ? "" : one_line(scenario) + ": ",
+                        one_line(plain(note), kLongestNote));
   }
   return text;
 }
 
-std::string scenario_text(const ScenarioResult& scenario, bool colour) {
-  std::string text =
-      fmt::format("{}: {} ({})\n", painted(name_of(scenario.verdict), scenario.verdict, colour),
-                  one_line(title(scenario)), method(scenario));
-  const Rows rows = rows_of(scenario);
-  std::vector<Labelled> labelled;
-  for (const Endpoint* endpoint : rows.leading)
-    labelled.emplace_back(endpoint, one_line(label(*endpoint)));
-  text += table_text(labelled, colour);
-  if (!rows.folded.empty()) {
-    text += fmt::format(
-        "  and {} more with no clear change, {} of them inconclusive; --format markdown lists "
-        "them\n",
-        rows.folded.size(),
-        std::ranges::count(rows.folded, Verdict::kInconclusive, &Endpoint::verdict));
-  }
-  for (const auto& note : remarks(scenario))
-    text += fmt::format("  note: {}\n", one_line(plain(note), kLongestNote));
-  return text;
-}
-
-/// As from `bench-run A B C`.
-bool are_rivals_of_one_command(const Analysis& analysis) {
-  return analysis.scenarios.size() > 1 &&
-         std::ranges::all_of(analysis.scenarios, [&](const ScenarioResult& scenario) {
-           const auto& [base, head] = scenario.commands;
-           return base == analysis.scenarios.front().commands.base && scenario.source.empty() &&
-                  (scenario.name == head || scenario.name.starts_with(base + " → " + head));
-         });
-}
-
-std::string rivals_text(const Analysis& analysis, bool colour) {
-  std::vector<Labelled> rows;
-  // Each with the commands that it is about.
-  std::map<std::string, Strings> notes;
+std::string details_text(const Analysis& analysis) {
+  std::string text;
   for (const auto& scenario : analysis.scenarios) {
-    const std::string command = one_line(scenario.commands.head);
-    const bool gates = std::ranges::any_of(scenario.endpoints, &Endpoint::gated);
-    for (const Endpoint* endpoint : rows_of(scenario).leading) {
-      if (endpoint->gated || !gates)
-        rows.emplace_back(endpoint, command + ": " + one_line(label(*endpoint)));
+    text += fmt::format("Details of {} ({})\n", one_line(title(scenario)), method(scenario));
+    std::vector<Strings> cells{
+        {"  Result", "Metric", "Base: median / p95, mean ± SD", "Head", "Change"}};
+    for (const Row& row : rows_of(scenario)) {
+      const Endpoint& endpoint = *row.endpoint;
+      cells.push_back({"  " + outcome(row), one_line(label(endpoint)),
+                       spread(endpoint, Side::kBase), spread(endpoint, Side::kHead),
+                       change(endpoint),
+                       endpoint.trial_cv ? "CV " + percent(*endpoint.trial_cv) : bar(endpoint)});
     }
-    for (const auto& note : remarks(scenario))
-      notes[one_line(plain(note), kLongestNote)].push_back(command);
+    if (cells.size() > 1) text += join(align(cells), "\n") + '\n';
   }
-  std::string text =
-      fmt::format("Against {}:\n{}", one_line(analysis.scenarios.front().commands.base),
-                  table_text(rows, colour));
-  for (const auto& [note, commands] : notes) {
-    text += fmt::format(
-        "  note{}: {}\n",
-        commands.size() == analysis.scenarios.size() ? "" : " on " + join(commands, ", "), note);
-  }
-  return text;
+  return text + remarks_text(analysis, true);
 }
 
 }  // namespace
@@ -129,20 +98,19 @@ Strings align(const std::vector<Strings>& rows) {
   return lines;
 }
 
-std::string text(const Analysis& analysis, bool colour) {
-  std::string text;
-  if (are_rivals_of_one_command(analysis)) {
-    text = rivals_text(analysis, colour) + '\n';
-  } else {
-    for (const auto& scenario : analysis.scenarios) text += scenario_text(scenario, colour) + '\n';
-  }
-  for (const auto& failure : analysis.failures)
-    text += fmt::format("failed: {}\n", one_line(failure, kLongestNote));
-  for (const auto& warning : analysis.warnings)
-    text += fmt::format("warning: {}\n", one_line(plain(warning), kLongestNote));
-  return text + fmt::format("Verdict: {}; {}.\n",
-                            painted(name_of(analysis.verdict), analysis.verdict, colour),
-                            conclusion(analysis));
+std::string text(const Analysis& analysis, const TextStyle& style) {
+  const auto inert = [](std::string_view name) {
+    return "'" + one_line(name, kLongestSubject) + "'";
+  };
+  std::string text = painted(headline(analysis, inert), analysis.verdict, style.colour) + "\n\n";
+  if (const std::string base = common_base(analysis); !base.empty())
+    text += fmt::format("  Against {}:\n", one_line(base));
+  text += listing_text(listing_of(analysis), style.colour) + remarks_text(analysis, false) + '\n';
+  if (style.verbose) text += details_text(analysis) + '\n';
+  return text + fmt::format("Verdict: {}.{}\n", name_of(analysis.verdict),
+                            style.verbose || analysis.scenarios.empty()
+                                ? ""
+                                : " For every metric and the method, add --verbose.");
 }
 
 }  // namespace benchpair::report

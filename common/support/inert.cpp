@@ -1,27 +1,13 @@
 #include "common/support/inert.hpp"
 
-#include <rapidjson/encodings.h>
-#include <rapidjson/memorystream.h>
+#include <utf8.h>
 
-#include <algorithm>
+#include <iterator>
 
 #include "common/support/text.hpp"
 
 namespace benchpair {
 namespace {
-
-/// Calls `visit(code point, bytes)` until it returns false.
-template <typename Visit>
-void for_each_character(std::string_view text, Visit visit) {
-  while (!text.empty()) {
-    rapidjson::MemoryStream stream(text.data(), text.size());
-    unsigned code = 0;
-    const bool valid = rapidjson::UTF8<>::Decode(stream, &code);
-    const std::size_t length = valid ? stream.Tell() : 1;
-    if (!visit(valid ? code : 0xFFFD, valid ? text.substr(0, length) : "\uFFFD")) return;
-    text.remove_prefix(length);
-  }
-}
 
 bool is_control_or_direction(unsigned code) {
   const auto within = [code](unsigned first, unsigned last) {
@@ -35,25 +21,20 @@ bool is_control_or_direction(unsigned code) {
 
 std::string valid_utf8(std::string_view text) {
   std::string valid;
-  for_each_character(text, [&](unsigned /*code*/, std::string_view bytes) {
-    valid += bytes;
-    return true;
-  });
+  utf8::replace_invalid(text.begin(), text.end(), std::back_inserter(valid));
   return valid;
 }
 
 std::string one_line(std::string_view text, std::size_t limit) {
+  constexpr std::size_t kMostBytesOfACharacter = 4;
+  const std::string valid = valid_utf8(text.substr(0, kMostBytesOfACharacter * (limit + 1)));
   std::string line;
-  std::size_t characters = 0;
-  for_each_character(text, [&](unsigned code, std::string_view bytes) {
-    if (characters++ == limit) {
-      line += "…";
-      return false;
-    }
-    line += is_control_or_direction(code) ? " " : bytes;
-    return true;
-  });
-  return replace_all(line, "##[", "## [");
+  auto next = valid.begin();
+  for (std::size_t count = 0; count < limit && next != valid.end(); ++count) {
+    const auto code = utf8::next(next, valid.end());
+    utf8::append(is_control_or_direction(code) ? U' ' : code, std::back_inserter(line));
+  }
+  return replace_all(line, "##[", "## [") + (next == valid.end() ? "" : "…");
 }
 
 std::string quote(std::string_view text) {
@@ -79,8 +60,7 @@ std::string code_cell(std::string_view text) {
 }
 
 std::size_t display_width(std::string_view text) {
-  return static_cast<std::size_t>(std::ranges::count_if(
-      text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; }));
+  return static_cast<std::size_t>(utf8::distance(text.begin(), text.end()));
 }
 
 }  // namespace benchpair

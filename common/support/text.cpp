@@ -1,8 +1,14 @@
 #include "common/support/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <charconv>
 #include <cmath>
 #include <numeric>
@@ -38,10 +44,9 @@ std::optional<Number> parse_whole(std::string_view text) {
 }  // namespace
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  const auto first = text.find_first_not_of(kSpace);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+  const auto kept =
+      boost::trim_copy_if(boost::make_iterator_range(text), boost::is_any_of(" \t\r\n"));
+  return {kept.begin(), kept.end()};
 }
 
 std::string_view without_bom(std::string_view text) {
@@ -59,11 +64,7 @@ bool contains(std::string_view text, std::string_view part) {
 }
 
 std::string lowercase(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return lower;
+  return boost::to_lower_copy(std::string(text), std::locale::classic());
 }
 
 std::vector<std::string_view> split_lines(std::string_view text) {
@@ -80,31 +81,17 @@ std::vector<std::string_view> split_lines(std::string_view text) {
 
 Strings split(std::string_view text, std::string_view separators) {
   Strings pieces;
-  auto start = text.find_first_not_of(separators);
-  while (start != std::string_view::npos) {
-    const auto end = text.find_first_of(separators, start);
-    pieces.emplace_back(text.substr(start, end - start));
-    start = text.find_first_not_of(separators, end);
-  }
+  boost::split(pieces, text, boost::is_any_of(separators), boost::token_compress_on);
+  std::erase(pieces, "");
   return pieces;
 }
 
 std::string join(std::span<const std::string> parts, std::string_view separator) {
-  std::string joined;
-  for (const auto& part : parts) {
-    if (&part != parts.data()) joined += separator;
-    joined += part;
-  }
-  return joined;
+  return fmt::to_string(fmt::join(parts, separator));
 }
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
-  std::string replaced;
-  for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
-    replaced.append(text.substr(0, at)).append(to);
-    text.remove_prefix(at + from.size());
-  }
-  return replaced.append(text);
+  return boost::replace_all_copy(std::string(text), from, to);
 }
 
 std::optional<double> parse_number(std::string_view text) {

@@ -154,7 +154,7 @@ void Workspace::redirect_variables() {
   redirections.add(checkouts, suite_.environment);
   for (const auto& spec : suite_.scenarios) redirections.add(checkouts, spec.environment);
   if (const std::string note = redirections.note(); !note.empty())
-    log::info(warnings_.emplace_back(note));
+    log::info(method_.emplace_back(note));
 }
 
 bool Workspace::base_lacks(const std::string& scenario) const {
@@ -175,7 +175,7 @@ bool Workspace::needs_own_install() {
   const bool locks_differ = provenance_.base.lock_files != provenance_.head.lock_files;
   if (!suite_.install.empty()) {
     if (locks_differ)
-      warnings_.emplace_back(
+      method_.emplace_back(
           "dependencies differ: the lock files do, so each side has its own installation");
     return locks_differ || suite_.share.empty() || shared_.missing();
   }

@@ -51,6 +51,8 @@ class Workspace {
   [[nodiscard]] const Folders& folders() const { return folders_; }
   [[nodiscard]] const SideProvenance& provenance(Side side) const { return provenance_[side]; }
   [[nodiscard]] const Strings& warnings() const { return warnings_; }
+  /// What nobody needs to act on.
+  [[nodiscard]] const Strings& method() const { return method_; }
   [[nodiscard]] bool compares_revisions() const { return sources_.base.has_value(); }
   [[nodiscard]] bool checks_sides() const { return compares_revisions() && suite_.check_sides; }
   [[nodiscard]] const SideFacts& facts() const { return facts_; }
@@ -108,6 +110,7 @@ class Workspace {
   /// The scenarios of the base's suite, where that is known.
   std::optional<Strings> base_scenarios_;
   Strings warnings_;
+  Strings method_;
   std::list<CachedBuild> builds_;
   SideFacts facts_{.began = process::file_clock_now()};
   enum class Trust { kPending, kGiven, kLost } trust_ = Trust::kGiven;

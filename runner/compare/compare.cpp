@@ -60,6 +60,7 @@ void measure(const Suite& suite, const Sources& sources, const Comparing& how, A
   workspace.build();
   if (!how.keep.empty()) keep_sides(suite, workspace, how.keep);
   artifact.warnings = workspace.warnings();
+  artifact.method = workspace.method();
   provenance.base.interpreter = interpreters_of(suite, workspace.folders(), Side::kBase);
   provenance.head.interpreter = interpreters_of(suite, workspace.folders(), Side::kHead);
 
@@ -75,10 +76,10 @@ void measure(const Suite& suite, const Sources& sources, const Comparing& how, A
     Scenario& record = artifact.scenarios[i];
     const std::uint64_t seed = record.seed.value_or(artifact.seed);
     const auto make = [&, i, seed] {
-      const auto began = process::Clock::now();
+      const auto began = Clock::now();
       samplers[i] = std::make_shared<ObservedSampler>(spec, workspace, how.make_sampler, seed);
       record.added = samplers[i]->is_added();
-      record.setup_seconds = process::seconds_since(began);
+      record.setup_seconds = seconds_since(began);
       return samplers[i];
     };
     const Task plain{&record, seed, spec.budget_stretches, make};
@@ -139,6 +140,7 @@ Artifact compare(const Suite& suite, const Sources& sources, const Comparing& ho
                     .complete = false,
                     .shard = how.shard,
                     .provenance = describe_run(sources)};
+  artifact.provenance.arguments = how.arguments;
   for (const auto& spec : suite.scenarios) {
     Scenario& record = artifact.scenarios.emplace_back(declare(spec));
     record.cpus = choose_cpus(spec);
@@ -159,8 +161,7 @@ Artifact compare(const Suite& suite, const Sources& sources, const Comparing& ho
     artifact.failure = message.substr(0, message.find('\n'));
   }
   artifact.complete |= !was_interrupted;
-  for (auto& warning : warnings_about(artifact.provenance))
-    artifact.warnings.push_back(std::move(warning));
+  add_remarks_on_provenance(artifact);
   return artifact;
 }
 

@@ -19,6 +19,8 @@ struct Comparing {
   fs::path draft;
   /// Where both built sides are left; empty for nowhere.
   fs::path keep;
+  /// For the provenance.
+  Strings arguments;
 };
 
 /// Checks out, builds, guards and measures. A failure or an interrupt is logged and recorded in the

@@ -80,6 +80,18 @@ Machine describe_machine() {
   return machine;
 }
 
+/// Throughout the next few milliseconds. The load average would count a build that has just ended.
+std::uint64_t other_running_threads() {
+  constexpr int kLooks = 5;
+  std::uint64_t fewest = UINT64_MAX;
+  for (int look = 0; look < kLooks && fewest > 1; ++look) {
+    if (look > 0) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    const Strings words = split(line_of("/proc/stat", "procs_running"));
+    fewest = std::min(fewest, words.empty() ? 1 : parse_unsigned(words.back()).value_or(1));
+  }
+  return std::max<std::uint64_t>(fewest, 1) - 1;
+}
+
 bool is_interpreter(const std::string& program) {
   const std::string name = fs::path(program).filename();
   const std::string stem = name.substr(0, name.find_last_not_of("0123456789.") + 1);
@@ -142,28 +154,29 @@ std::string true_baseline(const Source& head, const std::string& asked) {
   return parents[0];
 }
 
-Strings warnings_about(const Provenance& provenance) {
-  Strings warnings;
+void add_remarks_on_provenance(Artifact& artifact) {
+  const Provenance& provenance = artifact.provenance;
   const Machine& machine = provenance.machine;
   if (!machine.governor.empty() && machine.governor != "performance") {
-    warnings.push_back(
+    artifact.noise.push_back(
         fmt::format("the CPU governor is '{}', so the clock speed may move; 'performance' holds it",
                     machine.governor));
   }
-  if (const unsigned cpus = std::thread::hardware_concurrency(); machine.load > 0.8 * cpus) {
-    warnings.push_back(fmt::format("the load was {:.1f} on {} at the start; other work adds noise",
-                                   machine.load.value_or(0), count_of(cpus, "CPU")));
+  if (const auto others = other_running_threads();
+      others > 0 && 2 * others >= std::thread::hardware_concurrency()) {
+    artifact.noise.push_back(fmt::format("other programs kept {} busy; stop them for less noise",
+                                         count_of(others, "thread")));
   }
   if (provenance.dirty)
-    warnings.emplace_back(
+    artifact.method.emplace_back(
         "the tree is dirty: uncommitted changes were measured, so bench-publish will refuse this "
         "artifact");
   if (provenance.base.interpreter != provenance.head.interpreter &&
       !provenance.base.interpreter.empty() && !provenance.head.interpreter.empty()) {
-    warnings.push_back(fmt::format("the interpreters differ: {} on the base, {} on the head",
-                                   provenance.base.interpreter, provenance.head.interpreter));
+    artifact.warnings.push_back(
+        fmt::format("the interpreters differ: {} on the base, {} on the head",
+                    provenance.base.interpreter, provenance.head.interpreter));
   }
-  return warnings;
 }
 
 std::string interpreters_of(const Suite& suite, const Folders& folders, Side side) {

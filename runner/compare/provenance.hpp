@@ -7,8 +7,8 @@ namespace benchpair {
 /// The revisions, the CI run and the machine. Throws InputError for a malformed variable.
 [[nodiscard]] Provenance describe_run(const Sources& sources);
 
-/// What in it could make a reader doubt the numbers.
-[[nodiscard]] Strings warnings_about(const Provenance& provenance);
+/// What could make a reader doubt the numbers. To be called once none of our own processes runs.
+void add_remarks_on_provenance(Artifact& artifact);
 
 /// The versions of the known interpreters that start the side's commands.
 [[nodiscard]] std::string interpreters_of(const Suite& suite, const Folders& folders, Side side);

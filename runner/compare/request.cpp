@@ -139,12 +139,13 @@ fs::path artifact_path(const cli::Arguments& arguments) {
   return arguments.text("output");
 }
 
-int deliver(const Artifact& artifact, const fs::path& path, bool report_only) {
+int deliver(const Artifact& artifact, const fs::path& path, const cli::Arguments& arguments) {
   write_file(path, write_artifact(artifact));
   log::info("wrote " + path.string());
   const Analysis analysis = analyze(artifact);
-  write_result({}, report::text(analysis, log::wants_colour(STDOUT_FILENO)));
-  return artifact.complete ? analysis.exit_code(report_only) : kExitFailure;
+  write_result(
+      {}, report::text(analysis, {log::wants_colour(STDOUT_FILENO), arguments.has("verbose")}));
+  return artifact.complete ? analysis.exit_code(arguments.has("report-only")) : kExitFailure;
 }
 
 }  // namespace benchpair

@@ -41,6 +41,6 @@ class Request {
 [[nodiscard]] fs::path artifact_path(const cli::Arguments& arguments);
 
 /// Writes the artifact, prints its report, and returns the exit code.
-int deliver(const Artifact& artifact, const fs::path& path, bool report_only = false);
+int deliver(const Artifact& artifact, const fs::path& path, const cli::Arguments& arguments);
 
 }  // namespace benchpair

@@ -114,7 +114,7 @@ int compare_speed(const cli::Arguments& arguments) {
   };
   return deliver(
       compare(request.suite(), request.sources(), {.make_sampler = make_sampler, .draft = path}),
-      path);
+      path, arguments);
 }
 
 int run_fuzzer(const cli::Arguments& arguments) {
@@ -141,6 +141,7 @@ std::vector<cli::Subcommand> corpus_commands() {
         {"--corpus PATH 'BASE COMMAND' 'HEAD COMMAND' [OPTION...]"},
         cli::joined({corpus,
                      {{"output", "FILE", "The artifact (default: under reports/benchmarks/)"},
+                      {"verbose", "", "Also show the raw medians, and how they were measured"},
                       {"replicates", "N", "Default, and least for a verdict: 20"},
                       {"equivalence-margin", "FACTOR", "Default: 1.1"}},
                      rivals})},

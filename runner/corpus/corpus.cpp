@@ -1,7 +1,7 @@
 #include "runner/corpus/corpus.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <unordered_set>
 
 #include "common/support/error.hpp"
 #include "runner/checkout/tree.hpp"
@@ -9,21 +9,11 @@
 namespace benchpair {
 namespace {
 
-/// An open-addressed table: one allocation, where a set of nodes would make one for each input.
 void keep_distinct(Inputs& inputs) {
-  constexpr auto kFree = UINT32_MAX;
-  std::vector<std::uint32_t> slots(std::bit_ceil(2 * inputs.size() + 1), kFree);
-  std::uint32_t kept = 0;
-  for (const std::string_view input : inputs) {
-    if (trim(input).empty()) continue;
-    std::size_t slot = std::hash<std::string_view>()(input) & (slots.size() - 1);
-    while (slots[slot] != kFree && inputs[slots[slot]] != input)
-      slot = (slot + 1) & (slots.size() - 1);
-    if (slots[slot] != kFree) continue;
-    slots[slot] = kept;
-    inputs[kept++] = input;
-  }
-  inputs.resize(kept);
+  std::unordered_set<std::string_view> seen(inputs.size());
+  std::erase_if(inputs, [&](std::string_view input) {
+    return trim(input).empty() || !seen.insert(input).second;
+  });
 }
 
 }  // namespace
@@ -42,8 +32,7 @@ Corpus::Corpus(const fs::path& path) {
   } else {
     std::string& text = files_.emplace_back(read_file(path));
     if (!contains(text, "\n")) std::ranges::replace(text, '\r', '\n');
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-      throw InputError("{}: this is UTF-16; save it as UTF-8", path.string());
+    refuse_utf16(text, path.string());
     inputs_ = split_lines(without_bom(text));
   }
   keep_distinct(inputs_);

@@ -68,7 +68,7 @@ void CorpusSampler::start(Scenario& record) {
   add_group(record, "total", contest, kept);
   check.checksums = groups_.front().checksums;
   if (rivals_[Side::kBase].is_filter())
-    record.notes.emplace_back("a line filter's times include its start-up; a worker's do not");
+    record.method.emplace_back("a line filter's times include its start-up; a worker's do not");
 
   // About a quarter each, but inputs of one length stay together.
   const auto length = [&](std::size_t index) { return inputs[index].size(); };

@@ -88,7 +88,7 @@ class Fuzzer {
   }
 
   void set_budget(double seconds) { budget_seconds_ = seconds; }
-  [[nodiscard]] bool in_time() const { return process::seconds_since(started_) < budget_seconds_; }
+  [[nodiscard]] bool in_time() const { return seconds_since(started_) < budget_seconds_; }
   [[nodiscard]] std::string summary() const {
     return fmt::format("Tried {} with --seed {}; added {} to {}.\n", count_of(tried_, "input"),
                        seed_, count_of(found_, "new find"), output_.string());
@@ -176,7 +176,7 @@ class Fuzzer {
   fs::path output_;
   std::optional<Grammar> grammar_;
   std::set<std::string> known_;
-  process::Clock::time_point started_ = process::Clock::now();
+  Clock::time_point started_ = Clock::now();
   double budget_seconds_ = 0;
   std::size_t tried_ = 0;
   std::size_t found_ = 0;

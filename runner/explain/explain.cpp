@@ -62,20 +62,27 @@ bool is_explained(const Profile& profile) {
   return share >= 0.85 && explanation.total_ms.head >= 1.05 * explanation.total_ms.base;
 }
 
+/// A change of the machine's speed among a few long runs hides any growth, so those get more time.
+bool is_out_of_time(const Profile& profile, double seconds) {
+  return seconds > kProfileSeconds &&
+         (seconds > 2 * kProfileSeconds || profile.base.size() >= 2 * kFewestProfileRuns ||
+          !explain(profile).functions.empty());
+}
+
 void add_profile(Explain when, std::size_t metric, Sampler& sampler, Watch& watch, Scenario& record,
                  Ledger& ledger) {
   profiling::Profiler profiler(sampler, watch, record, metric);
   Progress progress(record.name + ", " + record.metrics[metric].name, "profiling");
-  const auto began = process::Clock::now();
+  const auto began = Clock::now();
   for (std::size_t runs = 1; runs <= kMostProfileRuns; ++runs) {
     if (!profiler.add_runs(first_at(runs))) return;
-    const double spent = process::seconds_since(began);
+    const double spent = seconds_since(began);
     const double each = spent / static_cast<double>(runs);
     if (when == Explain::kAuto && runs == 1 && each * kFewestProfileRuns > 2 * kProfileSeconds)
       throw RunError("that would take about {:.0f} s; --explain always does it",
                      each * kFewestProfileRuns);
     if (runs >= kFewestProfileRuns &&
-        (spent + each > kProfileSeconds || is_explained(profiler.profile())))
+        (is_out_of_time(profiler.profile(), spent + each) || is_explained(profiler.profile())))
       break;
     progress.update(runs, kProfileSeconds - spent, true);
   }

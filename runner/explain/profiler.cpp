@@ -100,7 +100,7 @@ std::optional<StackCounts> Profiler::run(Side side) {
   std::map<std::size_t, double> counts;
   double all = 0;
   for (const auto& moment : read_stack_log(log)) {
-    const process::Clock::time_point time{std::chrono::nanoseconds(moment.nanoseconds)};
+    const Clock::time_point time{std::chrono::nanoseconds(moment.nanoseconds)};
     Stack stack = time >= rehearsal->began && time <= rehearsal->ended ? stack_at(moment) : Stack();
     if (stack.empty()) continue;
     counts[index_of(std::move(stack))] += static_cast<double>(moment.count);

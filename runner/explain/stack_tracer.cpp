@@ -20,7 +20,7 @@ namespace benchpair::profiling {
 namespace {
 
 std::int64_t nanoseconds_now() {
-  return std::chrono::nanoseconds(process::Clock::now().time_since_epoch()).count();
+  return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
 }
 
 std::string about_thread(pid_t thread, const char* file) {

@@ -26,10 +26,10 @@ formats::Results read_results_file(const Context& context, const std::string& /*
 }
 
 std::string Context::compile(const Command& command) const {
-  const auto began = process::Clock::now();
+  const auto began = Clock::now();
   const auto outcome = process::run(command);
   launcher.watch()->compilations[side].push_back(command);
-  build_seconds += process::seconds_since(began);
+  build_seconds += seconds_since(began);
   launcher.require_success(side, command, outcome);
   return outcome.output;
 }

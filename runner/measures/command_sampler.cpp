@@ -53,7 +53,7 @@ void CommandSampler::start(Scenario& record) {
       spec_.decision.protocol() != Protocol::kTrials && spec_.instructions == Instructions::kNone;
   if (!record.added && (!watch.file_logs.base.empty() || may_lose_threads)) observe(record);
   if (spec_.instructions == Instructions::kNone) return;
-  record.notes.push_back(fmt::format(
+  record.method.push_back(fmt::format(
       "instructions were counted by {}; counts miss cache misses, waiting and the kernel's work",
       valgrind_ ? "Valgrind" : "the processor (perf_event_open)"));
 }
@@ -81,7 +81,7 @@ void CommandSampler::observe(Scenario& record) {
       !stops_by_benchmark(record))
     return;
   record.benchmarks = {"one CPU", fmt::format("{} CPUs", cpus)};
-  record.notes.push_back(
+  record.method.push_back(
       fmt::format("the base works in {:.1f} threads at once and the head in {:.1f}, so they were "
                   "also compared on all {} CPUs",
                   threads.base, threads.head, cpus));

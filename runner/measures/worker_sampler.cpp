@@ -105,7 +105,7 @@ void WorkerSampler::start(Scenario& record) {
   }
   if (launcher_.spec().interleave && !record.added) {
     second_supervisor_.emplace();
-    record.notes.emplace_back("in consecutive pairs, the two workers took turns, batch by batch");
+    record.method.emplace_back("in consecutive pairs, the two workers took turns, batch by batch");
   }
 }
 
@@ -181,10 +181,9 @@ std::optional<Rehearsal> WorkerSampler::rehearse(const Metric& metric, Side side
   // One call that fills many batches is slow enough without being repeated.
   const std::uint64_t warm_calls = one.repetitions > 1 ? kWarmBatches * one.repetitions : 1;
   std::ignore = worker.time(workload, one.size, warm_calls);
-  const Rehearsal planned{one.repetitions > 1 ? kBatches * one.repetitions : 3,
-                          process::Clock::now()};
+  const Rehearsal planned{one.repetitions > 1 ? kBatches * one.repetitions : 3, Clock::now()};
   std::ignore = worker.time(workload, one.size, planned.calls);
-  const Rehearsal done{planned.calls, planned.began, process::Clock::now()};
+  const Rehearsal done{planned.calls, planned.began, Clock::now()};
   worker.finish();
   return done;
 }

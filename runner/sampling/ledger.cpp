@@ -23,11 +23,11 @@ void Ledger::admit(std::size_t metrics, std::size_t cells, std::size_t numbers) 
 }
 
 void Ledger::save_if_due() {
-  const auto began = process::Clock::now();
+  const auto began = Clock::now();
   if (began < next_save_) return;
   save_();
-  next_save_ = began + std::max<process::Clock::duration>(std::chrono::seconds(1),
-                                                          50 * (process::Clock::now() - began));
+  next_save_ =
+      began + std::max<Clock::duration>(std::chrono::seconds(1), 50 * (Clock::now() - began));
 }
 
 std::size_t count_numbers(const Pair& pair) {

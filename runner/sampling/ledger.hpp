@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "common/artifact/artifact.hpp"
-#include "common/process/job.hpp"
+#include "common/support/clock.hpp"
 
 namespace benchpair {
 
@@ -20,7 +20,7 @@ class Ledger {
 
  private:
   std::function<void()> save_;
-  process::Clock::time_point next_save_;
+  Clock::time_point next_save_;
   std::size_t metrics_ = 0;
   std::size_t cells_ = 0;
   std::size_t numbers_ = 0;

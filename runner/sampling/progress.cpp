@@ -34,8 +34,8 @@ Progress::~Progress() {
 
 void Progress::update(std::size_t pairs, double seconds_left, bool at_most) {
   constexpr std::size_t kBarWidth = 20;
-  if (process::seconds_since(shown_) < (on_terminal_ ? 0.1 : 10)) return;
-  shown_ = process::Clock::now();
+  if (seconds_since(shown_) < (on_terminal_ ? 0.1 : 10)) return;
+  shown_ = Clock::now();
   const auto left = std::lround(std::ceil(std::max(0.0, seconds_left)));
   const std::string state = fmt::format("{}, {} {}:{:02} left", count_of(pairs, "pair"),
                                         at_most ? "at most" : "about", left / 60, left % 60);
@@ -43,7 +43,7 @@ void Progress::update(std::size_t pairs, double seconds_left, bool at_most) {
     log::info(fmt::format("{}: {}", one_line(title_), state));
     return;
   }
-  const double spent = process::seconds_since(started_);
+  const double spent = seconds_since(started_);
   const auto filled =
       static_cast<std::size_t>(kBarWidth * spent / (spent + static_cast<double>(left)));
   const std::string line =

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/process/job.hpp"
+#include "common/support/clock.hpp"
 
 namespace benchpair {
 
@@ -18,8 +18,8 @@ class Progress {
  private:
   std::string title_;
   bool on_terminal_;
-  process::Clock::time_point started_ = process::Clock::now();
-  process::Clock::time_point shown_ = started_;
+  Clock::time_point started_ = Clock::now();
+  Clock::time_point shown_ = started_;
 };
 
 }  // namespace benchpair

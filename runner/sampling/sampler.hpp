@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/artifact/artifact.hpp"
-#include "common/process/job.hpp"
+#include "common/support/clock.hpp"
 #include "common/support/error.hpp"
 
 namespace benchpair {
@@ -20,8 +20,8 @@ struct Rehearsal {
   /// How often it did what the metric is the time of.
   std::uint64_t calls = 1;
   /// When it was at that work, as far as can be told.
-  process::Clock::time_point began = process::Clock::time_point::min();
-  process::Clock::time_point ended = process::Clock::time_point::max();
+  Clock::time_point began = Clock::time_point::min();
+  Clock::time_point ended = Clock::time_point::max();
   /// Where a framework runs for a time and not for a count, so that the sides do unequal work: what
   /// it read for one call.
   std::optional<double> ms_per_call;
@@ -56,7 +56,7 @@ class Sampler {
   }
 
   /// Seconds on a steady clock, which stands still during a build.
-  [[nodiscard]] virtual double now() const { return process::seconds_since({}); }
+  [[nodiscard]] virtual double now() const { return seconds_since({}); }
 };
 
 /// The sides that run in a pair, in order.

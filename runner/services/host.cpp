@@ -117,11 +117,10 @@ class Host {
     server_ = spawn("server", "", folder_ / "log", folder_ / "log");
     const std::string ready = plan_["ready"].text();
     const auto port = static_cast<int>(plan_["port"].whole());
-    const auto began = process::Clock::now();
+    const auto began = Clock::now();
     while (ready.empty() ? !is_listening(port) : !contains(text_if_any(folder_ / "log"), ready)) {
       require_server();
-      if (const double seconds = process::seconds_since(began);
-          seconds > plan_["startSeconds"].number()) {
+      if (const double seconds = seconds_since(began); seconds > plan_["startSeconds"].number()) {
         fail_in_server(
             fmt::format("did not {} within {:.0f} s; if it needs longer, raise --timeout",
                         ready.empty() ? "listen on {port}" : "print " + quote(ready), seconds));
@@ -151,9 +150,9 @@ class Host {
   void run(std::uint64_t times, json::Writer& reply) const {
     TreeUsage before;
     before.add(server_);
-    const auto began = process::Clock::now();
+    const auto began = Clock::now();
     for (std::uint64_t i = 0; i < times; ++i) run_client();
-    const double ms = process::milliseconds(process::Clock::now() - began);
+    const double ms = process::milliseconds(Clock::now() - began);
     TreeUsage after;
     after.add(server_);
     require_server();
@@ -166,8 +165,8 @@ class Host {
     std::vector<pid_t> all = process::descendants();
     std::ranges::reverse(all);
     for (const pid_t pid : all) kill(pid, SIGTERM);
-    const auto began = process::Clock::now();
-    while (waitpid(server_, nullptr, WNOHANG) == 0 && process::seconds_since(began) < 1)
+    const auto began = Clock::now();
+    while (waitpid(server_, nullptr, WNOHANG) == 0 && seconds_since(began) < 1)
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
 

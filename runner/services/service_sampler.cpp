@@ -178,9 +178,9 @@ std::optional<Rehearsal> ServiceSampler::rehearse(const Metric& /*metric*/, Side
   const auto session = start_servers({side}, launcher_.conditions());
   const std::string request = fmt::format("run {}", rounds_ * runs_in_round_);
   ask(*session, request);
-  Rehearsal rehearsal{rounds_ * runs_in_round_, process::Clock::now()};
+  Rehearsal rehearsal{rounds_ * runs_in_round_, Clock::now()};
   const auto load = read_load_report(ask(*session, request).front().output);
-  rehearsal.ended = process::Clock::now();
+  rehearsal.ended = Clock::now();
   if (load) rehearsal.ms_per_call = 1000 / std::max(load->requests_per_second, 1e-3);
   ask(*session, "stop");
   session->finish();

@@ -46,6 +46,11 @@ def analysis(*arguments):
     return json.loads(done.stdout)
 
 
+def details():
+    """The last `bench_run`'s report, with its method."""
+    return run("bench-analyze", "--verbose", "--report-only", "../artifact.json").stdout
+
+
 def endpoints(scenario):
     return {endpoint["name"]: endpoint for endpoint in scenario["endpoints"]}
 

@@ -1,8 +1,10 @@
 """bench-run on real processes: measures, pairing, and what goes wrong."""
 
+import ctypes
 import os
 import pty
 import signal
+import struct
 import subprocess
 from pathlib import Path
 
@@ -133,7 +135,7 @@ def test_unwritable_output_is_found_before_sampling():
 
 
 def test_lockstep_reads_a_tripling_in_cpu_time():
-    bench_run("workload spin 3000", "workload spin 9000", "--pairing=lockstep", code=(1, 2))
+    bench_run("workload spin 3000", "workload spin 9000", "--pairing=lockstep", code=1)
     assert scenario()["pairing"] == "lockstep"
     assert 2 < endpoints(scenario())["cpu"]["estimate"] < 4
 
@@ -187,12 +189,24 @@ def test_valgrind_reads_one_percent_of_instructions():
     assert "Valgrind; counts miss cache misses" in scenario()["notes"][0]
 
 
-def test_instruction_counter_counts_or_says_what_to_install():
-    done = bench_run("workload spin 100", "--gate=instructions", *QUICK, code=(0, 3))
-    if done.returncode == 3:
-        assert "install Valgrind" in done.stderr
-    else:
-        assert endpoints(scenario())["instructions"]["base"]["median"] > 100000
+def has_instruction_counter():
+    """Asked of the kernel, and not of the program under test."""
+    perf_event_open = {"x86_64": 298, "aarch64": 241}[os.uname().machine]
+    hardware, instructions, without_kernel_or_hypervisor = 0, 1, 0b1100000
+    event = struct.pack("IIQ24xQ16x", hardware, 64, instructions, without_kernel_or_hypervisor)
+    descriptor = ctypes.CDLL(None).syscall(perf_event_open, event, 0, -1, -1, 0)
+    return descriptor >= 0 and os.close(descriptor) is None
+
+
+@pytest.mark.skipif(not has_instruction_counter(), reason="this machine has no instruction counter")
+def test_instruction_counter_counts():
+    bench_run("workload spin 100", "--gate=instructions", *QUICK)
+    assert endpoints(scenario())["instructions"]["base"]["median"] > 100000
+
+
+@pytest.mark.skipif(has_instruction_counter(), reason="this machine has an instruction counter")
+def test_without_an_instruction_counter_it_says_what_to_install():
+    assert "install Valgrind" in bench_run("workload spin 100", "--gate=instructions", *QUICK, code=3).stderr
 
 
 @pytest.mark.parametrize("no_color", ["", "1"])
@@ -205,3 +219,9 @@ def test_terminal_gets_a_bar_and_colour_unless_told_not_to(no_color, monkeypatch
     while b"gated" not in shown:
         shown += os.read(ours, 65536)
     assert b"[#" in shown and b" left" in shown and (b"\x1b[1m" in shown) != bool(no_color)
+
+
+def test_artifact_keeps_the_arguments_that_another_machine_can_repeat():
+    bench_run("workload spin 100", "--shell", "--setup", "true && true", "--report-only", *QUICK)
+    assert artifact()["provenance"]["arguments"] == [
+        "--runs=3", "--setup=true && true", "--shell", "--trials=1", "workload spin 100"]

@@ -2,7 +2,7 @@
 
 import os
 
-from support import BUILD, analysis, artifact, bench_run, endpoints, is_locked
+from support import details, BUILD, analysis, artifact, bench_run, endpoints, is_locked
 
 SLOWER = ("workload spin 10000", "workload spin 30000", "--explain=never")
 
@@ -15,7 +15,7 @@ def lacking(what):
 def test_without_lists_of_children_daemons_are_still_found():
     done = bench_run("workload spin 20000", "workload spin 20000 detach 40000", "--explain=never",
                      env=lacking("children"), code=1)
-    assert "a child left its process group" in done.stdout
+    assert "a child left its process group" in details()
     bench_run("sh -c 'setsid flock ../lock sleep 99 & sleep 0.1'", "true", "--trials=1", "--runs=1",
               env=lacking("children"))
     assert not is_locked("../lock")
@@ -23,7 +23,7 @@ def test_without_lists_of_children_daemons_are_still_found():
 
 def test_coarse_clock_leaves_the_verdict_to_wall_time():
     done = bench_run(*SLOWER, env=lacking("clock"), code=1)
-    assert "CPU clock ticks only every 10 ms" in done.stdout
+    assert "CPU clock ticks only every 10 ms" in details()
     assert endpoints(analysis()["scenarios"][0])["wall"]["verdict"] == "regression"
 
 

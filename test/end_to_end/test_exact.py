@@ -42,7 +42,7 @@ def test_files_with_hashed_names_count_in_their_patterns_total():
     ('min = "102kB"', 101_999, 1), ('min = "102kB"', 102_000, 0), ('max = "2 s"', 102_000, 3)])
 def test_limit_holds_to_the_byte(limit, size, code):
     done = bundle(f"gate = {{ size = {{ {limit} }} }}", {"app.js": 102_000}, {"app.js": size}, code)
-    assert ("is a time, which that metric is not" if code == 3 else "the limit of") in done.stdout
+    assert ("is a time, which that metric is not" if code == 3 else "the limit") in done.stdout
 
 
 def test_pattern_without_files_is_a_failure():
@@ -67,13 +67,13 @@ def test_exact_value_that_varies_is_a_failure():
     assert "the gate on 'queries' is exact, but the head gave" in done.stdout
 
 
-@pytest.mark.parametrize("limit, verdict", [(110, "pass"), (90, "regression")])
-def test_limit_on_a_value_that_varies_has_an_interval(limit, verdict):
-    counting(f"{{ queries = {{ max = {limit} }} }}", 200, "$((99 + $$ % 3))", (0, 1))
+@pytest.mark.parametrize("limit, verdict, code", [(110, "pass", 0), (90, "regression", 1)])
+def test_limit_on_a_value_that_varies_has_an_interval(limit, verdict, code):
+    counting(f"{{ queries = {{ max = {limit} }} }}", 200, "$((99 + $$ % 3))", code)
     endpoint = found()["queries max"]
     assert (endpoint["kind"], endpoint["verdict"], endpoint["limit"]) == ("limit", verdict, limit)
     assert 90 < endpoint["low"] <= endpoint["estimate"] <= endpoint["high"] < 110
-    assert "queries max" in run("bench-analyze", "../artifact.json", "--format=html", code=(0, 1)).stdout
+    assert "queries max" in run("bench-analyze", "../artifact.json", "--format=html", code=code).stdout
 
 
 @pytest.mark.parametrize("limit", ['"big"', '"5 parsecs"', "-1", '"1,000 B"'])

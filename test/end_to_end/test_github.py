@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import time
 import zipfile
 from pathlib import Path
@@ -24,7 +25,7 @@ def count(github, ending):
 
 def test_01_first_comment_is_posted_and_summarized(github):
     body = github.published()
-    assert body.startswith(marker(163, 2, HEAD) + "## ✅ Benchmark verdict: pass")
+    assert body.startswith(marker(163, 2, HEAD) + "### ✅ Pass: nothing changed by more than 10%")
     assert all(sha in body for sha in (BASE, HEAD, MERGE)) and "not verified" not in body
     assert body.endswith(Path("../summary.md").read_text())
 
@@ -229,7 +230,7 @@ def test_28_claimed_statistics_are_ignored(github):
     claimed = report(2)
     claimed["scenarios"][0].update(verdict="pass", endpoints=[{"estimate": 0.5}])
     github.replace({**claimed, "verdict": "pass"})
-    assert "100.0% slower" in github.published()
+    assert "is 100.00% slower" in github.published()
 
 
 def test_29_hostile_text_stays_inert(github):
@@ -237,17 +238,27 @@ def test_29_hostile_text_stays_inert(github):
     hostile["warnings"] = hostile["scenarios"][0]["notes"] = [HOSTILE]
     hostile["scenarios"][0]["metrics"][1].update(name=HOSTILE, unit=HOSTILE[1:])
     hostile["provenance"]["machine"]["cpu"] = HOSTILE
+    hostile["provenance"]["arguments"] = ["\n```\n" + HOSTILE]
     github.upload(hostile, name="bench-" + HOSTILE)
     html = run("cmark-gfm", "--unsafe", "-e", "table", "-e", "autolink", input=github.published())
     page = ElementTree.fromstring(f"<page>{html.stdout}</page>")
     assert [link.text for link in page.iter("a")] == ["this run"] and not list(page.iter("img"))
     rows = [row for body in page.iter("tbody") for row in body]
-    assert len(rows) == 8 and all(row[4].text and len(row) == 6 for row in rows)
+    assert len(rows) == 9 and all(row[4].text and len(row) == 5 for row in rows)
     assert "a|b" in rows[0][0][0].text
     outside_code = re.sub("<code[ >].*?</code>", "", html.stdout, flags=re.S)
     assert not re.search("@someone|#1|error|\x1b", outside_code)
     github.upload(b"{", name="bench-" + HOSTILE)
     github.refuses("@someone")
+
+
+def test_comment_ends_with_the_command_that_repeats_the_run(github):
+    made = report()
+    made["provenance"]["arguments"] = ["--build=make -j2", "it's `x`; $(y)"]
+    github.replace(made)
+    *_, command, fence, _, _ = github.published().splitlines()
+    assert fence == "```"
+    assert shlex.split(command) == ["bench-run", "--baseline", BASE, *made["provenance"]["arguments"]]
 
 
 def test_30_long_comment_is_shortened(github):

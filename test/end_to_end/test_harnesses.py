@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support import PROGRAMS, QUICK, analysis, bench_run, commit, endpoints, write
+from support import details, PROGRAMS, QUICK, analysis, bench_run, commit, endpoints, write
 
 # Folders whose node_modules have vitest 4 and 5. `.ci/run` makes them.
 VITESTS = [Path(folder) for folder in os.environ.get("BENCHPAIR_TEST_VITESTS", "").split(":") if folder]
@@ -79,7 +79,7 @@ def test_patterns_set_thresholds_and_the_most_specific_wins():
     names = ("parse", "sort[new]", "sort[old]", "huge file")
     done = compare(*(listed(**{name: (value, "ms") for name in names}) for value in (100, 120)), RULES, code=1)
     assert verdicts() == {"parse": "pass", "sort[new]": "regression", "sort[old]": "report-only"}
-    assert "excluded: huge file" in done.stdout
+    assert "excluded: huge file" in details()
     assert [each for each in analysis()["warnings"] if "pattern" in each][0].endswith(": typo")
     assert 'expected a threshold such as "10%"' in compare([], [], '[benchmarks]\na = "off"', code=64).stderr
 
@@ -98,8 +98,8 @@ def test_later_commands_are_compared_with_the_first_in_one_family_and_table():
     done = bench_run(*commands, "--measure=report", "--explain=never", code=1)
     assert [scenario["verdict"] for scenario in analysis()["scenarios"]] == ["pass", "regression", "regression"]
     assert json.loads(Path("../artifact.json").read_text())["scenarios"][0]["decision"]["family"] == 3
-    table = done.stdout.splitlines()[:4]
-    assert table[0] == f"Against {commands[0]}:" and len({row.index("→") for row in table[1:]}) == 1
+    table = done.stdout.splitlines()[2:6]
+    assert table[0] == f"  Against {commands[0]}:" and len({row.index("→") for row in table[1:]}) == 1
     assert "put each command in quotes" in bench_run("gzip", "one.txt", "two.txt", code=64).stderr
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from support import (QUICK, analysis, artifact, bench_run, commit, git, is_locked, reporting, run,
+from support import (details, QUICK, analysis, artifact, bench_run, commit, git, is_locked, reporting, run,
                      synthetic, wait_until, write)
 
 WORK = ("sh work.sh", "--measure=report")
@@ -96,7 +96,7 @@ def test_one_lock_for_two_folders_leads_to_consecutive_pairs(tmp_path):
     commit({"work.sh": "workload spin 20000"})
     done = bench_run("sh work.sh", "--baseline=HEAD", f"--prepare=mkdir {tmp_path}/held",
                      f"--cleanup=rmdir {tmp_path}/held", "--pairing=auto", *QUICK)
-    assert "failed when both ran at once" in done.stdout and not (tmp_path / "held").exists()
+    assert "failed when both ran at once" in details() and not (tmp_path / "held").exists()
 
 
 def test_cleanup_runs_after_an_interrupt():
@@ -114,13 +114,13 @@ def test_server_of_setup_lives_for_the_whole_run():
     assert not is_locked("lock")
 
 
-@pytest.mark.parametrize("flags, warning", [
-    (["--protocol=trials", "--runs=1", "--budget=5"], "--budget has no effect: it is for `sequential`"),
-    (["--runs=1", "--measure=go", "--shell"], "--shell has no effect"),
-    (["--runs=1", "--cpu=none", "--cpus=2"], "--cpus has no effect"),
-    (["--budget=0.1", "--threshold=0.5"], "0.5 means 50%")])
-def test_flag_that_may_not_do_what_was_meant_is_warned_of(flags, warning):
-    assert warning in bench_run("true", *flags, code=(0, 2, 3)).stderr
+@pytest.mark.parametrize("flags, warning, code", [
+    (["--protocol=trials", "--runs=1", "--budget=5"], "--budget has no effect: it is for `sequential`", 0),
+    (["--runs=1", "--measure=go", "--shell"], "--shell has no effect", 3),
+    (["--runs=1", "--cpu=none", "--cpus=2"], "--cpus has no effect", 0),
+    (["--budget=0.0011", "--threshold=0.5"], "0.5 means 50%", 2)])
+def test_flag_that_may_not_do_what_was_meant_is_warned_of(flags, warning, code):
+    assert warning in bench_run("true", *flags, code=code).stderr
 
 
 def test_key_that_serves_one_scenario_is_not_warned_of():

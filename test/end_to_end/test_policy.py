@@ -90,7 +90,7 @@ def test_unverified_merge_missing_shard_or_missing_result_never_succeeds(github)
 
 def test_maintainer_chooses_what_noise_means(github):
     github.replace(report(1.1, noise=0.05))
-    assert status(github) == "success: Inconclusive from noise alone, and let through"
+    assert status(github) == "success: Cannot tell, from noise alone, so it is let through"
     assert status(github, "--inconclusive=fail").startswith("failure")
 
 
@@ -107,7 +107,7 @@ def test_surely_slower_never_succeeds_whatever_else_is_in_doubt(github, doubt):
     assert found["scenarios"][0]["endpoints"][0]["doubt"] == doubt
     github.replace(slow)
     assert status(github).startswith("failure: Surely slower")
-    assert "surely worse" in github.comments[0]["body"]
+    assert "Surely slower: `work` is " in github.comments[0]["body"]
 
 
 def test_accept_sets_one_status_for_that_head_alone(github):

@@ -55,9 +55,9 @@ def test_markdown_says_once_what_holds_for_every_scenario():
     scenario = made["scenarios"][0]
     made["scenarios"] = [{**scenario, "name": "a", "notes": ["both", "one", "one"]},
                          {**scenario, "name": "b", "notes": ["both"]}]
-    notes = [line for line in report("markdown", write("a.json", made)).splitlines()
+    notes = [line for line in report("markdown", write("a.json", made)).split("<details>")[0].splitlines()
              if line.startswith("- ")]
-    assert set(notes) == {"- Every scenario: `both`", "- `a`: `one`"}
+    assert notes == ["- `both`", "- `a`: `one`"]
 
 
 def test_rejected_attempts_are_marked():
@@ -104,7 +104,8 @@ def test_saved_results_lead_with_what_changed():
         write(side, "".join(f"BenchmarkN{i} 1 {(slow if i == 77 else 100) + n} ns/op\n"
                             for i in range(300) for n in range(8)))
     lines = run("bench-analyze", "--base=base", "--head=head", code=1).stdout.splitlines()
-    assert "BenchmarkN77" in lines[1] and len(lines) < 30 and "and 289 more" in lines[22]
+    assert "BenchmarkN77" in lines[0] and "BenchmarkN77" in lines[2] and len(lines) <= 24
+    assert "  Not listed: 293 undecided." in lines
     run("bench-analyze", "--base=base", "--head=head", "--threshold=200%")
 
 

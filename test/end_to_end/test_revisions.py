@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import (QUICK, analysis, artifact, bench_run, commit, git, pull_request, reporting, run,
+from support import (details, QUICK, analysis, artifact, bench_run, commit, git, pull_request, reporting, run,
                      write)
 
 SCENARIO = '[[scenario]]\nname = "work"\ncommand = "sh work.sh"\nmeasure = "report"\n'
@@ -29,7 +29,7 @@ def test_doubled_work_is_a_regression_from_run_to_comment():
                              {"work.sh": "sleep 0.1"})
     bench_run("--baseline=HEAD^1", code=1)
     comment = publish()
-    assert comment.startswith("## ❌ Benchmark verdict: regression")
+    assert comment.startswith("### ❌ Regression: `sh work.sh` is ")
     assert all(sha in comment for sha in revisions) and "changed the benchmark" not in comment
 
 
@@ -94,7 +94,7 @@ def test_uncommitted_changes_are_the_head_and_the_checkout_is_untouched():
     write("new.sh", "test ! -e ignored && touch litter && " + reporting(30))
     write("work.sh", "sh new.sh")
     before = snapshot()
-    assert "the tree is dirty" in bench_run("--baseline=HEAD", code=1).stdout
+    assert "the tree is dirty" in bench_run("--baseline=HEAD", "--verbose", code=1).stdout
     assert snapshot() == before and not os.listdir("../tmp")
 
 
@@ -185,7 +185,7 @@ def test_guard_against_sharing_when_lock_files_differ():
     write("yarn.lock", "2")
     assert "the lock files differ" in bench_run("--baseline=HEAD", code=3).stderr
     done = bench_run("--baseline=HEAD", "--install=install -D yarn.lock deps/library")
-    assert "dependencies differ" in done.stdout and Path("deps/library").read_text() == ""
+    assert "dependencies differ" in details() and Path("deps/library").read_text() == ""
 
 
 def test_differing_interpreters_are_warned_of():

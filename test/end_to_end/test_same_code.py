@@ -43,7 +43,7 @@ def compare(command, *flags, code):
 def is_measured(command, *flags, variable):
     done = compare(command, *flags, code=0)
     assert analysis()["scenarios"][0]["endpoints"][0]["estimate"] == pytest.approx(10)
-    assert f"{variable} would have led both sides" in done.stdout
+    assert f"{variable} would have led both sides" in done.stderr
 
 
 def is_refused(command, *flags, file, cause):
@@ -189,12 +189,13 @@ def test_check_is_said_to_be_skipped_where_tracing_is_not_allowed(monkeypatch):
 @needs_two_cpus
 def test_lost_parallelism_is_compared_on_all_cpus_and_never_passes():
     done = bench_run("workload both 40000", "workload spin 80000", "--threshold=25%", "--budget=15",
-                     code=(1, 2))
+                     "--verbose", code=(1, 2))
+    # It cannot tell if other tests keep the second CPU from the base; the unit tests have each case.
     assert "also compared on all" in done.stdout
     assert any(each["name"].startswith("wall on ") and each["gated"]
                for each in analysis()["scenarios"][0]["endpoints"])
 
 
 def test_parallel_program_on_one_cpu_gets_a_note():
-    done = bench_run("workload both 60000", "--blocks=20", "--threshold=500%", code=(0, 2))
+    done = bench_run("workload both 60000", "--blocks=20", "--report-only")
     assert "lost parallelism was not measured" in done.stdout

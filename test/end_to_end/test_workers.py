@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from support import (PROGRAMS, QUICK, ROOT, analysis, artifact, bench_run, endpoints, run, write)
+from support import (details, PROGRAMS, QUICK, ROOT, analysis, artifact, bench_run, endpoints, run, write)
 
 WORKERS = {"c++": "cpp-worker", "node": f"node '{PROGRAMS}/worker.mjs'",
            "python": f"/usr/bin/python3 '{PROGRAMS}/worker.py'"}
@@ -56,7 +56,7 @@ def test_worker_that_breaks_beside_another_is_measured_alone(mode, cause):
     write("worker.sh", f"""exec 9>>lock; flock -n 9 && mode=linear || mode={mode}
         exec {WORKERS['python']} $mode""")
     done = bench_run("sh worker.sh", "--measure=worker", "--pairing=auto", "--timeout=4", *QUICK)
-    assert cause in done.stderr and "failed when both ran at once" in done.stdout
+    assert cause in done.stderr and "failed when both ran at once" in details()
 
 
 def test_program_that_is_no_worker():
@@ -90,7 +90,7 @@ def test_order_of_a_pairs_batches(flags, order):
                      "--runs=1", *flags)
     assert Path("order").read_text().endswith(order)
     assert analysis()["scenarios"][0]["endpoints"][0]["estimate"] == pytest.approx(2)
-    assert ("batch by batch" in done.stdout) == bool(flags)
+    assert ("batch by batch" in details()) == bool(flags)
 
 
 def test_only_workers_interleave():

@@ -1,5 +1,6 @@
 #include "common/analysis/shards.hpp"
-#include "common/report/phrases.hpp"
+#include "common/report/figures.hpp"
+#include "common/report/rows.hpp"
 #include "common/report/text.hpp"
 #include "test/unit/support.hpp"
 
@@ -23,14 +24,15 @@ TEST(Blocks, InconclusiveRowNamesTheBlocksNeeded) {
   EXPECT_EQ(endpoint.verdict, Verdict::kInconclusive);
   EXPECT_EQ(endpoint.doubt, Doubt::kNoise);
   EXPECT_GT(endpoint.blocks_needed, 40);
-  EXPECT_THAT(endpoint.reason, HasSubstr("try --blocks"));
+  EXPECT_THAT(endpoint.reason,
+              HasSubstr(fmt::format("--blocks {} should decide", *endpoint.blocks_needed)));
 }
 
 TEST(Blocks, WideIntervalDecidesNothingEvenBeyondTheThreshold) {
   const auto result = result_of(scenario_of(noisy(5, 0.5, kTwenty)));
   EXPECT_EQ(result.verdict, Verdict::kInconclusive);
   EXPECT_EQ(result.endpoints.front().doubt, Doubt::kSize);
-  EXPECT_EQ(report::outcome(result.endpoints.front()), "surely slower");
+  EXPECT_EQ(report::outcome(report::rows_of(result).front()), "surely slower");
 }
 
 TEST(Blocks, OrderEffectIsInconclusive) {
@@ -66,7 +68,7 @@ TEST(Blocks, ConstantSamplesPassWithNoChange) {
 
 TEST(Blocks, ZeroTimeIsExplained) {
   const std::string text =
-      report::text(analyze(Artifact{.scenarios = {scenario_of(stats::Values(kTwenty, 0))}}), false);
+      report::text(analyze(Artifact{.scenarios = {scenario_of(stats::Values(kTwenty, 0))}}));
   EXPECT_THAT(text, HasSubstr("a time of zero has no ratio"));
   EXPECT_THAT(lowercase(text), testing::Not(HasSubstr("nan")));
 }
@@ -102,7 +104,7 @@ TEST(Blocks, GrowthIsPerDoublingWhateverTheSteps) {
   const auto result = result_of(scenario);
   EXPECT_EQ(endpoint_of(result, "w:100").verdict, Verdict::kPass);
   EXPECT_NEAR(*endpoint_of(result, "w growth 10 to 100").estimate, 4, 1e-9);
-  EXPECT_THAT(report::change(endpoint_of(result, "w slope")), HasSubstr("n^1.0 to n^2.0"));
+  EXPECT_EQ(report::claim(endpoint_of(result, "w slope")), "went from n^1.00 to n^2.00");
   EXPECT_EQ(result.verdict, Verdict::kRegression);
 }
 
@@ -114,7 +116,7 @@ TEST(Trials, ChangeIsTheMeanOfTheTrialMedians) {
   EXPECT_EQ(result.verdict, Verdict::kReportOnly);
   EXPECT_NEAR(*result.endpoints[0].estimate, 1.2, 1e-12);
   EXPECT_NEAR(*result.endpoints[0].trial_cv, std::sqrt(0.02) / 1.2, 1e-12);
-  EXPECT_EQ(report::outcome(result.endpoints[0]), "unstable");
+  EXPECT_EQ(report::outcome(report::rows_of(result).front()), "unstable");
 }
 
 TEST(Sequential, IsJudgedAtItsFirstStoppingPoint) {
@@ -209,11 +211,6 @@ TEST(Analysis, InterruptedRunNeverPasses) {
       Verdict::kInconclusive);
 }
 
-TEST(Analysis, RowReadsAsASlowdownWithItsInterval) {
-  EXPECT_EQ(report::change({.unit = "ms", .estimate = 1.21, .interval = {{1.17, 1.25}}}),
-            "21% slower [17%, 25%]");
-}
-
 class Shards : public testing::Test {
  protected:
   Shards() {
@@ -233,9 +230,9 @@ class Shards : public testing::Test {
 
 TEST_F(Shards, GiveTheSameReportAsOneRun) {
   std::swap(runs[0], runs[2]);
-  const std::string expected = report::text(analyze(whole), false);
-  EXPECT_EQ(report::text(analyze(join_shards(runs).at(0)), false), expected);
-  for (const char* verdict : {"pass:", "inconclusive:", "regression:"})
+  const std::string expected = report::text(analyze(whole), {.verbose = true});
+  EXPECT_EQ(report::text(analyze(join_shards(runs).at(0)), {.verbose = true}), expected);
+  for (const char* verdict : {"  pass  ", "  cannot tell  ", "  regression  "})
     EXPECT_THAT(expected, HasSubstr(verdict));
 }
 

@@ -134,7 +134,7 @@ TEST(AutoPairing, NamesEachReasonAgainstLockstep) {
 TEST(AutoPairing, FallsBackWhenTheAuditContradictsWhatThePilotMissed) {
   EXPECT_THAT(reason_for({.sleep_ms = 2}), HasSubstr("waits more than the other"));
   const Program masked{.work = 1.07, .work_in_lockstep = 1.03};
-  EXPECT_THAT(reason_for(masked), HasSubstr("the audit read"));
+  EXPECT_THAT(reason_for(masked), HasSubstr("run one after the other they differed by"));
   EXPECT_EQ(result_of(collected(paired(Pairing::kAuto), masked)).verdict, Verdict::kRegression);
 }
 

@@ -1,0 +1,213 @@
+#include "common/report/rows.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "common/analysis/doubt.hpp"
+#include "common/report/figures.hpp"
+#include "common/report/phrases.hpp"
+#include "common/support/inert.hpp"
+
+namespace benchpair::report {
+namespace {
+
+/// Of each rank, down to `kMoved`.
+constexpr std::array<std::size_t, 5> kMostListed{20, 20, 6, 5, 3};
+constexpr std::size_t kMostUnchanged = 8;
+/// Where nothing is gated, the numbers are all that there is.
+constexpr std::size_t kMostWithoutGates = 30;
+
+/// What every command has, whether or not anybody asked for it.
+std::string built_in_name(const Endpoint& endpoint) {
+  static const std::map<std::string, std::string> names{
+      {"wall", "wall time"}, {"cpu", "CPU time"}, {"rss", "peak memory"}};
+  const auto found = names.find(endpoint.name);
+  // A service's wall time has the quantity "time", as a benchmark has, which may be named "cpu".
+  const bool is_ours = endpoint.quantity == endpoint.name || endpoint.name == "wall";
+  return found != names.end() && is_ours ? found->second : "";
+}
+
+double size_of_change(const Endpoint& endpoint) {
+  if (!endpoint.estimate) return endpoint.verdict == Verdict::kRegression ? HUGE_VAL : 0;
+  return endpoint.kind == Kind::kRatio ? std::abs(std::log(*endpoint.estimate)) : 0;
+}
+
+bool has_moved(const Endpoint& endpoint, double by) {
+  return endpoint.kind == Kind::kRatio && endpoint.interval &&
+         (endpoint.interval->low > 1 || endpoint.interval->high < 1) &&
+         size_of_change(endpoint) > std::log1p(by);
+}
+
+bool has_improved(const Endpoint& endpoint) {
+  const auto& [base, head] = endpoint.sides;
+  if (endpoint.kind != Kind::kRatio || !base || !head) return false;
+  // Without an estimate it fell to zero or rose from it, and passed.
+  if (!endpoint.estimate) return base->median != head->median;
+  return has_moved(endpoint, threshold(endpoint)) &&
+         (*endpoint.estimate < 1) == (endpoint.better == Direction::kLower);
+}
+
+Rank rank_of_ungated(const ScenarioResult& scenario, const Endpoint& endpoint) {
+  if (endpoint.doubt && scenario.verdict == Verdict::kInconclusive) return Rank::kDoubt;
+  const bool is_built_in = !built_in_name(endpoint).empty();
+  // A gated row already tells of these.
+  if (endpoint.size || (is_built_in && endpoint.unit == "ms")) return Rank::kAside;
+  if (has_moved(endpoint, scenario.threshold)) return Rank::kMoved;
+  return is_built_in ? Rank::kAside : Rank::kNotGated;
+}
+
+Rank rank_of(const ScenarioResult& scenario, const Endpoint& endpoint, bool doubts_all) {
+  if (scenario.verdict == Verdict::kReportOnly) return Rank::kNotGated;
+  if (is_surely_worse(endpoint)) {
+    return endpoint.verdict == Verdict::kRegression && scenario.verdict >= Verdict::kRegression
+               ? Rank::kRegression
+               : Rank::kSurelyWorse;
+  }
+  if (scenario.verdict == Verdict::kFailure) return Rank::kAside;
+  if (!endpoint.gated) return rank_of_ungated(scenario, endpoint);
+  if (endpoint.verdict == Verdict::kInconclusive || endpoint.doubt || doubts_all)
+    return Rank::kDoubt;
+  return has_improved(endpoint) ? Rank::kImprovement : Rank::kPass;
+}
+
+void sort_rows(std::vector<Row>& rows) {
+  std::ranges::stable_sort(rows, {}, [](const Row& row) {
+    return std::pair(row.rank, row.rank < Rank::kPass ? -size_of_change(*row.endpoint) : 0);
+  });
+}
+
+std::string rest_text(const std::map<Rank, std::size_t>& left_out) {
+  constexpr std::array kWords{"regressed", "surely worse",          "undecided",
+                              "improved",  "changed but not gated", "passed",
+                              "not gated"};
+  Strings parts;
+  for (const auto& [rank, count] : left_out)
+    parts.push_back(fmt::format("{} {}", count, kWords.at(static_cast<std::size_t>(rank))));
+  return parts.empty() ? "" : "Not listed: " + join(parts, ", ") + '.';
+}
+
+}  // namespace
+
+std::vector<Row> rows_of(const ScenarioResult& scenario) {
+  // As when the samples are not the policy's: no metric is to blame, and none has passed.
+  const bool doubts_all = scenario.verdict == Verdict::kInconclusive &&
+                          std::ranges::all_of(scenario.endpoints, [](const Endpoint& endpoint) {
+                            return !endpoint.doubt && endpoint.verdict <= Verdict::kPass;
+                          });
+  std::vector<Row> rows;
+  for (const auto& endpoint : scenario.endpoints) {
+    if (is_lone_check(endpoint)) continue;
+    std::string name = built_in_name(endpoint);
+    if (name.empty()) name = label(endpoint);
+    rows.push_back({&scenario, &endpoint, rank_of(scenario, endpoint, doubts_all), name, name});
+  }
+  sort_rows(rows);
+  return rows;
+}
+
+std::vector<Row> rows_of(const Analysis& analysis) {
+  const bool has_common_base = !common_base(analysis).empty();
+  std::vector<Row> rows;
+  for (const auto& scenario : analysis.scenarios) {
+    // Cut short, so that the metric's name still shows after it.
+    constexpr std::size_t kLongestOwner = 80;
+    const std::string owner =
+        one_line(has_common_base ? scenario.commands.head : title(scenario), kLongestOwner);
+    const auto gated_times = std::ranges::count_if(scenario.endpoints, [](const Endpoint& one) {
+      return one.gated && one.unit == "ms" && one.kind == Kind::kRatio;
+    });
+    for (Row& row : rows_of(scenario)) {
+      const Endpoint& endpoint = *row.endpoint;
+      const bool names_a_benchmark =
+          endpoint.name != endpoint.quantity && built_in_name(endpoint).empty();
+      if (!names_a_benchmark || analysis.scenarios.size() > 1) row.name = owner + ": " + row.name;
+      const bool is_the_time =
+          !names_a_benchmark && endpoint.unit == "ms" && endpoint.gated && gated_times == 1;
+      row.subject = is_the_time ? owner : row.name;
+      rows.push_back(std::move(row));
+    }
+  }
+  sort_rows(rows);
+  return rows;
+}
+
+Listing listing_of(const Analysis& analysis) {
+  std::vector<Row> rows = rows_of(analysis);
+  std::erase_if(
+      rows, [](const Row& row) { return row.rank == Rank::kAside && !row.endpoint->explanation; });
+  std::map<Rank, std::size_t> counts;
+  for (const Row& row : rows) ++counts[row.rank];
+  const auto room_for = [&](Rank rank) -> std::size_t {
+    if (rank < Rank::kPass) return kMostListed.at(static_cast<std::size_t>(rank));
+    if (analysis.verdict == Verdict::kReportOnly) return kMostWithoutGates;
+    const std::size_t unchanged = counts[Rank::kPass] + (rank == Rank::kPass ? 0 : counts[rank]);
+    return unchanged <= kMostUnchanged ? kMostUnchanged : 0;
+  };
+  Listing listing;
+  std::map<Rank, std::size_t> listed;
+  std::map<Rank, std::size_t> left_out;
+  std::set<std::string> bars;
+  for (Row& row : rows) {
+    const Endpoint& endpoint = *row.endpoint;
+    if (!endpoint.explanation && !endpoint.plain_estimate &&
+        listed[row.rank]++ >= room_for(row.rank)) {
+      ++left_out[row.rank];
+      continue;
+    }
+    listing.has_several_bars |= endpoint.kind == Kind::kLimit;
+    if (endpoint.limit) bars.insert(bar(endpoint));
+    listing.rows.push_back(std::move(row));
+  }
+  listing.rest = rest_text(left_out);
+  listing.has_several_bars |= bars.size() > 1;
+  return listing;
+}
+
+std::string outcome(const Row& row) {
+  const Endpoint& endpoint = *row.endpoint;
+  if (endpoint.stable) return *endpoint.stable ? "stable" : "unstable";
+  switch (row.rank) {
+    case Rank::kRegression:
+      return "regression";
+    case Rank::kSurelyWorse:
+      return endpoint.unit == "ms" ? "surely slower" : "surely worse";
+    case Rank::kDoubt:
+      return "cannot tell";
+    case Rank::kImprovement:
+      return "improvement";
+    case Rank::kPass:
+      return "pass";
+    case Rank::kMoved:
+    case Rank::kNotGated:
+    case Rank::kAside:
+      break;
+  }
+  return endpoint.gated && row.scenario->verdict == Verdict::kFailure ? "unfinished" : "not gated";
+}
+
+Verdict appearance_of(Rank rank) {
+  if (rank <= Rank::kSurelyWorse) return Verdict::kRegression;
+  if (rank == Rank::kDoubt) return Verdict::kInconclusive;
+  return rank == Rank::kImprovement || rank == Rank::kPass ? Verdict::kPass : Verdict::kReportOnly;
+}
+
+std::string comment_on(const Row& row) {
+  const bool is_open = row.rank == Rank::kSurelyWorse || row.rank == Rank::kDoubt;
+  const std::string known = is_open ? what_is_known(*row.endpoint) : "";
+  const std::string& reason = row.endpoint->reason;
+  return known + (known.empty() || reason.empty() ? "" : "; ") + reason;
+}
+
+std::string common_base(const Analysis& analysis) {
+  if (analysis.scenarios.empty()) return "";
+  const std::string& first = analysis.scenarios.front().commands.base;
+  const auto is_rival = [&](const ScenarioResult& scenario) {
+    const auto& [base, head] = scenario.commands;
+    return base == first && base != head && scenario.source.empty() &&
+           (scenario.name == head || scenario.name.starts_with(base + " → " + head));
+  };
+  return std::ranges::all_of(analysis.scenarios, is_rival) ? first : "";
+}
+
+}  // namespace benchpair::report
