@@ -6,9 +6,10 @@ namespace benchpair::report {
 
 std::vector<Strings> growth_rows(const Explanation& explanation, const Inert& inert) {
   constexpr std::size_t kMostRows = 5;
+  constexpr double kLeastShare = 0.03;
   std::vector<Strings> rows;
   for (const auto& growth : explanation.functions) {
-    if (rows.size() == kMostRows) break;
+    if (rows.size() == kMostRows || (!rows.empty() && growth.share < kLeastShare)) break;
     const FunctionKind kind = growth.function.kind;
     std::string what = inert(growth.function.name);
     if (kind == FunctionKind::kKernel) what = "in the kernel";

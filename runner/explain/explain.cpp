@@ -69,6 +69,12 @@ bool is_out_of_time(const Profile& profile, double seconds) {
           !explain(profile).functions.empty());
 }
 
+bool blames_nameless_code(const Explanation& explanation) {
+  return std::ranges::any_of(explanation.functions, [](const Growth& growth) {
+    return growth.function.name.starts_with('[') && growth.share >= 0.1;
+  });
+}
+
 void add_profile(Explain when, std::size_t metric, Sampler& sampler, Watch& watch, Scenario& record,
                  Ledger& ledger) {
   profiling::Profiler profiler(sampler, watch, record, metric);
@@ -91,8 +97,10 @@ void add_profile(Explain when, std::size_t metric, Sampler& sampler, Watch& watc
   for (const auto& stack : profile.stacks) numbers += stack.size() / 4 + profile.base.size();
   ledger.admit(0, 0, numbers);
   record.profiles.push_back(profile);
+  // An interpreter or a shell is often stripped, and seldom to blame.
+  Strings& remarks = blames_nameless_code(explain(profile)) ? record.notes : record.method;
   for (auto& hint : profiler.hints()) {
-    if (std::ranges::count(record.notes, hint) == 0) record.notes.push_back(std::move(hint));
+    if (std::ranges::count(remarks, hint) == 0) remarks.push_back(std::move(hint));
   }
 }
 

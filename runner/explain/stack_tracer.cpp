@@ -153,12 +153,16 @@ class StackTracer {
     return moment.state == FunctionKind::kWaiting && sleeper_ && sleeper_->thread == moment.thread;
   }
 
-  /// False if the thread has ended.
+  /// False if the thread has ended, or does not stop while others are held: after vfork, it cannot
+  /// until its child has run.
   bool halt(pid_t thread) {
+    constexpr double kLongestHoldSeconds = 0.005;
+    const auto began = Clock::now();
     if (ptrace(PTRACE_INTERRUPT, thread, nullptr, nullptr) != 0) threads_.erase(thread);
     while (threads_.contains(thread)) {
       const auto stop = command_.poll();
       if (!stop) {
+        if (!halted_.empty() && seconds_since(began) > kLongestHoldSeconds) return false;
         doze(kSampleNanoseconds);
         // A thread that is killed, or that calls exec, can go without a stop.
         if (about_thread(thread, "stat").empty()) threads_.erase(thread);

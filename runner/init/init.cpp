@@ -139,12 +139,12 @@ int init(const cli::Arguments& arguments) {
   std::string text = proposal.kinds.empty()
                          ? "No known kind of project here.\n"
                          : fmt::format("Recognised: {}.\n", join(proposal.kinds, ", "));
+  const bool has_guessed = proposal.scenarios.front().measure.empty() && !fs::exists("bench.toml");
   text += write_new("bench.toml", suite_text(proposal)) + set_up.written;
 
   Strings steps{
-      proposal.scenarios.front().measure.empty()
-          ? "In bench.toml, replace the guessed command with one that exercises your code."
-          : "Read bench.toml.",
+      has_guessed ? "In bench.toml, replace the guessed command with one that exercises your code."
+                  : "Read bench.toml.",
       "Try it: bench-run --baseline HEAD"};
   steps.insert(steps.end(), set_up.steps.begin(), set_up.steps.end());
   text += "\nNext:\n";

@@ -6,11 +6,10 @@
 #include "common/files/sha256.hpp"
 #include "common/stats/summary.hpp"
 #include "common/support/inert.hpp"
+#include "runner/measures/batch_order.hpp"
 
 namespace benchpair {
 namespace {
-
-constexpr std::size_t kRounds = 11;
 
 /// Has each worker time something: all at once in lockstep, or else one after the other.
 PerSide<double> time_each(std::span<Worker> workers, bool lockstep,
@@ -109,25 +108,24 @@ void WorkerSampler::start(Scenario& record) {
   }
 }
 
-void WorkerSampler::time_rounds(std::span<Worker> workers, std::span<const Case> grid,
-                                Times& times) {
-  // A workload's sizes follow each other closely, so that its growth is read at one speed of the
-  // machine. They go up and down in turn, so that none always runs first.
-  for (std::size_t step = 0; step < kRounds * grid.size(); ++step) {
-    const std::size_t place = step % grid.size();
-    const Case& one = grid[step / grid.size() % 2 == 0 ? place : grid.size() - 1 - place];
-    const PerSide<double> milliseconds =
-        time_each(workers, one.pair->lockstep, [&](Worker& worker) {
-          worker.begin_batch(index_of(worker.workloads(), one.workload), one.size, one.repetitions);
-        });
-    for (const auto& worker : workers) {
-      const Side side = worker.side();
-      times[side][one.metric.name].push_back(milliseconds[side] /
-                                             static_cast<double>(one.repetitions));
-      Sample& sample = sample_in(*one.pair, side);
-      sample.escaped = worker.latest().escaped;
-      span_at(sample, one.span) += span_of(worker.latest().turns, milliseconds[side]);
-    }
+std::vector<std::size_t> WorkerSampler::order_of_batches(const Scenario& record,
+                                                         std::size_t cases) {
+  const std::size_t sizes = launcher_.sizes().size();
+  if (record.decision.protocol() != Protocol::kBlocks) return one_workload_at_a_time(cases, sizes);
+  return spread_over_the_process(cases, sizes, launcher_.random());
+}
+
+void WorkerSampler::time_batch(std::span<Worker> workers, const Case& one, Times& times) {
+  const PerSide<double> milliseconds = time_each(workers, one.pair->lockstep, [&](Worker& worker) {
+    worker.begin_batch(index_of(worker.workloads(), one.workload), one.size, one.repetitions);
+  });
+  for (const auto& worker : workers) {
+    const Side side = worker.side();
+    times[side][one.metric.name].push_back(milliseconds[side] /
+                                           static_cast<double>(one.repetitions));
+    Sample& sample = sample_in(*one.pair, side);
+    sample.escaped = worker.latest().escaped;
+    span_at(sample, one.span) += span_of(worker.latest().turns, milliseconds[side]);
   }
 }
 
@@ -152,9 +150,8 @@ void WorkerSampler::run_together(Scenario& record, std::span<Worker> workers,
     });
   }
   Times times;
-  const std::size_t sizes = launcher_.sizes().size();
-  for (std::size_t start = 0; start < cases.size(); start += sizes)
-    time_rounds(workers, std::span(cases).subspan(start, sizes), times);
+  for (const std::size_t index : order_of_batches(record, cases.size()))
+    time_batch(workers, cases[index], times);
   const auto after = has_controls ? time_controls(workers, any_pair.lockstep) : PerSide<Readings>{};
   for (auto& worker : workers) {
     const Side side = worker.side();

@@ -32,8 +32,10 @@ class WorkerSampler : public Sampler {
 
   using Times = PerSide<std::map<std::string, Readings>>;
 
-  /// Adds each batch's time for one call to `times`, by the metric's name.
-  static void time_rounds(std::span<Worker> workers, std::span<const Case> grid, Times& times);
+  [[nodiscard]] std::vector<std::size_t> order_of_batches(const Scenario& record,
+                                                          std::size_t cases);
+  /// Adds its time for one call to `times`, by the metric's name.
+  static void time_batch(std::span<Worker> workers, const Case& one, Times& times);
   /// The workers take turns at every step; in lockstep, within it too.
   void run_together(Scenario& record, std::span<Worker> workers, const std::vector<Case>& cases,
                     PerSide<Variables>& digests);

@@ -147,3 +147,10 @@ def test_function_names_stay_text():
     assert {element.tag for element in ElementTree.fromstring(flames).iter()} == {"div", "p", "b"}
     assert re.fullmatch(r"[^;]+;[^;]+ 406 806\n", reports["folded"])
     assert json.loads(reports["json"])["scenarios"][0]["endpoints"][0]["explanation"]["functions"][0]["share"] == 1
+
+
+def test_shell_that_spawns_all_the_time_does_not_hang_the_tracer():
+    """After vfork, a parent cannot stop while its child is held."""
+    write("spawn.sh", "for i in $(seq 300); do /bin/true; done")
+    bench_run("sh spawn.sh", "--explain=always", "--timeout=20", "--trials=1", "--runs=1")
+    assert artifact()["scenarios"][0]["profiles"]

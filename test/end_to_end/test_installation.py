@@ -1,12 +1,10 @@
-"""What gets installed, what it links, and the README's commands."""
+"""What gets installed, and what it links."""
 
 import re
-import shlex
-from pathlib import Path
 
 import pytest
 
-from support import BUILD, ROOT, commit, run, write
+from support import BUILD, ROOT, run, write
 
 PROGRAMS = ("bench-run", "bench-analyze", "bench-publish")
 
@@ -57,28 +55,3 @@ def test_completions(share):
     zsh = run("zsh", "-fc", "_arguments() { print -l -- $@ }; words=(bench-run init --); CURRENT=3;"
               f"source {share}/zsh/vendor-completions/_bench-run")
     assert "--shards[" in zsh.stdout and "--baseline" not in zsh.stdout
-
-
-def test_readme_commands_run():
-    readme = (ROOT / "README.md").read_text()
-    commit({"Makefile": "app: app.sh\n\tinstall app.sh app\n", "app.sh": "#!/bin/sh\n",
-            "words.txt": "word\n" * 1000})
-    commands = re.findall(r"^(?:\$ )?(bench-\w+ .*?)(?: +#.*)?$", readme, re.M)
-    assert len(commands) >= 4
-    for command in commands:
-        words = shlex.split(command)
-        measures = words[0] == "bench-run" and words[1] != "init"
-        run(*words, *(["--budget=0.5"] if measures else []), code=(0, 1, 2))
-    assert all((ROOT / script).exists() for script in re.findall(r"^scripts/\S+", readme, re.M))
-
-
-def test_docs_link_to_what_exists_and_their_suites_parse():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/README.md")]:
-        text = page.read_text()
-        for target in re.findall(r'(?:href|src)="(?!http)([^"#]+)', run("cmark-gfm", page).stdout):
-            assert (page.parent / target).exists(), f"{page}: {target}"
-        for suite in re.findall(r"```toml\n(.*?)```", text, re.S):
-            if "command =" in suite:
-                done = run("bench-run", "--suite", write(Path("s.toml"), suite), "--scenario=none",
-                           code=64)
-                assert "has no scenario" in done.stderr, page

@@ -1,0 +1,25 @@
+#pragma once
+
+// The order of a worker's timed batches, as indexes into its cases. Each workload has `sizes` cases
+// in a row. They always follow each other closely, so that its growth is read at one speed of the
+// machine.
+
+#include <vector>
+
+#include "common/stats/random.hpp"
+
+namespace benchpair {
+
+/// A round is one batch of each case.
+inline constexpr std::size_t kRounds = 11;
+
+/// For a mean, to which another workload's garbage must not add.
+[[nodiscard]] std::vector<std::size_t> one_workload_at_a_time(std::size_t cases, std::size_t sizes);
+
+/// For a median. A compiler or a growing heap disturbs a process for some hundred milliseconds,
+/// which spoils few batches of each case when they are spread over a second or more. The order is
+/// drawn for each round, or a periodic collection would hit the same case in most of them.
+[[nodiscard]] std::vector<std::size_t> spread_over_the_process(std::size_t cases, std::size_t sizes,
+                                                               stats::Random& random);
+
+}  // namespace benchpair

@@ -1,0 +1,31 @@
+#include "runner/measures/batch_order.hpp"
+
+#include <set>
+
+#include "test/unit/support.hpp"
+
+namespace benchpair::test {
+namespace {
+
+TEST(BatchOrder, ForAMeanOneWorkloadEndsBeforeTheNextBegins) {
+  const auto order = one_workload_at_a_time(4, 2);
+  ASSERT_EQ(order.size(), 44);
+  EXPECT_THAT(std::vector(order.begin() + 18, order.begin() + 26),
+              ElementsAre(1, 0, 0, 1, 2, 3, 3, 2));
+}
+
+TEST(BatchOrder, ForAMedianEveryRoundHasEachCaseOnceWithItsSizesTogether) {
+  stats::Random random(1);
+  const auto order = spread_over_the_process(12, 4, random);
+  ASSERT_EQ(order.size(), 15 * 12);
+  std::set<std::vector<std::size_t>> rounds;
+  for (auto round = order.begin(); round != order.end(); round += 12) {
+    EXPECT_EQ(std::set(round, round + 12).size(), 12);
+    rounds.emplace(round, round + 12);
+  }
+  EXPECT_EQ(rounds.size(), 15);
+  for (std::size_t i = 0; i < order.size(); ++i) EXPECT_EQ(order[i] / 4, order[i - i % 4] / 4);
+}
+
+}  // namespace
+}  // namespace benchpair::test
