@@ -5,6 +5,7 @@
 
 #include "common/analysis/explanation.hpp"
 #include "common/report/figures.hpp"
+#include "common/report/growth.hpp"
 #include "common/support/inert.hpp"
 
 namespace benchpair::html {
@@ -54,7 +55,7 @@ class FlameGraph {
         shade == "same" ? ""
                         : fmt::format("<b>{}{}</b> ", change > 0 ? "+" : "−",
                                       report::amount(std::abs(change), "ms")),
-        text);
+        markup_text(report::brief_name(std::string(name)), kLongestFunctionName));
     std::map<std::string_view, Box> callees;
     for (const std::size_t stack : box.stacks) {
       const auto& frames = profile_.stacks[stack];

@@ -10,6 +10,10 @@ namespace benchpair::report {
 /// slowdown. `inert` is given each name.
 [[nodiscard]] std::vector<Strings> growth_rows(const Explanation& explanation, const Inert& inert);
 
+/// A long name without its template arguments, which would push the function's own name out of
+/// view.
+[[nodiscard]] std::string brief_name(const std::string& name);
+
 /// For an explanation without rows.
 [[nodiscard]] std::string no_growth(const Explanation& explanation);
 

@@ -52,7 +52,8 @@ Rank rank_of_ungated(const ScenarioResult& scenario, const Endpoint& endpoint) {
   if (endpoint.doubt && scenario.verdict == Verdict::kInconclusive) return Rank::kDoubt;
   const bool is_built_in = !built_in_name(endpoint).empty();
   // A gated row already tells of these.
-  if (endpoint.size || endpoint.quantity == "cpu" || (is_built_in && endpoint.unit == "ms"))
+  if (endpoint.size ||
+      (endpoint.unit == "ms" && (is_built_in || endpoint.quantity.starts_with("cpu"))))
     return Rank::kAside;
   if (has_moved(endpoint, scenario.threshold)) return Rank::kMoved;
   return is_built_in ? Rank::kAside : Rank::kNotGated;

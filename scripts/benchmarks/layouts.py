@@ -84,10 +84,12 @@ def cost() -> None:
         (folder / "CMakeLists.txt").write_text(
             "cmake_minimum_required(VERSION 3.20)\nproject(app CXX)\n"
             "file(GLOB sources *.cpp)\nadd_executable(app ${sources})\n")
-    build = ["--build=cmake -B out -DCMAKE_BUILD_TYPE=Release", f"--build=cmake --build out -j{os.cpu_count()}"]
+    build = ["--build=cmake -B out -DCMAKE_BUILD_TYPE=Release",
+             f"--build=cmake --build out -j{os.cpu_count()}"]
     times: dict[str, float] = {}
     with subprocess.Popen(
-            [BIN / "bench-run", "--base-directory=large/base", "--head-directory=large/head", *build, "out/app",
+            [BIN / "bench-run", "--base-directory=large/base", "--head-directory=large/head", *build,
+             "out/app",
              "--explain=never", "--output=large.json"],
             stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as run:
         for line in run.stderr or []:

@@ -46,11 +46,13 @@ def vitest() -> None:
         run_in(base, BIN / "bench-run", "init")
         head = edited_copy(base, "work.mjs", "SORTS = 5", "SORTS = 6")
         for analysis, seconds in on_each_cpu(
-                lambda _, cpu: measure(f"--base-directory={base}", f"--head-directory={head}", cpu), range(2)):
+                lambda _, cpu: measure(f"--base-directory={base}", f"--head-directory={head}", cpu),
+                range(2)):
             *rest, slow = sorted(analysis["scenarios"][0]["endpoints"], key=is_planted)
             others = ", ".join(f"{count} {name}" for name, count in Counter(
                 each["verdict"] for each in rest).most_common())
-            print(f"| {version} | {slow['verdict']} {slow['estimate'] - 1:+.1%} | {others} | {seconds:.0f} s |")
+            print(f"| {version} | {slow['verdict']} {slow['estimate'] - 1:+.1%}"
+                  f" | {others} | {seconds:.0f} s |")
 
 
 def is_planted(endpoint: Any) -> bool:

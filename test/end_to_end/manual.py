@@ -27,4 +27,5 @@ def steps_of(text):
             for line, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", fenced, re.M):
                 yield Command(line, shown)
         elif language == "sh" or indented:
-            yield from (Command(line.strip()) for line in (fenced + indented).replace("\\\n", "").splitlines())
+            yield from (Command(line.strip())
+                        for line in (fenced + indented).replace("\\\n", "").splitlines())

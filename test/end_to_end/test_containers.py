@@ -13,8 +13,8 @@ def lacking(what):
 
 
 def test_without_lists_of_children_daemons_are_still_found():
-    done = bench_run("workload spin 20000", "workload spin 20000 detach 40000", "--explain=never",
-                     env=lacking("children"), code=1)
+    bench_run("workload spin 20000", "workload spin 20000 detach 40000", "--explain=never",
+              env=lacking("children"), code=1)
     assert "a child left its process group" in details()
     bench_run("sh -c 'setsid flock ../lock sleep 99 & sleep 0.1'", "true", "--trials=1", "--runs=1",
               env=lacking("children"))
@@ -22,7 +22,7 @@ def test_without_lists_of_children_daemons_are_still_found():
 
 
 def test_coarse_clock_leaves_the_verdict_to_wall_time():
-    done = bench_run(*SLOWER, env=lacking("clock"), code=1)
+    bench_run(*SLOWER, env=lacking("clock"), code=1)
     assert "CPU clock ticks only every 10 ms" in details()
     assert endpoints(analysis()["scenarios"][0])["wall"]["verdict"] == "regression"
 

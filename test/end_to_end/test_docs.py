@@ -13,7 +13,8 @@ from manual import Command, File, steps_of
 from support import BUILD, FROZEN, ROOT, TIMED, commit, git, reporting, run, write
 
 PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md"))]
-RECIPES = dict(re.findall(r"^## ([^\n]+)\n(.*?)(?=^## |\Z)", (ROOT / "docs/recipes.md").read_text(), re.S | re.M))
+RECIPES = dict(re.findall(r"^## ([^\n]+)\n(.*?)(?=^## |\Z)", (ROOT / "docs/recipes.md").read_text(),
+                          re.S | re.M))
 VITESTS = [folder for folder in os.environ.get("BENCHPAIR_TEST_VITESTS", "").split(":") if folder]
 
 

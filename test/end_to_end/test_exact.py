@@ -34,7 +34,8 @@ def test_bundle_is_judged_by_its_sizes(size, code):
 def test_files_with_hashed_names_count_in_their_patterns_total():
     bundle("", {"app.1f.js": 1000, "lib.js": 1000}, {"app.9c.js": 1200, "lib.js": 1000}, 1)
     assert (found()["dist/*.js"]["estimate"], found()["dist/lib.js"]["verdict"]) == (1.1, "pass")
-    assert analysis()["scenarios"][0]["unmatched"] == {"added": ["dist/app.9c.js"], "removed": ["dist/app.1f.js"]}
+    assert analysis()["scenarios"][0]["unmatched"] == {"added": ["dist/app.9c.js"],
+                                                       "removed": ["dist/app.1f.js"]}
 
 
 @pytest.mark.parametrize("limit, size, code", [
@@ -78,4 +79,5 @@ def test_limit_on_a_value_that_varies_has_an_interval(limit, verdict, code):
 
 @pytest.mark.parametrize("limit", ['"big"', '"5 parsecs"', "-1", '"1,000 B"'])
 def test_bad_limit_is_refused_with_its_place(limit):
-    assert "bench.toml:3: max: expected a number" in counting(f"{{ queries = {{ max = {limit} }} }}", 1, 1, 64).stderr
+    assert "bench.toml:3: max: expected a number" in counting(f"{{ queries = {{ max = {limit} }} }}", 1, 1,
+                                                              64).stderr

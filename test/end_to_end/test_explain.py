@@ -16,9 +16,11 @@ GROWTH = PROGRAMS / "growth"
 PROFILE = (*QUICK, "--explain=always")
 LANGUAGES = {
     "c": (["cc", "-O2", "-o", "app", GROWTH / "growth.c"], "./app", "small"),
-    "c++": (["c++", "-O2", "-o", "app", GROWTH / "growth.cpp"], "./app", r"catalogue::Index<std::map<.*>::small"),
+    "c++": (["c++", "-O2", "-o", "app", GROWTH / "growth.cpp"], "./app",
+            r"catalogue::Index<std::map<.*>::small"),
     "rust": (["rustc", "-O", "-o", "app", GROWTH / "growth.rs"], "./app", "growth::small"),
-    "stripped go": (["go", "build", "-ldflags=-s -w", "-o", "app", GROWTH / "growth.go"], "./app", r"main\.small"),
+    "stripped go": (["go", "build", "-ldflags=-s -w", "-o", "app", GROWTH / "growth.go"], "./app",
+                    r"main\.small"),
     "node below a shell": (["node", "-v"], f"sh -c 'node {GROWTH}/growth.mjs $0; true'", "small"),
     "python": (["/usr/bin/python3", "-V"], f"/usr/bin/python3 {GROWTH}/growth.py", "small"),
 }
@@ -80,8 +82,9 @@ def test_keep_replaces_nothing_of_the_users():
 ])
 def test_sleep_is_waiting_and_no_functions_fault(command, caller):
     write("nap.py", "import sys, time\ndef nap(): time.sleep(int(sys.argv[1]) / 1000)\nnap()\n")
-    write("nap.cjs", "function nap(ms) { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms); }\n"
-                     "nap(Number(process.argv[2]));\n")
+    write("nap.cjs",
+          "function nap(ms) { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms); }\n"
+          "nap(Number(process.argv[2]));\n")
     bench_run(f"{command} 1", f"{command} 150", *PROFILE)
     function = first_function()
     assert function["kind"] == "waiting" and caller in (None, function["via"])
@@ -146,7 +149,8 @@ def test_function_names_stay_text():
     flames = re.search(r'<div class="flames">.*</div>(?=<figcaption>A box)', reports["html"], re.DOTALL)[0]
     assert {element.tag for element in ElementTree.fromstring(flames).iter()} == {"div", "p", "b"}
     assert re.fullmatch(r"[^;]+;[^;]+ 406 806\n", reports["folded"])
-    assert json.loads(reports["json"])["scenarios"][0]["endpoints"][0]["explanation"]["functions"][0]["share"] == 1
+    explanation = json.loads(reports["json"])["scenarios"][0]["endpoints"][0]["explanation"]
+    assert explanation["functions"][0]["share"] == 1
 
 
 def test_shell_that_spawns_all_the_time_does_not_hang_the_tracer():

@@ -38,7 +38,8 @@ class Gitea:
         self.program = ["env", f"GIT_CONFIG_GLOBAL={folder}/gitconfig", "gitea", "--config",
                         write(folder / "app.ini", SETTINGS.format(folder=folder, port=port))]
         run(*self.program, "migrate")
-        self.tokens = {name: run(*self.program, "admin", "user", "create", "--username", name, "--random-password",
+        self.tokens = {name: run(*self.program, "admin", "user", "create", "--username", name,
+                                 "--random-password",
                                  "--must-change-password=false", "--email", f"{name}@example.com",
                                  "--access-token").stdout.split("... ")[1].split()[0]
                        for name in ("owner", "forker")}
@@ -46,7 +47,8 @@ class Gitea:
     def call(self, path, body=None, user="owner", method=None):
         request = urllib.request.Request(
             f"http://{self.host}/api/v1/{path}", None if body is None else json.dumps(body).encode(),
-            {"Authorization": f"token {self.tokens[user]}", "Content-Type": "application/json"}, method=method)
+            {"Authorization": f"token {self.tokens[user]}", "Content-Type": "application/json"},
+            method=method)
         with urllib.request.urlopen(request) as reply:
             return json.loads(reply.read() or "null")
 
@@ -77,7 +79,8 @@ class Gitea:
     def publish(self, head, code=0):
         """The trusted one."""
         git("checkout", "main")
-        done = run("bench-publish", "../artifact.json", "--forge=gitea", "--head", head, "--policy=bench.toml", "--status",
+        done = run("bench-publish", "../artifact.json", "--forge=gitea", "--head", head,
+                   "--policy=bench.toml", "--status",
                    code=code, env={**os.environ, "GITHUB_API_URL": f"http://{self.host}/api/v1",
                                    "GITHUB_REPOSITORY": "owner/app", "GITEA_TOKEN": self.tokens["owner"]})
         assert self.tokens["owner"] not in done.stdout + done.stderr
@@ -112,15 +115,18 @@ def test_fork_gets_one_comment_and_a_status_and_cannot_forge_its_baseline(gitea)
     gitea.call("repos/owner/app/forks", {}, "forker")
     git("branch", "change")
     slower = gitea.push({"time.sh": reporting(200)})
-    wait_until(lambda: "change" in [each["name"] for each in gitea.call("repos/forker/app/branches", user="forker")])
-    gitea.call("repos/owner/app/pulls", {"title": "A change", "head": "forker:change", "base": "main"}, "forker")
+    wait_until(lambda: "change" in [each["name"]
+                                    for each in gitea.call("repos/forker/app/branches", user="forker")])
+    gitea.call("repos/owner/app/pulls", {"title": "A change", "head": "forker:change", "base": "main"},
+               "forker")
 
     gitea.measure(slower, slow_base)
     assert "older than the point where" in gitea.publish(slower, code=64)
     gitea.measure(slower)
     honest = json.loads(Path("../artifact.json").read_text())
     for side in ("base", "head"):
-        write("../artifact.json", {**honest, "provenance": {**honest["provenance"], side: {"tree": "1" * 40}}})
+        write("../artifact.json",
+              {**honest, "provenance": {**honest["provenance"], side: {"tree": "1" * 40}}})
         assert "whose tree is not" in gitea.publish(slower, code=64)
     assert gitea.comments() == [] and gitea.statuses(slower) == []
 

@@ -128,7 +128,8 @@ def test_on_change_comments_on_news_and_keeps_its_comment_true(github):
 def merge_queue(github):
     """Its entry is a squash."""
     github.commits[MERGE] = (MERGE_TREE, [BASE])
-    github.run.update(event="merge_group", head_sha=MERGE, head_branch=f"gh-readonly-queue/release/1/pr-7-{BASE}")
+    github.run.update(event="merge_group", head_sha=MERGE,
+                      head_branch=f"gh-readonly-queue/release/1/pr-7-{BASE}")
     return github
 
 

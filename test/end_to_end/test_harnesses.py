@@ -30,10 +30,13 @@ def verdicts(*arguments):
 
 
 def test_each_entry_of_a_list_is_judged_in_its_own_direction():
-    base = listed(parse=(2, "ms"), serve=(500, "ops/sec"), send=(500, "req/s"), heap=(1, "MiB"), hits=(5, "hits"), gone=(1, "s"))
-    head = listed(parse=(1990, "us"), serve=(400, "ops/sec"), send=(900, "req/s"), heap=(1100, "KiB"), hits=(1, "hits"))
+    base = listed(parse=(2, "ms"), serve=(500, "ops/sec"), send=(500, "req/s"), heap=(1, "MiB"),
+                  hits=(5, "hits"), gone=(1, "s"))
+    head = listed(parse=(1990, "us"), serve=(400, "ops/sec"), send=(900, "req/s"), heap=(1100, "KiB"),
+                  hits=(1, "hits"))
     done = compare(base, json.dumps(head, indent=2), code=1)
-    assert verdicts() == {"parse": "pass", "serve": "regression", "send": "pass", "heap": "regression", "hits": "report-only"}
+    assert verdicts() == {"parse": "pass", "serve": "regression", "send": "pass", "heap": "regression",
+                          "hits": "report-only"}
     assert '"hits:lower"' in done.stdout and "removed: gone" in done.stdout
     compare(base, head, 'gate = "hits:higher"', code=1)
     assert "whether more of 'hits' is better" in compare(base, head, 'gate = "hits"', code=3).stdout
@@ -41,17 +44,20 @@ def test_each_entry_of_a_list_is_judged_in_its_own_direction():
 
 def test_bencher_metric_format():
     def metrics(latency, throughput):
-        return {"results": {"latency": {"value": latency, "lower_value": latency - 1, "upper_value": latency + 1},
+        return {"results": {"latency": {"value": latency, "lower_value": latency - 1,
+                                        "upper_value": latency + 1},
                             "throughput": {"value": throughput}}, "app": {"file-size": {"value": latency}}}
 
     compare(metrics(1000, 50), metrics(1300, 60), code=1)
     expected = {"results": "regression", "results throughput": "pass", "app file-size": "regression"}
     assert verdicts() == expected
     assert endpoints(analysis()["scenarios"][0])["results"]["head"]["median"] == pytest.approx(0.0013)
-    assert verdicts("--base=base.json", "--head=head.json") == expected | {"results throughput": "inconclusive"}
+    assert verdicts("--base=base.json",
+                    "--head=head.json") == expected | {"results throughput": "inconclusive"}
 
 
-@pytest.mark.parametrize("spread, verdict", [("± 1%", "regression"), ("+/- 30", "inconclusive"), ("wide", "inconclusive")])
+@pytest.mark.parametrize("spread, verdict",
+                         [("± 1%", "regression"), ("+/- 30", "inconclusive"), ("wide", "inconclusive")])
 def test_saved_list_takes_its_interval_from_the_range(spread, verdict):
     for side, value in (("base", 100), ("head", 120)):
         write(f"{side}.json", [{"name": "sort", "unit": "ns/op", "value": value, "range": spread}])
@@ -77,7 +83,7 @@ RULES = """[benchmarks]
 
 def test_patterns_set_thresholds_and_the_most_specific_wins():
     names = ("parse", "sort[new]", "sort[old]", "huge file")
-    done = compare(*(listed(**{name: (value, "ms") for name in names}) for value in (100, 120)), RULES, code=1)
+    compare(*(listed(**{name: (value, "ms") for name in names}) for value in (100, 120)), RULES, code=1)
     assert verdicts() == {"parse": "pass", "sort[new]": "regression", "sort[old]": "report-only"}
     assert "excluded: huge file" in details()
     assert [each for each in analysis()["warnings"] if "pattern" in each][0].endswith(": typo")
@@ -96,7 +102,8 @@ def test_skipped_benchmark_of_a_framework_never_runs():
 def test_later_commands_are_compared_with_the_first_in_one_family_and_table():
     commands = [f"""echo '{{"wallMs":{value}}}'""" for value in (100, 101, 150, 150)]
     done = bench_run(*commands, "--measure=report", "--explain=never", code=1)
-    assert [scenario["verdict"] for scenario in analysis()["scenarios"]] == ["pass", "regression", "regression"]
+    assert [scenario["verdict"] for scenario in analysis()["scenarios"]] == ["pass", "regression",
+                                                                             "regression"]
     assert json.loads(Path("../artifact.json").read_text())["scenarios"][0]["decision"]["family"] == 3
     table = done.stdout.splitlines()[2:6]
     assert table[0] == f"  Against {commands[0]}:" and len({row.index("→") for row in table[1:]}) == 1
@@ -104,16 +111,20 @@ def test_later_commands_are_compared_with_the_first_in_one_family_and_table():
 
 
 def saved_by_version_4(mean, folder):
-    return {"files": [{"filepath": f"{folder}/a.bench.ts", "groups": [{"fullName": "a.bench.ts > group", "benchmarks": [
-        {"name": "sort", "mean": mean, "sem": 0.01, "samples": []}, {"name": "sort", "mean": 5, "sem": 0.01}]}]}]}
+    benchmarks = [{"name": "sort", "mean": mean, "sem": 0.01, "samples": []},
+                  {"name": "sort", "mean": 5, "sem": 0.01}]
+    return {"files": [{"filepath": f"{folder}/a.bench.ts",
+                       "groups": [{"fullName": "a.bench.ts > group", "benchmarks": benchmarks}]}]}
 
 
 def saved_by_version_5(mean, folder):
     def test(title, *tasks):
-        return {"ancestorTitles": ["group"], "title": title, "status": "passed", "benchmarks": [{"tasks": tasks}]}
+        return {"ancestorTitles": ["group"], "title": title, "status": "passed",
+                "benchmarks": [{"tasks": tasks}]}
 
     return {"testResults": [{"name": f"{folder}/a.bench.ts", "status": "passed", "assertionResults": [
-        test("sort", {"name": "sort", "latency": {"mean": mean, "sem": 0.01}}, {"name": "old", "fromStore": True}),
+        test("sort", {"name": "sort", "latency": {"mean": mean, "sem": 0.01}},
+             {"name": "old", "fromStore": True}),
         test("sort", {"name": "sort", "latency": {"mean": 5, "sem": 0.01}})]}]}
 
 
@@ -137,7 +148,8 @@ bench.skip("later", () => {});
 """,
     "5": """import { describe, expect, test } from "vitest";
 test("lists", async ({ bench }) => {
-  const results = await bench.compare(bench("sort", () => { work.sort(); }), bench("join", () => { work.join(); }));
+  const results = await bench.compare(bench("sort", () => { work.sort(); }),
+                                      bench("join", () => { work.join(); }));
   expect(results.get("sort")).toBeFasterThan(results.get("join"));
 });
 test("parse", async ({ bench }) => { await bench("parse", () => { work.parse(); }).run(); });
@@ -154,7 +166,8 @@ def test_real_vitest(version):
     commit({".gitignore": "node_modules", "work.mjs": work, "package.json": "{}",
             "src/a.bench.mjs": 'import { work } from "../work.mjs";\n' + BENCH_FILES[version]})
     commit({"work.mjs": work.replace("SORTS = 5", "SORTS = 40")})
-    flags = ("--baseline=HEAD~1", "--share=node_modules", "node_modules/.bin/vitest bench", "--measure=vitest")
+    flags = ("--baseline=HEAD~1", "--share=node_modules", "node_modules/.bin/vitest bench",
+             "--measure=vitest")
     bench_run(*flags, "--trials=1", "--runs=2", "--pairing=lockstep")
     found = endpoints(analysis()["scenarios"][0])
     assert set(found) == {f"src/a.bench.mjs > {name}" for name in ("lists > sort", "lists > join", "parse")}

@@ -41,6 +41,7 @@ def test_the_check_finds_an_include_from_above_or_beside(tmp_path):
     for program in PROGRAMS:
         write(tmp_path / program / "CMakeLists.txt", (ROOT / program / "CMakeLists.txt").read_text())
     write(tmp_path / "common/stats/a.cpp", '#include "common/report/text.hpp"')
-    write(tmp_path / "analyzer/b.hpp", '#include "common/process/run.hpp"\n#include "common/stats/median.hpp"')
+    write(tmp_path / "analyzer/b.hpp",
+          '#include "common/process/run.hpp"\n#include "common/stats/median.hpp"')
     assert trespasses(tmp_path) == ["common/stats/a.cpp includes common/report/text.hpp",
                                     "analyzer/b.hpp includes common/process/run.hpp"]

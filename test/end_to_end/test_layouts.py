@@ -1,7 +1,6 @@
 """Real builds, linked again. Each program reports a time that follows from its code's address."""
 
 import json
-import os
 import shutil
 from pathlib import Path
 
@@ -28,7 +27,8 @@ int hot(int);
 int main(int count, char **words) { printf("{\\"wallMs\\":%d}\\n", hot(words[count - 1][0] - '0')); }
 """
 C = {"hot.c": HOT, "main.c": MAIN}
-MAKEFILE = "app: main.o hot.o\n\tcc main.o hot.o -o app\n%.o: %.c\n\tcc -O2 -c $< && echo $< >>$(TMPDIR)/../compiled\n"
+MAKEFILE = ("app: main.o hot.o\n\tcc main.o hot.o -o app\n"
+            "%.o: %.c\n\tcc -O2 -c $< && echo $< >>$(TMPDIR)/../compiled\n")
 CMAKE = """cmake_minimum_required(VERSION 3.20)
 project(app C)
 add_library(hot SHARED hot.c)

@@ -94,8 +94,8 @@ def test_prepare_and_cleanup_are_balanced(pairing):
 
 def test_one_lock_for_two_folders_leads_to_consecutive_pairs(tmp_path):
     commit({"work.sh": "workload spin 20000"})
-    done = bench_run("sh work.sh", "--baseline=HEAD", f"--prepare=mkdir {tmp_path}/held",
-                     f"--cleanup=rmdir {tmp_path}/held", "--pairing=auto", *QUICK)
+    bench_run("sh work.sh", "--baseline=HEAD", f"--prepare=mkdir {tmp_path}/held",
+              f"--cleanup=rmdir {tmp_path}/held", "--pairing=auto", *QUICK)
     assert "failed when both ran at once" in details() and not (tmp_path / "held").exists()
 
 

@@ -42,7 +42,8 @@ def our_action(folder, release):
     for file in ("action.yml", "scripts/install-release.sh"):
         (folder / file).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / file, folder / file)
-    write(folder / "packaging/release.sha256", f"# comment\n{hashlib.sha256(release).hexdigest()}  {RELEASE}\n")
+    write(folder / "packaging/release.sha256",
+          f"# comment\n{hashlib.sha256(release).hexdigest()}  {RELEASE}\n")
     return folder
 
 
@@ -66,13 +67,15 @@ def stand_in_flags(folder):
     """For each third-party action that the workflows or our own action use."""
     files = [*Path(".github/workflows").iterdir(), ROOT / "action.yml"]
     flags = set()
-    for name, inner, version in re.findall(r"uses: (actions/[\w-]+)(\S*)@(\S+)", "".join(map(Path.read_text, files))):
+    for name, inner, version in re.findall(r"uses: (actions/[\w-]+)(\S*)@(\S+)",
+                                           "".join(map(Path.read_text, files))):
         inputs, script = STAND_INS[name]
         variables = {"DEPTH": "fetch-depth", "REF": "ref", "FILE": "path", "NAME": "name"}
         write(f"{folder}/{name}{inner}/action.yml", {
             "name": name, "inputs": {each: {"default": ""} for each in inputs.split()},
             "runs": {"using": "composite", "steps": [{"shell": "bash", "run": script, "env": {
-                variable: f"${{{{ inputs.{each} }}}}" for variable, each in variables.items() if each in inputs.split()}}]}})
+                variable: f"${{{{ inputs.{each} }}}}" for variable, each in variables.items()
+                if each in inputs.split()}}]}})
         flags.add(f"--local-repository={name}@{version}={folder}/{name}")
     return flags
 
@@ -85,24 +88,30 @@ def test_both_workflows_from_a_test_merge_to_the_comment(github, tmp_path, relea
     git("update-ref", "refs/pull/7/merge", merge)
     (tmp_path / "uploads").mkdir()
     github.intercept = lambda request: request.path.endswith(RELEASE) and (200, release)
-    variables = {"GITHUB_SERVER_URL": github.api.url, "GITHUB_API_URL": github.api.url, "GITHUB_REPOSITORY": "org/repo",
+    variables = {"GITHUB_SERVER_URL": github.api.url, "GITHUB_API_URL": github.api.url,
+                 "GITHUB_REPOSITORY": "org/repo",
                  "GITHUB_REPOSITORY_ID": 1, "GITHUB_RUN_ID": RUN, "GITHUB_RUN_ATTEMPT": 2,
                  "UPSTREAM": f"file://{Path.cwd()}", "UPLOADS": tmp_path / "uploads"}
 
     def act(name, workflow, event):
-        return run("act", name, "--workflows", f".github/workflows/{workflow}", "--eventpath", write("../act.json", event),
-                   "--platform=ubuntu-latest=-self-hosted", "--container-daemon-socket=-", "--no-cache-server",
+        return run("act", name, "--workflows", f".github/workflows/{workflow}", "--eventpath",
+                   write("../act.json", event),
+                   "--platform=ubuntu-latest=-self-hosted", "--container-daemon-socket=-",
+                   "--no-cache-server",
                    "--no-skip-checkout", "--action-offline-mode", "--artifact-server-addr=127.0.0.1",
                    "--cache-server-addr=127.0.0.1", f"--secret=GITHUB_TOKEN={TOKEN}",
                    f"--local-repository=org/benchpair@v1={our_action(tmp_path / 'action', release)}",
                    *stand_in_flags(tmp_path), *(f"--env={name}={value}" for name, value in variables.items()),
                    env={**os.environ, "PATH": without_our_programs(), "ACT_DISABLE_VERSION_CHECK": "1",
-                        "XDG_CACHE_HOME": str(tmp_path / "caches"), "XDG_CONFIG_HOME": str(tmp_path / "settings")})
+                        "XDG_CACHE_HOME": str(tmp_path / "caches"),
+                        "XDG_CONFIG_HOME": str(tmp_path / "settings")})
 
-    pull = {"number": 7, "pull_request": {"number": 7, "base": {"sha": base, "ref": "main"}, "head": {"sha": head}}}
+    pull = {"number": 7,
+            "pull_request": {"number": 7, "base": {"sha": base, "ref": "main"}, "head": {"sha": head}}}
     act("pull_request", "benchmark.yml", {**pull, "action": "edited", "changes": {"title": {"from": "x"}}})
     assert not list((tmp_path / "uploads").iterdir())
-    act("pull_request", "benchmark.yml", {**pull, "action": "edited", "changes": {"base": {"ref": {"from": "x"}}}})
+    act("pull_request", "benchmark.yml",
+        {**pull, "action": "edited", "changes": {"base": {"ref": {"from": "x"}}}})
     assert "<html" in (tmp_path / "uploads/html-results").read_text()
 
     log = [line.split() for line in git("log", "--format=%H %T %P").splitlines()]
@@ -110,7 +119,8 @@ def test_both_workflows_from_a_test_merge_to_the_comment(github, tmp_path, relea
     github.tip, github.pull["merge_commit_sha"] = base, merge
     github.run["head_sha"] = github.pull["head"]["sha"] = head
     github.replace(json.loads((tmp_path / "uploads/bench-results").read_text()))
-    act("workflow_run", "benchmark-publish.yml", {"workflow_run": github.run, "repository": {"default_branch": "main"}})
+    act("workflow_run", "benchmark-publish.yml",
+        {"workflow_run": github.run, "repository": {"default_branch": "main"}})
     assert ["verdict: regression" in comment["body"] for comment in github.comments] == [True]
     assert github.statuses[head][0]["state"] == "failure"
 
@@ -158,11 +168,14 @@ def test_gitlab_pipeline_fails_comments_and_recovers(tmp_path, release, monkeypa
     git("clone", "--bare", ".", gitlab.repository)
     git("remote", "add", "origin", f"{gitlab.server.url}/org/repo.git")
     git("checkout", "-b", "change")
-    variables = {"CI_PIPELINE_SOURCE": "merge_request_event", "CI_MERGE_REQUEST_IID": 7, "CI_PROJECT_PATH": "org/repo",
+    variables = {"CI_PIPELINE_SOURCE": "merge_request_event", "CI_MERGE_REQUEST_IID": 7,
+                 "CI_PROJECT_PATH": "org/repo",
                  "CI_MERGE_REQUEST_PROJECT_PATH": "org/repo", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main",
                  "CI_API_V4_URL": f"{gitlab.server.url}/api/v4", "GITLAB_TOKEN": TOKEN,
-                 "BENCHPAIR_URL": f"{gitlab.server.url}/release", "BENCHPAIR_SHA256": hashlib.sha256(release).hexdigest()}
-    for milliseconds, job, verdict, state in ((150, "FAIL", "regression", "failed"), (100, "PASS", "pass", "success")):
+                 "BENCHPAIR_URL": f"{gitlab.server.url}/release",
+                 "BENCHPAIR_SHA256": hashlib.sha256(release).hexdigest()}
+    for milliseconds, job, verdict, state in ((150, "FAIL", "regression", "failed"),
+                                              (100, "PASS", "pass", "success")):
         head = gitlab.request["sha"] = commit({"time.sh": reporting(milliseconds)})
         git("push", gitlab.repository, "HEAD:refs/merge-requests/7/head")
         git("-C", gitlab.repository, "update-server-info")
@@ -172,7 +185,8 @@ def test_gitlab_pipeline_fails_comments_and_recovers(tmp_path, release, monkeypa
                    *(f"--variable={name}={value}" for name, value in variables.items()),
                    env={**os.environ, "PATH": without_our_programs()}, code=(0, 1))
         # Its own exit code ignores a job that has any `allow_failure`.
-        assert dict(re.findall(r"(\w+)  (benchmark) *$", done.stdout, re.M)) == {job: "benchmark"}, done.stdout
+        assert dict(re.findall(r"(\w+)  (benchmark) *$", done.stdout,
+                               re.M)) == {job: "benchmark"}, done.stdout
         assert [f"verdict: {verdict}" in note["body"] for note in gitlab.notes] == [True]
         assert gitlab.statuses[-1] == (head, "benchpair/main", state)
     gitlab.server.close()

@@ -169,7 +169,8 @@ def test_policy_owns_the_layouts_and_replays_their_confirmation(github, policy, 
     ("", '"s*" = "200%"', "success: Pass")])
 def test_policy_owns_the_rules_for_benchmarks(github, theirs, ours, state):
     for side, slow in (("base", 1), ("head", 2)):
-        write(side, [{"name": "same", "unit": "ns", "value": 1}, {"name": "slow", "unit": "ns", "value": slow}])
+        write(side,
+              [{"name": "same", "unit": "ns", "value": 1}, {"name": "slow", "unit": "ns", "value": slow}])
     suite = ('[[scenario]]\nname = "work"\nmeasure = "json"\nbase-command = "cat base"\n'
              'command = "cat head"\n[scenario.benchmarks]\n')
     run("bench-run", "--suite", write("theirs.toml", suite + theirs), "--output=a.json", "--report-only")

@@ -184,7 +184,7 @@ def test_guard_against_sharing_when_lock_files_differ():
     sharing("check-sides = false")
     write("yarn.lock", "2")
     assert "the lock files differ" in bench_run("--baseline=HEAD", code=3).stderr
-    done = bench_run("--baseline=HEAD", "--install=install -D yarn.lock deps/library")
+    bench_run("--baseline=HEAD", "--install=install -D yarn.lock deps/library")
     assert "dependencies differ" in details() and Path("deps/library").read_text() == ""
 
 

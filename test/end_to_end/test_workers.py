@@ -86,8 +86,8 @@ def test_order_of_a_pairs_batches(flags, order):
           [ "$verb" = time ] && printf %s "$1" >>order
           printf '{"protocol":1,"workloads":["w"],"digest":"","ms":%s}\\n' "$2" >&4
         done""")
-    done = bench_run("sh worker.sh a 25", "sh worker.sh b 50", "--measure=worker", "--trials=1",
-                     "--runs=1", *flags)
+    bench_run("sh worker.sh a 25", "sh worker.sh b 50", "--measure=worker", "--trials=1",
+              "--runs=1", *flags)
     assert Path("order").read_text().endswith(order)
     assert analysis()["scenarios"][0]["endpoints"][0]["estimate"] == pytest.approx(2)
     assert ("batch by batch" in details()) == bool(flags)

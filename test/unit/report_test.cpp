@@ -2,6 +2,7 @@
 
 #include "common/analysis/series.hpp"
 #include "common/report/figures.hpp"
+#include "common/report/growth.hpp"
 #include "common/report/headline.hpp"
 #include "common/report/text.hpp"
 #include "test/unit/fake_sampler.hpp"
@@ -173,6 +174,14 @@ TEST(Rows, MemoryIsListedOnlyWhenItMoved) {
     EXPECT_EQ(contains(text, "peak memory"), factor > 1) << text;
     EXPECT_EQ(contains(text, "nothing that is gated"), factor > 1) << text;
   }
+}
+
+TEST(Functions, LongNameLosesItsTemplateArgumentsAndKeepsItsEnd) {
+  const std::string map =
+      "std::map<std::basic_string<char>, std::vector<int, std::allocator<int> > >";
+  EXPECT_EQ(report::brief_name("Index<" + map + " >::operator<"), "Index<…>::operator<");
+  EXPECT_EQ(report::brief_name("<" + map + " as Drop>::drop"), "<std::map<…> as Drop>::drop");
+  EXPECT_EQ(report::brief_name("Index<int>::find"), "Index<int>::find");
 }
 
 TEST(Advice, SuggestedBudgetUsuallyDecides) {

@@ -6,7 +6,7 @@ const text = JSON.stringify(numbers.map((id) => ({ id, name: `item ${id}` })));
 
 /** @type {Record<string, () => unknown>} */
 export const work = {
-  sort: () => Array.from({ length: SORTS }, () => numbers.toSorted((a, b) => a - b)),
+  sort: () => Array.from({ length: SORTS }, () => numbers.slice().sort((a, b) => a - b)),
   parse: () => JSON.parse(text),
   match: () => text.match(/item \d+/g),
   count: () => new Map(numbers.map((id) => [id, id % 7])).size,
