@@ -19,7 +19,7 @@ Standing read_standing(Forge& forge, const Target& target, const std::vector<Mar
     for (const auto& comment : comments) {
       if (comment.head == target.head_sha &&
           (comment.state == "failure" || comment.state == "error"))
-        standing.objection = {{comment.state, "See its comment"}};
+        standing.objection = PostedStatus{{comment.state, "See its comment"}};
     }
     return standing;
   }

@@ -124,6 +124,7 @@ void finish_result(const Scenario& scenario, ScenarioResult& result) {
     if (result.pairs == 0) result.pairing_reason.clear();
     // Beside the cause, a count of missing samples is noise.
     std::erase_if(result.notes, [](const Note& note) { return !note.text.empty(); });
+    for (auto& note : result.notes) note.shown = Shown::kInDetails;
   }
 }
 

@@ -29,6 +29,7 @@ struct Function {
   std::string name;
   FunctionKind kind = FunctionKind::kFunction;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the comparison with zero in it.
   auto operator<=>(const Function&) const = default;
 };
 

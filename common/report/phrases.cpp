@@ -93,7 +93,7 @@ std::vector<Remark> remarks(const Analysis& analysis, bool for_details) {
         found.push_back({is_failure ? "failed" : "note", name, std::move(note)});
     }
   }
-  std::ranges::stable_partition(found, [](const Remark& one) { return one.heading == "failed"; });
+  std::ranges::stable_sort(found, {}, [](const Remark& one) { return one.heading != "failed"; });
   for (const auto& warning : analysis.warnings) {
     if (belongs(warning)) found.push_back({for_details ? "note" : "warning", "", warning});
   }

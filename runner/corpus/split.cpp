@@ -70,11 +70,10 @@ std::vector<bool> succeed(const std::string& text, const Inputs& inputs,
 
 std::vector<bool> apply(const Rule& rule, const Inputs& inputs, const cli::Arguments& arguments) {
   if (rule.test == "matches") return match(rule.argument, inputs);
-  Overrides flags{{"timeout", {arguments.text("timeout", "10")}},
-                  {"shell", {arguments.text("shell", "false")}},
-                  {"measure", {arguments.choice("measure", "exit|worker")}}};
-  const ScenarioSpec settings =
-      suite_of_commands({rule.argument}, std::move(flags)).scenarios.front();
+  const Overrides flags{{"timeout", {arguments.text("timeout", "10")}},
+                        {"shell", {arguments.text("shell", "false")}},
+                        {"measure", {arguments.choice("measure", "exit|worker")}}};
+  const ScenarioSpec settings = suite_of_commands({rule.argument}, flags).scenarios.front();
   std::vector<bool> taken;
   if (rule.test == "succeeds" || rule.test == "fails") {
     taken = succeed(rule.argument, inputs, settings);

@@ -13,8 +13,8 @@ class Native : public Runtime {
  public:
   std::optional<Stack> stack_at(const Moment& moment) override {
     Stack stack;
-    for (auto address = moment.addresses.rbegin(); address != moment.addresses.rend(); ++address) {
-      const Function& function = function_at(*address);
+    for (std::size_t depth = moment.addresses.size(); depth > 0; --depth) {
+      const Function& function = function_at(moment.addresses[depth - 1]);
       // Nothing tells one nameless function of a file from the next.
       if (stack.empty() || stack.back() != function || !function.name.starts_with('['))
         stack.push_back(function);

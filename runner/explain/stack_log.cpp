@@ -1,5 +1,7 @@
 #include "runner/explain/stack_log.hpp"
 
+#include <utility>
+
 namespace benchpair::profiling {
 
 // A line has five numbers, and then "offset:file" for each address, between tabs. A file that is

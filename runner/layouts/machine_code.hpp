@@ -13,6 +13,7 @@ struct Fingerprint {
   std::string code;
   std::string whole;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the comparison with zero in it.
   auto operator<=>(const Fingerprint&) const = default;
 };
 

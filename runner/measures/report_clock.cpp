@@ -1,5 +1,6 @@
 #include "runner/measures/report_clock.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -30,9 +31,12 @@ double ReportClock::corrected(const Pair& pair, Side side, const Metric& metric,
     evidence.proportions[side] = proportion;
     return reported;
   }
-  if (pair.phase == Phase::kPilot && evidence.proportions[side] > 0)
+  if (const double alone = evidence.proportions[side]; pair.phase == Phase::kPilot && alone > 0) {
+    // The ratio is 2 for a stopwatch and else 1. A neighbour can move it any distance, and most
+    // where the reading is a small part of the run.
     evidence.for_stopwatch +=
-        std::log(proportion / evidence.proportions[side] / std::numbers::sqrt2);
+        alone * std::log(std::clamp(proportion / alone, 1.0, 2.0) / std::numbers::sqrt2);
+  }
   if (evidence.for_stopwatch < 0) return reported;
   return is_rate ? reported / share : reported * share;
 }

@@ -10,6 +10,7 @@
 #include "common/files/files.hpp"
 #include "common/support/inert.hpp"
 #include "common/support/log.hpp"
+#include "common/support/text.hpp"
 
 namespace benchpair {
 namespace {

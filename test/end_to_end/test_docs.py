@@ -76,7 +76,7 @@ def make_project(files):
     commit({"time.sh": reporting(150)})
     write("lib/index.js", "// changed")
     if VITESTS:
-        Path("node_modules").symlink_to(Path(VITESTS[0]) / "node_modules")
+        Path("node_modules").symlink_to(Path(VITESTS[-1]) / "node_modules")
 
 
 def is_ours(step):

@@ -43,7 +43,7 @@ Scenario confirmed(const std::vector<Program>& programs,
   record.decision.gates = {{is_command ? "wall" : "time"}};
   record.decision.layouts = kAutoLayouts;
   record.decision.resamples = 2000;
-  const auto sampler = std::make_shared<FakeSampler>(programs);
+  auto sampler = std::make_shared<FakeSampler>(programs);
   Ledger ledger;
   collect({{&record, 1, true, [&] { return sampler; }}}, ledger);
   const std::vector<std::size_t> benchmarks = benchmarks_to_confirm(record, result_of(record));

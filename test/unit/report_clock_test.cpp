@@ -1,0 +1,40 @@
+#include "runner/measures/report_clock.hpp"
+
+#include "test/unit/support.hpp"
+
+namespace benchpair::test {
+namespace {
+
+process::Exit run_of(int milliseconds) {
+  const auto length = static_cast<double>(milliseconds);
+  return {.ended = Clock::time_point(std::chrono::milliseconds(milliseconds)),
+          .turns = {.elapsed_ms = length, .own_ms = length / 2}};
+}
+
+/// What a reading of 200 in lockstep becomes, after a pilot in which the base timed its whole run,
+/// and the head a sixth of it.
+double after_pilot(PerSide<double> alone, PerSide<double> together) {
+  ReportClock clock;
+  const Metric metric{"wallMs", "wallMs", "ms"};
+  for (const bool lockstep : {false, true}) {
+    for (const Side side : kSides) {
+      std::ignore =
+          clock.real_value({.phase = Phase::kPilot, .lockstep = lockstep}, side, metric,
+                           (lockstep ? together : alone)[side],
+                           run_of((side == Side::kBase ? 100 : 600) * (lockstep ? 2 : 1)));
+    }
+  }
+  return clock.real_value({.lockstep = true}, Side::kBase, metric, 200, run_of(200));
+}
+
+TEST(ReportClock, HalvesAStopwatchAndLeavesAnyOtherClock) {
+  EXPECT_EQ(after_pilot({100, 100}, {200, 200}), 100);
+  EXPECT_EQ(after_pilot({100, 100}, {100, 100}), 200);
+}
+
+TEST(ReportClock, NeighbourInAShortTimedPartDoesNotHideAStopwatch) {
+  EXPECT_EQ(after_pilot({100, 300}, {200, 200}), 100);
+}
+
+}  // namespace
+}  // namespace benchpair::test
