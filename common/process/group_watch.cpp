@@ -16,7 +16,7 @@ Descriptor stat_of(const std::string& folder) {
 
 bool can_run(const Descriptor& stat) {
   // "1234 (name) R ...". The name is short, and may hold a bracket; the numbers after it do not.
-  std::array<char, 64> bytes;
+  std::array<char, 64> bytes{};
   const auto count = pread(stat.get(), bytes.data(), bytes.size(), 0);
   const std::string_view line(bytes.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
   const auto bracket = line.rfind(')');
