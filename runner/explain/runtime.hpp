@@ -46,7 +46,8 @@ class Timeline {
   [[nodiscard]] Stack at(std::int64_t nanoseconds) const {
     const auto next = entries_.lower_bound(nanoseconds);
     if (next == entries_.end()) return {};
-    return next == entries_.begin() ? Stack{{"(start-up)", FunctionKind::kLibrary}} : *next->second;
+    if (next == entries_.begin()) return {{"(start-up)", FunctionKind::kLibrary}};
+    return *next->second;
   }
 
  private:

@@ -58,7 +58,7 @@ void CommandSampler::start(Scenario& record) {
       valgrind_ ? "Valgrind" : "the processor (perf_event_open)"));
 }
 
-void CommandSampler::observe(Scenario& record) {
+std::optional<PerSide<double>> CommandSampler::count_threads() const {
   process::Conditions conditions = launcher_.conditions();
   conditions.limits.count_threads = true;
   conditions.limits.count_instructions = false;
@@ -72,19 +72,40 @@ void CommandSampler::observe(Scenario& record) {
     } catch (const SideFailure&) {
       // Unless it was only the watching that it minded, the first pair fails too and tells why.
       launcher_.watch()->saw_failure = true;
-      return;
+      return std::nullopt;
     }
     threads[side] = launcher_.watch()->usage[side].threads().value_or(0);
   }
+  return threads;
+}
+
+std::optional<PerSide<double>> CommandSampler::lost_threads() const {
+  // In a short run, a tracer or a parent that only waits for a CPU passes for a second thread.
+  constexpr double kTrustedMs = 1000;
+  constexpr int kMostRuns = 10;
+  Watch& watch = *launcher_.watch();
+  auto threads = count_threads();
+  const auto is_lost = [&] { return threads && loses_parallelism(*threads); };
+  const PerSide<fs::path> file_logs = std::exchange(watch.file_logs, {});
+  for (int run = 0; run < kMostRuns && is_lost() && watch.usage.base.wall_ms < kTrustedMs; ++run) {
+    if (run == 0) watch.usage = {};
+    threads = count_threads();
+  }
+  watch.file_logs = file_logs;
+  return is_lost() ? threads : std::nullopt;
+}
+
+void CommandSampler::observe(Scenario& record) {
+  const auto threads = lost_threads();
   const std::size_t cpus = process::allowed_cpus().size();
-  if (!loses_parallelism(threads) || record.cpus.size() != 1 || cpus == 1 || size ||
+  if (!threads || record.cpus.size() != 1 || cpus == 1 || launcher_.sizes().back() ||
       !stops_by_benchmark(record))
     return;
   record.benchmarks = {"one CPU", fmt::format("{} CPUs", cpus)};
   record.method.push_back(
       fmt::format("the base works in {:.1f} threads at once and the head in {:.1f}, so they were "
                   "also compared on all {} CPUs",
-                  threads.base, threads.head, cpus));
+                  threads->base, threads->head, cpus));
 }
 
 std::optional<Metric> CommandSampler::as_recorded(Metric metric, const Pair& pair,

@@ -20,7 +20,12 @@ class CommandSampler : public Sampler {
   [[nodiscard]] process::Command command(Side side, Size size) const;
   /// What is known before anything runs.
   [[nodiscard]] std::vector<Metric> own_metrics() const;
-  /// One untimed run of each side, on all CPUs, as a pool of threads is often sized by them.
+  /// One more untimed run of each side, on all CPUs, as a pool of threads is often sized by them.
+  /// Gives the average of the runs so far; none if a side failed.
+  [[nodiscard]] std::optional<PerSide<double>> count_threads() const;
+  /// Each side's threads, if the head has lost some.
+  [[nodiscard]] std::optional<PerSide<double>> lost_threads() const;
+  /// Adds the benchmark on all CPUs where it is needed.
   void observe(Scenario& record);
   /// The metric as the pair records it; none if it does not.
   [[nodiscard]] std::optional<Metric> as_recorded(Metric metric, const Pair& pair,

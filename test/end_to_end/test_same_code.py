@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from support import QUICK, analysis, bench_run, commit, reporting, run, write
+from support import QUICK, analysis, artifact, bench_run, commit, details, reporting, run, write
 
 PYTHON = "/usr/bin/python3"
 PYTHON_PROJECT = {"src/lib.py": "COST = NUMBER\n", ".gitignore": "__pycache__",
@@ -194,6 +194,13 @@ def test_lost_parallelism_is_compared_on_all_cpus_and_never_passes():
     assert "also compared on all" in done.stdout
     assert any(each["name"].startswith("wall on ") and each["gated"]
                for each in analysis()["scenarios"][0]["endpoints"])
+
+
+def test_second_thread_in_one_short_run_is_no_lost_parallelism():
+    write("base.sh", "mkdir seen 2>/dev/null && exec workload both 20000\nexec workload spin 40000\n")
+    bench_run("sh base.sh", "workload spin 40000", "--budget=2", "--explain=never", "--report-only")
+    assert "also compared on all" not in details()
+    assert artifact()["scenarios"][0]["pairs"][0]["base"]["threads"] < 1.3
 
 
 def test_parallel_program_on_one_cpu_gets_a_note():

@@ -44,7 +44,7 @@ def compare(head, *arguments, base=None, **options):
 
 
 def test_slower_handler_is_a_regression_with_one_start_for_each_sample():
-    done = compare(server("work(1000000)"), CURL, "--check-output=true", code=1)
+    done = compare(server("work(1000000)"), CURL, "--check-output=true", "--explain=always", code=1)
     found = endpoints(analysis()["scenarios"][0])
     assert [found[name]["verdict"] for name in ("wall", "serverCpu")] == ["regression"] * 2
     assert found["serverRss"]["head"]["median"] > 5e6
