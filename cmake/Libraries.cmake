@@ -32,9 +32,10 @@ else()
 endif()
 
 # RapidJSON 1.1.0 has an assignment to a constant, which GCC 14 and Clang 19 refuse though nothing
-# uses it. A copy of that header, without it, is found first.
+# uses it. All its headers are copied, since they include their neighbours, and that one is mended.
+file(COPY "${RAPIDJSON_HEADERS}/rapidjson" DESTINATION "${PROJECT_BINARY_DIR}/mended" NO_SOURCE_PERMISSIONS
+     PATTERN document.h EXCLUDE)
 file(READ "${RAPIDJSON_HEADERS}/rapidjson/document.h" text)
 string(REPLACE "{ s = rhs.s; length = rhs.length; }" "= delete;" text "${text}")
 file(WRITE "${PROJECT_BINARY_DIR}/mended/document.h.new" "${text}")
 configure_file("${PROJECT_BINARY_DIR}/mended/document.h.new" "${PROJECT_BINARY_DIR}/mended/rapidjson/document.h" COPYONLY)
-set(rapidjson_folders "${PROJECT_BINARY_DIR}/mended" "${RAPIDJSON_HEADERS}" "${RAPIDJSON_HEADERS}/rapidjson")

@@ -11,7 +11,7 @@ benchpair_layer(suite suite USES artifact files LIBRARIES ${toml_library})
 benchpair_layer(process process USES files LIBRARIES Threads::Threads)
 
 target_include_directories(benchpair_support SYSTEM PRIVATE "${BOOST_HEADERS}" "${UTF8_HEADERS}")
-target_include_directories(benchpair_json SYSTEM PRIVATE ${rapidjson_folders})
+target_include_directories(benchpair_json SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/mended")
 target_include_directories(benchpair_stats SYSTEM PRIVATE "${BOOST_HEADERS}")
 # Unoptimised, Eigen is a hundred times slower.
 target_compile_options(benchpair_stats PRIVATE -O2)
