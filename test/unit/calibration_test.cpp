@@ -1,6 +1,8 @@
 // Error rates in seeded simulations. The disabled tests print the figures in docs/statistics.md:
 //   build/bin/unit-tests --gtest_also_run_disabled_tests --gtest_filter='*Calibration*'
 
+#include <spdlog/spdlog.h>
+
 #include <iostream>
 #include <set>
 
@@ -185,6 +187,8 @@ void add_slow_runs(Pair& pair, Side side, double chance, double least, double mo
 /// How many suites are red, and how many pass, at the error rate of a suite of 100. Both sides have
 /// hiccups, and with `has_tail` one run in five of the head takes three times as long.
 std::pair<int, int> simulate_tails(int suites, std::size_t scenarios, bool has_tail) {
+  // Each scenario's progress would bury the figures.
+  spdlog::set_level(spdlog::level::warn);
   stats::Random random(7);
   Decision decision = paired(Pairing::kAuto);
   decision.as<SequentialRules>().family = 100;
