@@ -8,7 +8,7 @@ namespace benchpair {
 namespace {
 
 /// A runtime's compiler and collector threads alone seldom reach the second.
-constexpr double kSomeParallelism = 1.3;
+constexpr double kSomeParallelism = 1.2;
 constexpr double kRealParallelism = 1.5;
 
 PerSide<double> threads_of(const Benchmark& benchmark) {

@@ -43,12 +43,15 @@ Events::Kind wait_counting_threads(Child& child, Events& events, Clock::time_poi
                                    const std::vector<int>& cpus) {
   const std::size_t most = std::max<std::size_t>(2, (cpus.empty() ? allowed_cpus() : cpus).size());
   Clock::duration pause = std::chrono::milliseconds(1);
+  double threads = 0;
   for (auto last = Clock::now();;) {
     const auto event = events.wait_for(child, std::min(deadline, Clock::now() + pause));
     const auto now = Clock::now();
-    if (event != Events::Kind::kDeadline || now >= deadline) return event;
-    const auto threads = static_cast<double>(std::min(count_runnable_threads(), most));
+    const bool is_over = event != Events::Kind::kDeadline || now >= deadline;
+    // The last count stands for the time after it, which can be much of a short run.
+    if (!is_over) threads = static_cast<double>(std::min(count_runnable_threads(), most));
     child.exit().wanted_cpu_ms += threads * milliseconds(now - std::exchange(last, now));
+    if (is_over) return event;
     // Looking takes a twentieth of the time at most.
     pause = std::clamp<Clock::duration>(20 * (Clock::now() - now), std::chrono::milliseconds(1),
                                         std::chrono::milliseconds(20));

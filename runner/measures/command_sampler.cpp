@@ -80,19 +80,23 @@ std::optional<PerSide<double>> CommandSampler::count_threads() const {
 }
 
 std::optional<PerSide<double>> CommandSampler::lost_threads() const {
-  // In a short run, a tracer or a parent that only waits for a CPU passes for a second thread.
-  constexpr double kTrustedMs = 1000;
+  // One short run can mislead either way: a tracer or a parent that only waits for a CPU passes for
+  // a second thread, and one thread that is held up leaves the other alone for most of the time.
+  constexpr double kSuspectRatio = 1.1;
+  constexpr double kMostSeconds = 2;
   constexpr int kMostRuns = 10;
   Watch& watch = *launcher_.watch();
+  const auto began = Clock::now();
   auto threads = count_threads();
-  const auto is_lost = [&] { return threads && loses_parallelism(*threads); };
-  const PerSide<fs::path> file_logs = std::exchange(watch.file_logs, {});
-  for (int run = 0; run < kMostRuns && is_lost() && watch.usage.base.wall_ms < kTrustedMs; ++run) {
-    if (run == 0) watch.usage = {};
-    threads = count_threads();
+  if (threads && threads->base >= kSuspectRatio * std::max(threads->head, 1.0)) {
+    const PerSide<fs::path> file_logs = std::exchange(watch.file_logs, {});
+    for (int run = 0; threads && run < kMostRuns && seconds_since(began) < kMostSeconds; ++run) {
+      if (run == 0) watch.usage = {};
+      threads = count_threads();
+    }
+    watch.file_logs = file_logs;
   }
-  watch.file_logs = file_logs;
-  return is_lost() ? threads : std::nullopt;
+  return threads && loses_parallelism(*threads) ? threads : std::nullopt;
 }
 
 void CommandSampler::observe(Scenario& record) {
@@ -102,7 +106,7 @@ void CommandSampler::observe(Scenario& record) {
       !stops_by_benchmark(record))
     return;
   record.benchmarks = {"one CPU", fmt::format("{} CPUs", cpus)};
-  record.method.push_back(
+  record.notes.push_back(
       fmt::format("the base works in {:.1f} threads at once and the head in {:.1f}, so they were "
                   "also compared on all {} CPUs",
                   threads->base, threads->head, cpus));

@@ -25,8 +25,9 @@ struct Watch {
     /// How many threads could run at once, on average. None for a run too short to tell.
     [[nodiscard]] std::optional<double> threads() const {
       constexpr double kShortestMs = 10;
-      return wall_ms >= kShortestMs && wanted_cpu_ms > 0 ? std::optional(wanted_cpu_ms / wall_ms)
-                                                         : std::nullopt;
+      if (wall_ms < kShortestMs || wanted_cpu_ms == 0) return std::nullopt;
+      // Threads that fill every CPU also keep us from looking at them, but their CPU time shows.
+      return std::max(wanted_cpu_ms, cpu_ms) / wall_ms;
     }
   };
 
