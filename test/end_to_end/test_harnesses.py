@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support import details, PROGRAMS, QUICK, analysis, bench_run, commit, endpoints, write
+from support import details, PROGRAMS, QUICK, analysis, bench_run, commit, endpoints, run, write
 
 # Folders whose node_modules have vitest 4 and 5. `.ci/run` makes them.
 VITESTS = [Path(folder) for folder in os.environ.get("BENCHPAIR_TEST_VITESTS", "").split(":") if folder]
@@ -62,6 +62,30 @@ def test_saved_list_takes_its_interval_from_the_range(spread, verdict):
     for side, value in (("base", 100), ("head", 120)):
         write(f"{side}.json", [{"name": "sort", "unit": "ns/op", "value": value, "range": spread}])
     assert verdicts("--base=base.json", "--head=head.json") == {"sort": verdict}
+
+
+@pytest.mark.parametrize("spread, verdict", [
+    (None, "regression"), ("", "regression"), ("± 1 KiB", "regression"), ("± 30 KiB", "inconclusive"),
+    ("± 3,2", "inconclusive"), ("± 1 MiB", "inconclusive"), ("70 to 130", "inconclusive")])
+def test_saved_size_is_exact_only_without_a_range(spread, verdict):
+    for side, value in (("base", 100), ("head", 120)):
+        write(f"{side}.json", [{"name": "heap", "unit": "KiB", "value": value, "range": spread}])
+    assert verdicts("--base=base.json", "--head=head.json") == {"heap": verdict}
+
+
+@pytest.mark.parametrize("bound, distance, verdict", [
+    ("upper_value", 1, "regression"), ("upper_value", 30, "inconclusive"),
+    ("lower_value", -30, "inconclusive")])
+def test_one_bound_of_a_saved_metric_is_a_range(bound, distance, verdict):
+    for side, value in (("base", 100), ("head", 120)):
+        write(f"{side}.json", {"app": {"file-size": {"value": value, bound: value + distance}}})
+    assert verdicts("--base=base.json", "--head=head.json") == {"app file-size": verdict}
+
+
+def test_saved_metric_without_a_value_names_the_place():
+    write("saved.json", {"sort": {"latency": {"value": None}}})
+    done = run("bench-analyze", "--base=saved.json", "--head=saved.json", code=64)
+    assert "$.sort.latency.value: expected a number" in done.stderr
 
 
 @pytest.mark.parametrize("head, cause", [
