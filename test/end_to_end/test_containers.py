@@ -24,12 +24,8 @@ def test_without_lists_of_children_daemons_are_still_found():
 def test_coarse_clock_leaves_the_verdict_to_wall_time():
     bench_run(*SLOWER, env=lacking("clock"), code=1)
     assert "CPU clock ticks only every 10 ms" in details()
+    assert round(artifact()["scenarios"][0]["cpuTickMs"]) == 10
     assert endpoints(analysis()["scenarios"][0])["wall"]["verdict"] == "regression"
-
-
-def test_coarse_clock_gives_no_pass_on_a_short_cpu_time():
-    bench_run("workload spin 30000", "--gate=cpu", "--budget=3", env=lacking("clock"), code=2)
-    assert endpoints(analysis()["scenarios"][0])["cpu"]["doubt"] == "audit"
 
 
 def test_refused_affinity_is_not_recorded_as_pinned():

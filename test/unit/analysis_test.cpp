@@ -194,6 +194,28 @@ Scenario corpus_scenario(double ratio) {
   return scenario;
 }
 
+TEST(CoarseClock, CpuTimeWithinOneTickOfTheThresholdCannotTell) {
+  const auto judged = [](const std::string& metric, double ratio, double tick_ms) {
+    Scenario scenario = scenario_of(noisy(ratio, 0.002, kTwenty));
+    scenario.metrics = {{metric, metric, "ms"}};
+    scenario.decision.gates = {{metric}};
+    scenario.cpu_tick_ms = tick_ms;
+    return result_of(scenario);
+  };
+  // The base takes 100 ms, and the threshold is at 110 ms.
+  for (const auto& [ratio, verdict] :
+       {std::pair{1.03, Verdict::kPass}, std::pair{1.17, Verdict::kRegression}}) {
+    EXPECT_EQ(judged("cpu", ratio, 0).verdict, verdict);
+    EXPECT_EQ(judged("wall", ratio, 10).verdict, verdict);
+    const ScenarioResult coarse = judged("cpu", ratio, 10);
+    EXPECT_EQ(coarse.verdict, Verdict::kInconclusive);
+    EXPECT_EQ(coarse.endpoints.front().doubt, Doubt::kAudit);
+    EXPECT_THAT(coarse.endpoints.front().reason, HasSubstr("ticks only every 10 ms"));
+  }
+  EXPECT_EQ(judged("cpu", 0.9, 10).verdict, Verdict::kPass);
+  EXPECT_EQ(judged("cpu", 1.3, 10).verdict, Verdict::kRegression);
+}
+
 TEST(CorpusAnalysis, SpeedAndEquivalenceAreSeparateAndGateNothing) {
   const auto slightly = result_of(corpus_scenario(1.04));
   EXPECT_EQ(slightly.corpus->speed, "slower");
