@@ -50,6 +50,7 @@ class GroupWatch {
 };
 
 /// The threads of all the supervisor's descendants that run, or wait only for a CPU.
-[[nodiscard]] std::size_t count_runnable_threads();
+/// A `tracer` (0 for none) only stands in for a thread that it has stopped, and is no second one.
+[[nodiscard]] std::size_t count_runnable_threads(pid_t tracer);
 
 }  // namespace benchpair::process

@@ -40,8 +40,9 @@ void isolate(int socket) {
 }
 
 Events::Kind wait_counting_threads(Child& child, Events& events, Clock::time_point deadline,
-                                   const std::vector<int>& cpus) {
-  const std::size_t most = std::max<std::size_t>(2, (cpus.empty() ? allowed_cpus() : cpus).size());
+                                   const Job& job) {
+  const auto most = std::max<std::size_t>(2, (job.cpus.empty() ? allowed_cpus() : job.cpus).size());
+  const pid_t tracer = job.launches.front().file_log.empty() ? 0 : child.group();
   Clock::duration pause = std::chrono::milliseconds(1);
   double threads = 0;
   for (auto last = Clock::now();;) {
@@ -49,7 +50,7 @@ Events::Kind wait_counting_threads(Child& child, Events& events, Clock::time_poi
     const auto now = Clock::now();
     const bool is_over = event != Events::Kind::kDeadline || now >= deadline;
     // The last count stands for the time after it, which can be much of a short run.
-    if (!is_over) threads = static_cast<double>(std::min(count_runnable_threads(), most));
+    if (!is_over) threads = static_cast<double>(std::min(count_runnable_threads(tracer), most));
     child.exit().wanted_cpu_ms += threads * milliseconds(now - std::exchange(last, now));
     if (is_over) return event;
     // Looking takes a twentieth of the time at most.
@@ -72,7 +73,7 @@ Exits run_alone(wire::Request& request, Events& events) {
   }
   const auto deadline = child.exit().started + timeout_of(limits);
   const auto event = limits.count_threads
-                         ? wait_counting_threads(child, events, deadline, request.job.cpus)
+                         ? wait_counting_threads(child, events, deadline, request.job)
                          : events.wait_for(child, deadline);
   child.kill(event == Events::Kind::kDeadline ? Ending::kTimedOut : Ending::kCancelled);
   if (!limits.linger) child.signal_group(SIGKILL);

@@ -80,8 +80,8 @@ std::optional<PerSide<double>> CommandSampler::count_threads() const {
 }
 
 std::optional<PerSide<double>> CommandSampler::lost_threads() const {
-  // One short run can mislead either way: a tracer or a parent that only waits for a CPU passes for
-  // a second thread, and one thread that is held up leaves the other alone for most of the time.
+  // One short run can mislead either way: a parent that only waits for a CPU passes for a second
+  // thread, and one thread that is held up leaves the other alone for most of the time.
   constexpr double kSuspectRatio = 1.1;
   constexpr double kMostSeconds = 2;
   constexpr int kMostRuns = 10;

@@ -25,7 +25,8 @@ struct Watch {
     /// How many threads could run at once, on average. None for a run too short to tell.
     [[nodiscard]] std::optional<double> threads() const {
       constexpr double kShortestMs = 10;
-      if (wall_ms < kShortestMs || wanted_cpu_ms == 0) return std::nullopt;
+      // On a busy machine a short run lasts long, and a parent waits for a CPU beside its child.
+      if (std::min(wall_ms, cpu_ms) < kShortestMs || wanted_cpu_ms == 0) return std::nullopt;
       // Threads that fill every CPU also keep us from looking at them, but their CPU time shows.
       return std::max(wanted_cpu_ms, cpu_ms) / wall_ms;
     }
