@@ -210,5 +210,5 @@ def test_lost_parallelism_in_a_short_command_is_seen():
 
 
 def test_parallel_program_on_one_cpu_gets_a_note():
-    done = bench_run("workload both 60000", "--blocks=20", "--report-only")
+    done = bench_run("workload both 60000", *BRIEF)
     assert "lost parallelism was not measured" in done.stdout
