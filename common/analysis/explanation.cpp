@@ -30,9 +30,8 @@ std::optional<std::size_t> main_part(const Tally& tally, double whole) {
 /// and that of callees which only one side has. So a callee that was renamed, inlined or split off
 /// is no growth.
 struct Account {
-  /// In each run, the head's count less the base's.
-  stats::Values changes;
-  double base = 0;
+  std::vector<PerSide<double>> runs;
+  PerSide<double> sum;
   /// What the head has more, by the function that spent it.
   Tally spenders;
 };
@@ -46,15 +45,15 @@ class Comparison {
     std::vector<Account*> owners;
     for (std::size_t i = 0; i < counts.size(); ++i) {
       Account& account = *owners.emplace_back(&accounts_[answering(profile.stacks[i])]);
-      account.changes.resize(profile.base.size());
-      account.base += counts[i].base;
+      account.runs.resize(profile.base.size());
+      for (const Side side : kSides) account.sum[side] += counts[i][side];
       account.spenders[spender(profile.stacks[i])] += counts[i].head - counts[i].base;
     }
     for (std::size_t run = 0; run < profile.base.size(); ++run) {
-      for (const auto& [sign, seen] :
-           {std::pair(-1, &profile.base[run]), std::pair(1, &profile.head[run])}) {
-        for (std::size_t i = 0; i < seen->stacks.size(); ++i)
-          owners[seen->stacks[i]]->changes[run] += sign * static_cast<double>(seen->counts[i]);
+      for (const Side side : kSides) {
+        const StackCounts& seen = (side == Side::kBase ? profile.base : profile.head)[run];
+        for (std::size_t i = 0; i < seen.stacks.size(); ++i)
+          owners[seen.stacks[i]]->runs[run][side] += static_cast<double>(seen.counts[i]);
       }
     }
   }
@@ -64,7 +63,7 @@ class Comparison {
     Explanation result{profile_.base.size(), {whole_.base * unit, whole_.head * unit}};
     if (result.runs < 2) return result;
     const auto candidates = std::ranges::count_if(accounts_, [&](const auto& entry) {
-      return 2 * entry.second.base + growth_of(entry.second) >= kLeastOfWhole * whole_.base;
+      return entry.second.sum.base + entry.second.sum.head >= kLeastOfWhole * whole_.base;
     });
     const double critical = stats::t_critical(
         1 - 2 * kFalseNameRate / static_cast<double>(std::max<std::ptrdiff_t>(candidates, 1)),
@@ -130,17 +129,20 @@ class Comparison {
     }
   }
 
-  static double growth_of(const Account& account) {
-    return stats::mean(account.changes) * static_cast<double>(account.changes.size());
-  }
+  static double growth_of(const Account& account) { return account.sum.head - account.sum.base; }
 
   [[nodiscard]] static bool stands_out(const Account& account, double critical) {
-    const stats::Summary changes = stats::summarize(account.changes);
+    if (growth_of(account) <= 0 || growth_of(account) < kLeastOfOwn * account.sum.base)
+      return false;
+    // Noise scales with the time taken, so plain differences vary most where the growth is largest.
+    stats::Values relative;
+    for (const auto& run : account.runs)
+      relative.push_back((run.head - run.base) / std::max(run.head + run.base, 1.0));
+    const stats::Summary changes = stats::summarize(relative);
+    const auto runs = static_cast<double>(relative.size());
     // Counts are whole numbers, so a few runs can agree by chance.
-    const double spread = std::max(changes.sd, 0.5);
-    return changes.mean >
-               critical * spread / std::sqrt(static_cast<double>(account.changes.size())) &&
-           growth_of(account) >= kLeastOfOwn * account.base;
+    const double half_a_count = 0.5 * runs / (account.sum.base + account.sum.head);
+    return changes.mean > critical * std::max(changes.sd, half_a_count) / std::sqrt(runs);
   }
 
   /// Among the spenders that grew, in proportion.

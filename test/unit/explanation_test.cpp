@@ -70,13 +70,28 @@ TEST(Explanation, AddedFunctionAnswersForWhatItTakesBeyondTheOneThatItReplaces) 
 }
 
 TEST(Explanation, GrowthMustPassStudentsTest) {
-  // t is 3.873 and 3.307. The closed form for 3 degrees of freedom gives p = 0.0152 and 0.0227.
-  for (const auto& [least, is_named] : {std::pair(10U, true), std::pair(6U, false)}) {
+  // For change / (200 + change), SciPy's one-sided ttest_1samp gives p = 0.0192 and 0.0215.
+  for (const auto& [least, is_named] : {std::pair(6U, true), std::pair(5U, false)}) {
     Profile profile = profile_of({{"work", 100, 100}}, 0, 1, 4);
     const std::array changes{least, 20U, 30U, 40U};
     for (std::size_t i = 0; i < changes.size(); ++i) profile.head[i].counts[0] += changes[i];
     EXPECT_EQ(explain(profile).functions.size(), is_named ? 1 : 0);
   }
+}
+
+TEST(ExplanationProperty, FourRunsAtChangingSpeedsNameAHugeGrowth) {
+  int named = 0;
+  int found = 0;
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    std::vector<Spent> spent{{"main;hot", 120, 120}, {"main;small", 20, 20}};
+    for (int i = 0; i < 12; ++i) spent.push_back({fmt::format("main;f{}", i), 5, 5});
+    named += explain(profile_of(spent, 0.3, seed, 4)).functions.empty() ? 0 : 1;
+    spent[1].head = 600;
+    const Strings names = names_in(explain(profile_of(spent, 0.3, seed, 4)));
+    found += !names.empty() && names.front() == "small" ? 1 : 0;
+  }
+  EXPECT_LE(named, 10);
+  EXPECT_GE(found, 195);
 }
 
 TEST(ExplanationProperty, NoiseSeldomNamesAFunctionOrHidesOne) {
