@@ -22,7 +22,7 @@ def test_report_is_what_the_analyzer_prints():
     done = bench_run("workload sleep 10", "workload sleep 90", code=1)
     assert done.stdout == run("bench-analyze", "../artifact.json", code=1).stdout
     assert "\x1b" not in done.stdout + done.stderr
-    bench_run("workload sleep 10", "workload sleep 90", "--report-only")
+    bench_run("workload sleep 10", "workload sleep 90", "--report-only", "--explain=never")
 
 
 def test_artifact_goes_to_the_reports_folder_by_default():
@@ -77,7 +77,7 @@ def test_outputs_and_checksums_must_match():
 def test_plain_command_is_gated_on_its_growth():
     write("cost.sh", 'echo "{\\"wallMs\\":$(($1))}"')
     bench_run("sh cost.sh {size}*400", "sh cost.sh {size}*{size}", "--measure=report",
-              "--sizes=400,100,200", code=1)
+              "--sizes=400,100,200", "--explain=never", code=1)
     found = endpoints(scenario())
     assert found["wallMs:400"]["verdict"] == "pass"
     assert found["wallMs slope"]["estimate"] == pytest.approx(1)
@@ -160,7 +160,7 @@ def test_longer_untimed_set_up_is_no_change():
 
 def test_waiting_inside_the_timed_part_is_seen():
     bench_run("workload start spin 30000 report", "workload start spin 30000 sleep 200 report",
-              "--measure=report", code=1)
+              "--measure=report", "--explain=never", code=1)
     assert scenario()["pairing"] == "consecutive" and "the head waits" in scenario()["pairingReason"]
 
 

@@ -13,7 +13,7 @@ import pytest
 from support import (details, QUICK, analysis, artifact, bench_run, commit, git, is_locked, reporting, run,
                      synthetic, wait_until, write)
 
-WORK = ("sh work.sh", "--measure=report")
+WORK = ("sh work.sh", "--measure=report", "--explain=never")
 
 
 def change():
@@ -79,9 +79,9 @@ def test_report_only_in_a_suite_is_stored_and_the_flag_is_not():
                         'base-command = "sh a.sh"\ncommand = "sh b.sh"')
     write("a.sh", reporting(10))
     write("b.sh", reporting(30))
-    bench_run()
+    bench_run("--explain=never")
     assert "only reports" in run("bench-analyze", "../artifact.json").stdout
-    bench_run("sh a.sh", "sh b.sh", "--measure=report", "--report-only")
+    bench_run("sh a.sh", "sh b.sh", "--measure=report", "--report-only", "--explain=never")
     run("bench-analyze", "../artifact.json", code=1)
 
 
@@ -205,5 +205,5 @@ def test_name_is_no_workflow_command_in_any_format(name):
 def test_leading_assignment_sets_a_variable():
     write("work.sh", 'echo "{\\"wallMs\\":$COST$PYTHONHASHSEED}"')
     bench_run("COST=1 PYTHONHASHSEED=0 sh work.sh", "COST=3 PYTHONHASHSEED=0 sh work.sh",
-              "--measure=report", code=1)
+              "--measure=report", "--explain=never", code=1)
     assert change() == pytest.approx(3)

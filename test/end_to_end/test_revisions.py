@@ -27,7 +27,7 @@ def snapshot():
 def test_doubled_work_is_a_regression_from_run_to_comment():
     revisions = pull_request({"bench.toml": 'command = "sh work.sh"', "work.sh": "sleep 0.05"},
                              {"work.sh": "sleep 0.1"})
-    bench_run("--baseline=HEAD^1", code=1)
+    bench_run("--baseline=HEAD^1", "--explain=never", code=1)
     comment = publish()
     assert comment.startswith("### ❌ Regression: `sh work.sh` is ")
     assert all(sha in comment for sha in revisions) and "changed the benchmark" not in comment
@@ -115,7 +115,7 @@ def test_subfolder_and_submodule_follow_the_revision(monkeypatch):
     git("-c", "protocol.file.allow=always", "submodule", "add", "../library")
     commit({})
     write("library/work.sh", reporting(20))
-    assert "100% slower" in bench_run("--baseline=HEAD", cwd="tool", code=1).stdout
+    assert "100% slower" in bench_run("--baseline=HEAD", "--explain=never", cwd="tool", code=1).stdout
 
 
 def test_builds_are_cached_and_have_no_timeout(tmp_path):

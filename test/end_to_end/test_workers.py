@@ -15,7 +15,7 @@ in_each_language = pytest.mark.parametrize("worker", WORKERS.values(), ids=WORKE
 def test_quadratic_is_a_regression_by_slope_and_growth(worker):
     # Under a bound alone, no noise can keep so large a change from a verdict.
     bench_run(f"{worker} linear", f"{worker} quadratic", "--measure=worker", "--sizes=1024,64",
-              "--fail-fast", code=1)
+              "--fail-fast", "--explain=never", code=1)
     found = endpoints(analysis()["scenarios"][0])
     assert found["work slope"]["estimate"] > 0.7 and found["work:1024"]["estimate"] < 2
     assert found["work growth 64 to 1024"]["estimate"] > 3
