@@ -34,18 +34,17 @@ std::optional<double> cpu_ms_of(pid_t pid) {
 }  // namespace
 
 std::size_t count_runnable_threads(pid_t tracer) {
-  std::size_t count = 0;
-  const auto try_thread = [&](const std::string& folder) {
-    count += can_run(stat_of(folder)) ? 1U : 0U;
-  };
+  std::size_t working = 0;
+  std::size_t tracing = 0;
   std::vector<pid_t> found = children_of(getpid());
   for (std::size_t next = 0; next < found.size(); ++next) {
-    const pid_t pid = found[next];
-    for (const pid_t child : pid == tracer ? children_of(pid) : children_of(pid, try_thread))
-      found.push_back(child);
+    std::size_t& count = found[next] == tracer ? tracing : working;
+    const auto try_thread = [&](const std::string& folder) {
+      count += can_run(stat_of(folder)) ? 1U : 0U;
+    };
+    for (const pid_t child : children_of(found[next], try_thread)) found.push_back(child);
   }
-  const bool is_tracing = tracer != 0 && can_run(stat_of(fmt::format("/proc/{}", tracer)));
-  return std::max<std::size_t>(count, is_tracing ? 1 : 0);
+  return std::max(working, tracing);
 }
 
 GroupWatch::GroupWatch(pid_t group, std::vector<pid_t> ours)

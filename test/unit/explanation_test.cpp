@@ -79,15 +79,16 @@ TEST(Explanation, GrowthMustPassStudentsTest) {
   }
 }
 
-TEST(ExplanationProperty, FourRunsAtChangingSpeedsNameAHugeGrowth) {
+/// For a function that grows from 20 counts to `grown`, among others that stay.
+void expect_seldom_named_or_hidden(double grown, double noise, std::size_t runs) {
   int named = 0;
   int found = 0;
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     std::vector<Spent> spent{{"main;hot", 120, 120}, {"main;small", 20, 20}};
     for (int i = 0; i < 12; ++i) spent.push_back({fmt::format("main;f{}", i), 5, 5});
-    named += explain(profile_of(spent, 0.3, seed, 4)).functions.empty() ? 0 : 1;
-    spent[1].head = 600;
-    const Strings names = names_in(explain(profile_of(spent, 0.3, seed, 4)));
+    named += explain(profile_of(spent, noise, seed, runs)).functions.empty() ? 0 : 1;
+    spent[1].head = grown;
+    const Strings names = names_in(explain(profile_of(spent, noise, seed, runs)));
     found += !names.empty() && names.front() == "small" ? 1 : 0;
   }
   EXPECT_LE(named, 10);
@@ -95,18 +96,11 @@ TEST(ExplanationProperty, FourRunsAtChangingSpeedsNameAHugeGrowth) {
 }
 
 TEST(ExplanationProperty, NoiseSeldomNamesAFunctionOrHidesOne) {
-  int named = 0;
-  int found = 0;
-  for (std::uint64_t seed = 0; seed < 200; ++seed) {
-    std::vector<Spent> spent{{"main;hot", 120, 120}, {"main;small", 20, 20}};
-    for (int i = 0; i < 12; ++i) spent.push_back({fmt::format("main;f{}", i), 5, 5});
-    named += explain(profile_of(spent, 0.1, seed)).functions.empty() ? 0 : 1;
-    spent[1].head = 60;
-    const Strings names = names_in(explain(profile_of(spent, 0.1, seed)));
-    found += !names.empty() && names.front() == "small" ? 1 : 0;
-  }
-  EXPECT_LE(named, 10);
-  EXPECT_GE(found, 195);
+  expect_seldom_named_or_hidden(60, 0.1, 10);
+}
+
+TEST(ExplanationProperty, FourRunsAtChangingSpeedsNameAHugeGrowth) {
+  expect_seldom_named_or_hidden(600, 0.3, 4);
 }
 
 TEST(Explanation, ProfileThatPointsOutsideItselfIsRefused) {
