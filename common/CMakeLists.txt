@@ -8,7 +8,7 @@ benchpair_layer(formats formats USES artifact files stats)
 benchpair_layer(analysis analysis USES artifact stats)
 benchpair_layer(report report USES analysis)
 benchpair_layer(suite suite USES artifact files LIBRARIES ${toml_library})
-benchpair_layer(process process USES files LIBRARIES Threads::Threads)
+benchpair_layer(git git USES files)
 
 target_include_directories(benchpair_support SYSTEM PRIVATE "${BOOST_HEADERS}" "${UTF8_HEADERS}")
 target_include_directories(benchpair_json SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/mended")

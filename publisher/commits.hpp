@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/process/git.hpp"
+#include "common/git/git.hpp"
 
 namespace benchpair {
 
@@ -21,7 +21,7 @@ class Commits {
   Commits& operator=(const Commits&) = delete;
   virtual ~Commits() = default;
 
-  [[nodiscard]] virtual std::optional<process::Commit> commit(const std::string& sha) = 0;
+  [[nodiscard]] virtual std::optional<Commit> commit(const std::string& sha) = 0;
   /// The newest commit of the branch that the pull request goes into.
   [[nodiscard]] virtual std::string base_tip() = 0;
   /// Whether `ancestor` is `descendant` or leads to it.
@@ -29,7 +29,7 @@ class Commits {
                                       const std::string& ancestor) = 0;
   /// Empty when the two have no common history.
   [[nodiscard]] virtual std::string merge_base(const std::string& one, const std::string& two) = 0;
-  [[nodiscard]] virtual std::optional<process::Commit> test_merge(const Revisions& claimed) {
+  [[nodiscard]] virtual std::optional<Commit> test_merge(const Revisions& claimed) {
     return commit(claimed.merge);
   }
   /// The tree that an honest merge of the base and the head has; nothing when that cannot be known.

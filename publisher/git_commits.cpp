@@ -2,10 +2,12 @@
 
 #include "common/support/error.hpp"
 #include "common/support/inert.hpp"
+#include "publisher/local_git.hpp"
 
 namespace benchpair {
 
-GitCommits::GitCommits(const fs::path& folder, const std::string& base_branch) : git_(folder) {
+GitCommits::GitCommits(const fs::path& folder, const std::string& base_branch)
+    : git_(local_git(folder)) {
   if (!git_.query({"rev-parse", "--git-dir"}))
     throw InputError("--repo: {} is not a git repository", folder.string());
   tip_ = resolve("--base-branch", base_branch);
@@ -41,14 +43,13 @@ std::optional<std::string> GitCommits::merged_tree(const Revisions& revisions) {
   const TemporaryFolder objects;
   const auto outcome = git_.writing_objects_to(objects.path())
                            .attempt({"merge-tree", "--write-tree", revisions.base, revisions.head});
-  if (outcome.succeeded()) return split(outcome.output).at(0);
-  if (outcome.exit.ending == process::Ending::kExited && outcome.exit.code == 1) {
+  if (outcome.code == 0) return split(outcome.output).at(0);
+  if (outcome.code == 1) {
     throw InputError(
         "refused: the baseline and the head conflict, so the measured merge holds changes that "
         "neither has");
   }
-  throw RunError("git merge-tree, which needs git 2.38, {}{}", outcome.describe(),
-                 outcome.last_words());
+  throw RunError("git merge-tree, which needs git 2.38, {}", outcome.ending);
 }
 
 }  // namespace benchpair

@@ -13,9 +13,7 @@ class GitCommits : public Commits {
   /// The full name of a revision. Throws InputError, naming the flag.
   [[nodiscard]] std::string resolve(std::string_view flag, const std::string& revision) const;
 
-  std::optional<process::Commit> commit(const std::string& sha) override {
-    return git_.commit(sha);
-  }
+  std::optional<Commit> commit(const std::string& sha) override { return git_.commit(sha); }
   std::string base_tip() override { return tip_; }
   bool contains(const std::string& descendant, const std::string& ancestor) override;
   std::string merge_base(const std::string& one, const std::string& two) override;
@@ -25,7 +23,7 @@ class GitCommits : public Commits {
   /// Missing history would make an honest artifact look forged.
   void explain_if_shallow() const;
 
-  process::Git git_;
+  Git git_;
   std::string tip_;
 };
 

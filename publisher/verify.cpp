@@ -49,8 +49,8 @@ void require_agreement(const std::vector<Run>& runs, bool needs_merge) {
     if (claim.dirty)
       throw InputError("refused: {} is from a dirty tree, so no commit holds what it measured",
                        quote(run.name));
-    if ((needs_merge && !process::is_object_name(claim.merge_sha)) ||
-        !process::is_object_name(claim.base_sha) || !process::is_object_name(claim.head_sha)) {
+    if ((needs_merge && !is_object_name(claim.merge_sha)) || !is_object_name(claim.base_sha) ||
+        !is_object_name(claim.head_sha)) {
       throw InputError(
           "refused: {} names no test merge; check out the merge of the pull request, and run "
           "bench-run --baseline 'HEAD^1'",
@@ -88,8 +88,7 @@ Revisions verify(const std::vector<Run>& runs, const std::string& head, Commits&
         join(merge->parents, ", "), revisions.base, head);
   }
   require_fair_baseline(revisions, commits);
-  require_trees(runs, commits.commit(revisions.base).value_or(process::Commit{"none"}).tree,
-                merge->tree);
+  require_trees(runs, commits.commit(revisions.base).value_or(Commit{"none"}).tree, merge->tree);
   const auto honest_tree = commits.merged_tree(revisions);
   if (honest_tree && *honest_tree != merge->tree)
     throw InputError(
@@ -107,7 +106,7 @@ Revisions verify_queued(const std::vector<Run>& runs, const std::string& entry,
   if (base != ahead && (queued->parents.empty() || base != queued->parents.front()))
     throw InputError(
         "refused: the baseline {} is not what lies ahead of this entry in the merge queue", base);
-  require_trees(runs, commits.commit(base).value_or(process::Commit{"none"}).tree, queued->tree);
+  require_trees(runs, commits.commit(base).value_or(Commit{"none"}).tree, queued->tree);
   return {base, entry, entry, true};
 }
 

@@ -1,3 +1,4 @@
+benchpair_layer(process process USES git LIBRARIES Threads::Threads)
 benchpair_layer(checkout checkout USES process suite)
 benchpair_layer(sampling sampling USES analysis files)
 benchpair_layer(measures measures USES checkout sampling formats)

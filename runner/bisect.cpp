@@ -5,7 +5,6 @@
 #include "common/analysis/analyze.hpp"
 #include "common/artifact/serialize.hpp"
 #include "common/files/sha256.hpp"
-#include "common/process/interrupt.hpp"
 #include "common/report/figures.hpp"
 #include "common/report/text.hpp"
 #include "common/support/inert.hpp"
@@ -13,6 +12,7 @@
 #include "runner/bisect_search.hpp"
 #include "runner/compare/compare.hpp"
 #include "runner/compare/request.hpp"
+#include "runner/process/interrupt.hpp"
 
 namespace benchpair {
 namespace {
@@ -76,7 +76,7 @@ class Bisection {
   }
 
  private:
-  [[nodiscard]] process::Git git() const { return process::Git(sources_.head.top()); }
+  [[nodiscard]] Git git() const { return process::git_in(sources_.head.top()); }
   [[nodiscard]] std::string describe(std::size_t commit, std::size_t digits = kShortSha) const {
     return commits_[commit].substr(0, digits) + ' ' +
            one_line(

@@ -1,7 +1,5 @@
 #include "runner/run_command.hpp"
 
-#include "common/process/affinity.hpp"
-#include "common/process/interrupt.hpp"
 #include "common/support/inert.hpp"
 #include "runner/bisect.hpp"
 #include "runner/compare/compare.hpp"
@@ -11,6 +9,8 @@
 #include "runner/explain/stack_tracer.hpp"
 #include "runner/init/init.hpp"
 #include "runner/layouts/link_tracer.hpp"
+#include "runner/process/affinity.hpp"
+#include "runner/process/interrupt.hpp"
 #include "runner/profile.hpp"
 #include "runner/services/host.hpp"
 

@@ -1,9 +1,15 @@
 #pragma once
 
 #include <cstdlib>
+#include <map>
 #include <string>
 
 namespace benchpair {
+
+using Environment = std::map<std::string, std::string>;
+
+/// Ours, without the tokens of a CI system: what the programs that we start may see.
+[[nodiscard]] const Environment& inherited_environment();
 
 /// The variable's value, or `fallback` when it is unset or empty.
 [[nodiscard]] inline std::string environment_value(const char* name,

@@ -4,6 +4,7 @@
 #include "common/files/sha256.hpp"
 #include "common/support/inert.hpp"
 #include "publisher/git_commits.hpp"
+#include "publisher/local_git.hpp"
 
 namespace benchpair {
 namespace {
@@ -14,11 +15,11 @@ class FetchedCommits : public GitCommits {
  public:
   using GitCommits::GitCommits;
 
-  std::optional<process::Commit> test_merge(const Revisions& claimed) override {
+  std::optional<Commit> test_merge(const Revisions& claimed) override {
     if (auto known = commit(claimed.merge)) return known;
     if (!commit(claimed.base))
       throw InputError("refused: the baseline {} is not on the base branch", claimed.base);
-    return process::Commit{merged_tree(claimed).value_or(""), {claimed.base, claimed.head}};
+    return Commit{merged_tree(claimed).value_or(""), {claimed.base, claimed.head}};
   }
 };
 
@@ -39,7 +40,7 @@ FileForge::FileForge(Api api, std::string repository, Routes routes, Delivery de
       routes_(std::move(routes)),
       files_(std::move(delivery.files)),
       run_{delivery.head_sha, sha256(delivery.workflow).substr(0, 12), delivery.workflow} {
-  if (!process::is_object_name(run_.head_sha))
+  if (!is_object_name(run_.head_sha))
     throw InputError("--head: expected a full commit hash, found {}", quote(run_.head_sha));
 }
 
@@ -83,8 +84,9 @@ Target FileForge::target(std::uint64_t number) {
 Revisions FileForge::verify(const std::vector<Run>& reports, const Target& target) {
   const TemporaryFolder folder;
   const std::string server = api_.address().substr(0, api_.address().rfind("/api/"));
-  const process::Git git =
-      process::Git(folder.path(), {{"BENCHPAIR_TOKEN", api_.token()}, {"GIT_TERMINAL_PROMPT", "0"}})
+  const Git git =
+      local_git(folder.path())
+          .with({{"BENCHPAIR_TOKEN", api_.token()}, {"GIT_TERMINAL_PROMPT", "0"}})
           .configured(
               {"http.followRedirects=false", "credential.helper=",
                R"(credential.helper=!f() { echo username=oauth2; echo "password=$BENCHPAIR_TOKEN"; }; f)"});

@@ -91,7 +91,7 @@ std::unique_ptr<Forge> make_forge(const std::string& workflow_file,
 
 void accept(std::uint64_t number, const std::string& head, bool dry_run) {
   constexpr std::size_t kLongestLogin = 60;
-  if (!process::is_object_name(head))
+  if (!is_object_name(head))
     throw InputError("--head: expected a full commit hash, found {}", quote(head));
   // Only someone who may write to the repository can dispatch a workflow.
   if (environment_value("GITHUB_EVENT_NAME", "workflow_dispatch") != "workflow_dispatch")

@@ -9,7 +9,7 @@ namespace {
 
 /// It goes into paths and the comment, so it must be what it says.
 std::string sha_of(const json::Node& node) {
-  if (!process::is_object_name(node.text())) node.fail("expected a commit hash");
+  if (!is_object_name(node.text())) node.fail("expected a commit hash");
   return node.text();
 }
 
@@ -69,11 +69,10 @@ std::string run_url(std::uint64_t run_id) {
                      required_variable("GITHUB_REPOSITORY"), run_id);
 }
 
-std::optional<process::Commit> GitHubCommits::commit(const std::string& sha) {
-  const auto document =
-      process::is_object_name(sha) ? api_.find("git/commits/" + sha) : std::nullopt;
+std::optional<Commit> GitHubCommits::commit(const std::string& sha) {
+  const auto document = is_object_name(sha) ? api_.find("git/commits/" + sha) : std::nullopt;
   if (!document) return std::nullopt;
-  process::Commit commit{sha_of(document->root()["tree"]["sha"])};
+  Commit commit{sha_of(document->root()["tree"]["sha"])};
   for (const auto& parent : document->root()["parents"].items())
     commit.parents.push_back(sha_of(parent["sha"]));
   return commit;
@@ -120,7 +119,7 @@ std::optional<std::string> GitHubCommits::merged_tree(const Revisions& revisions
     if (is_for_head && theirs->parents[0] == revisions.base) return theirs->tree;
     // GitHub renews its test merge as the base branch moves on.
     if (seconds < 1 && makes_the_heads_changes(revisions))
-      return commit(revisions.merge).value_or(process::Commit{}).tree;
+      return commit(revisions.merge).value_or(Commit{}).tree;
     if (is_for_head || pull_.mergeable == false || seconds > kLongestWaitSeconds)
       return std::nullopt;
     api_.wait(seconds);

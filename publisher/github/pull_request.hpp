@@ -30,7 +30,7 @@ class GitHubCommits : public Commits {
  public:
   GitHubCommits(Api& api, PullRequest pull) : api_(api), pull_(std::move(pull)) {}
 
-  std::optional<process::Commit> commit(const std::string& sha) override;
+  std::optional<Commit> commit(const std::string& sha) override;
   std::string base_tip() override;
   bool contains(const std::string& descendant, const std::string& ancestor) override;
   std::string merge_base(const std::string& one, const std::string& two) override;

@@ -71,8 +71,7 @@ WorkflowRun read_workflow_run(Api& api, const std::string& workflow_file) {
   if (run["status"].text() != "completed" ||
       std::ranges::count(split("success failure timed_out cancelled"), conclusion) == 0)
     throw Skip("the run had nothing to do, or has not finished");
-  if (!process::is_object_name(run["head_sha"].text()))
-    run["head_sha"].fail("expected a commit hash");
+  if (!is_object_name(run["head_sha"].text())) run["head_sha"].fail("expected a commit hash");
   const std::string full_name = run["head_repository"]["full_name"].text_or_empty();
   const std::string owner = run["head_repository"]["owner"]["login"].text_or_empty();
   const std::uint64_t id = announced["id"].whole();

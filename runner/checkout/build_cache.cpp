@@ -8,10 +8,10 @@
 #include <set>
 
 #include "common/files/sha256.hpp"
-#include "common/process/run.hpp"
 #include "common/support/environment.hpp"
 #include "common/support/error.hpp"
 #include "runner/checkout/tree.hpp"
+#include "runner/process/run.hpp"
 
 namespace benchpair {
 namespace {

@@ -87,7 +87,7 @@ std::string redirected(const Checkouts& checkouts, const std::string& name,
 }
 
 Variables laid_over_inherited(Variables declared) {
-  declared.insert(process::inherited_environment().begin(), process::inherited_environment().end());
+  declared.insert(inherited_environment().begin(), inherited_environment().end());
   declared.try_emplace("PYTHONPATH");
   return declared;
 }
@@ -123,14 +123,14 @@ void Redirections::add(const Checkouts& checkouts, const Variables& declared) {
   }
 }
 
-process::Environment Redirections::environment(const Variables& declared,
-                                               const Variables& placeholders) const {
-  process::Environment environment;
+Environment Redirections::environment(const Variables& declared,
+                                      const Variables& placeholders) const {
+  Environment environment;
   for (const auto& [name, value] : declared) environment[name] = fill(value, placeholders);
   for (const auto& [variable, own] : values_) {
     const auto& [name, value] = variable;
     if (own == value) continue;
-    const Variables& holder = declared.contains(name) ? declared : process::inherited_environment();
+    const Variables& holder = declared.contains(name) ? declared : inherited_environment();
     if ((holder.contains(name) ? holder.at(name) : "") == value)
       environment[name] = fill(own, placeholders);
   }

@@ -4,8 +4,8 @@
 // value of each side's own.
 
 #include "common/artifact/artifact.hpp"
-#include "common/process/command.hpp"
 #include "common/suite/words.hpp"
+#include "runner/process/command.hpp"
 
 namespace benchpair {
 
@@ -30,8 +30,8 @@ class Redirections {
 
   /// What a command gets on top of the inherited variables: the declared ones with their
   /// `placeholders` filled, and each that is redirected.
-  [[nodiscard]] process::Environment environment(const Variables& declared,
-                                                 const Variables& placeholders) const;
+  [[nodiscard]] Environment environment(const Variables& declared,
+                                        const Variables& placeholders) const;
 
   /// Names the variables; empty when there is none.
   [[nodiscard]] std::string note() const;

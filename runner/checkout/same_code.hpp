@@ -2,8 +2,8 @@
 
 // Whether the files that the sides were seen to use show that both ran the same code.
 
-#include "common/process/file_log.hpp"
 #include "runner/checkout/redirections.hpp"
+#include "runner/process/file_log.hpp"
 
 namespace benchpair {
 

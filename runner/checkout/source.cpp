@@ -11,8 +11,6 @@
 namespace benchpair {
 namespace {
 
-using process::Git;
-
 constexpr std::string_view kNul("\0", 1);
 
 fs::path fresh_path(const fs::path& scratch, std::string_view kind) {
@@ -28,7 +26,9 @@ bool is_left_out(const fs::path& path, const std::vector<fs::path>& left_out) {
 /// What git says of a repository that it will not open, such as one that another user owns.
 std::string refusal_of(const Git& git) {
   const auto outcome = git.with({{"LC_ALL", "C"}}).attempt({"rev-parse", "--show-toplevel"});
-  return contains(outcome.errors, "not a git repository") ? "" : outcome.last_words();
+  return contains(outcome.errors, "not a git repository")
+             ? ""
+             : "\n" + std::string(trim(outcome.errors));
 }
 
 /// Makes git look at the files again that it was told to take as unchanged. Those that a sparse
@@ -64,7 +64,7 @@ Source Source::of_folder(const fs::path& folder, const fs::path& scratch,
   source.left_out_.push_back(scratch);
   std::erase_if(source.left_out_,
                 [&](const fs::path& path) { return is_within(source.folder_, path); });
-  const Git here(source.folder_);
+  const Git here = process::git_in(source.folder_);
   const auto top = here.query({"rev-parse", "--show-toplevel"});
   if (!top) source.refusal_ = refusal_of(here);
   if (!source.refusal_.empty())
@@ -73,7 +73,7 @@ Source Source::of_folder(const fs::path& folder, const fs::path& scratch,
   if (!top || (source.folder_ != *top && here.query({"check-ignore", "--quiet", source.folder_})))
     return source;
   if (source.folder_ != *top) source.prefix_ = source.folder_.lexically_relative(*top);
-  source.snapshot(Git(*top));
+  source.snapshot(process::git_in(*top));
   return source;
 }
 
@@ -132,7 +132,7 @@ Source Source::at_revision(const std::string& revision) const {
         revision.starts_with("origin/") ? revision.substr(revision.find('/') + 1) : revision);
     std::string fetch = fmt::format("git fetch origin {0}:{1}{2}", name,
                                     name == revision ? "" : "refs/remotes/", one_line(revision));
-    if (process::is_object_name(revision)) fetch = "git fetch --depth=1 origin " + revision;
+    if (is_object_name(revision)) fetch = "git fetch --depth=1 origin " + revision;
     throw RunError(
         "this is a shallow clone, and it lacks {}; run `{}`, or set fetch-depth in "
         "actions/checkout (2 holds the parents of a test merge)",
@@ -178,11 +178,11 @@ std::string Source::history() const {
 
 void Source::write_history_to(const fs::path& root) const {
   if (!git_ || history().empty()) return;
-  const Git theirs(top());
+  const Git theirs = process::git_in(top());
   const auto their_file = [&](const char* name) {
     return theirs.run({"rev-parse", "--path-format=absolute", "--git-path", name});
   };
-  const Git own(root);
+  const Git own = process::git_in(root);
   own.run({"init", "--quiet",
            "--template=", "--object-format=" + theirs.run({"rev-parse", "--show-object-format"})});
   const fs::path folder = root / ".git";

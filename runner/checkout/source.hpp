@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/process/git.hpp"
+#include "runner/process/git.hpp"
 
 namespace benchpair {
 
@@ -32,20 +32,20 @@ class Source {
   /// The top of its repository, or the folder itself.
   [[nodiscard]] const fs::path& top() const { return git_ ? git_->folder() : folder_; }
   [[nodiscard]] const fs::path& prefix() const { return prefix_; }
-  [[nodiscard]] const std::optional<process::Git>& git() const { return git_; }
+  [[nodiscard]] const std::optional<Git>& git() const { return git_; }
   // Empty outside git.
   [[nodiscard]] const std::string& commit() const { return commit_; }
   [[nodiscard]] const std::string& tree() const { return tree_; }
   [[nodiscard]] bool dirty() const { return dirty_; }
 
  private:
-  void snapshot(const process::Git& repository);
-  void write_submodules(const process::Git& git, const fs::path& root) const;
+  void snapshot(const Git& repository);
+  void write_submodules(const Git& git, const fs::path& root) const;
 
   fs::path folder_;
   fs::path scratch_;
   std::vector<fs::path> left_out_;
-  std::optional<process::Git> git_;
+  std::optional<Git> git_;
   /// What git said, if it would not open the repository.
   std::string refusal_;
   fs::path prefix_;

@@ -8,7 +8,7 @@
 #include <limits>
 
 #include "common/files/sha256.hpp"
-#include "common/process/interrupt.hpp"
+#include "runner/process/interrupt.hpp"
 
 namespace benchpair {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "common/files/sha256.hpp"
-#include "common/process/run.hpp"
 #include "common/support/error.hpp"
 #include "common/support/inert.hpp"
 #include "common/support/log.hpp"
 #include "runner/checkout/tree.hpp"
+#include "runner/process/run.hpp"
 
 namespace benchpair {
 namespace {

@@ -7,9 +7,6 @@
 #include "common/analysis/layouts.hpp"
 #include "common/artifact/serialize.hpp"
 #include "common/files/sha256.hpp"
-#include "common/process/affinity.hpp"
-#include "common/process/confinement.hpp"
-#include "common/process/interrupt.hpp"
 #include "common/support/log.hpp"
 #include "runner/compare/keep.hpp"
 #include "runner/compare/over_layouts.hpp"
@@ -19,6 +16,9 @@
 #include "runner/measures/command_sampler.hpp"
 #include "runner/measures/file_sampler.hpp"
 #include "runner/measures/worker_sampler.hpp"
+#include "runner/process/affinity.hpp"
+#include "runner/process/confinement.hpp"
+#include "runner/process/interrupt.hpp"
 #include "runner/sampling/protocols.hpp"
 #include "runner/services/service_sampler.hpp"
 
@@ -98,8 +98,8 @@ void measure(const Suite& suite, const Sources& sources, const Comparing& how, A
   for (std::size_t i = 0; i < tasks.size(); ++i) {
     if (!samplers[i]) continue;
     ledger.save_if_due();
-    add_profiles(suite.scenarios[i].explain, verdicts.scenarios[i], *samplers[i],
-                 samplers[i]->watch(), artifact.scenarios[i], ledger);
+    add_profiles(suite.scenarios[i].explain, verdicts.scenarios[i], samplers[i]->inner(),
+                 artifact.scenarios[i], ledger);
   }
   if (workspace.compares_revisions() && suite.build.empty() && suite.install.empty() &&
       std::ranges::count(failures, Failure::kSideAtOnce) > 0) {
@@ -120,7 +120,7 @@ std::uint64_t fresh_seed() {
   return std::random_device()();
 }
 
-std::unique_ptr<Sampler> sampler_for_measure(Launcher launcher) {
+std::unique_ptr<ProcessSampler> sampler_for_measure(Launcher launcher) {
   const Harness harness = launcher.spec().traits().harness;
   if (harness == Harness::kCommand) return std::make_unique<CommandSampler>(std::move(launcher));
   if (harness == Harness::kWorker) return std::make_unique<WorkerSampler>(std::move(launcher));

@@ -3,14 +3,14 @@
 #include <functional>
 #include <memory>
 
-#include "runner/measures/launcher.hpp"
+#include "runner/measures/process_sampler.hpp"
 
 namespace benchpair {
 
-using MakeSampler = std::function<std::unique_ptr<Sampler>(Launcher)>;
+using MakeSampler = std::function<std::unique_ptr<ProcessSampler>(Launcher)>;
 
 /// The sampler for the scenario's measure.
-[[nodiscard]] std::unique_ptr<Sampler> sampler_for_measure(Launcher launcher);
+[[nodiscard]] std::unique_ptr<ProcessSampler> sampler_for_measure(Launcher launcher);
 
 struct Comparing {
   MakeSampler make_sampler = sampler_for_measure;

@@ -24,14 +24,13 @@ ObservedSampler::ObservedSampler(const ScenarioSpec& spec, Workspace& workspace,
 }
 
 void ObservedSampler::make_inner() {
-  Launcher launcher(spec_, workspace_.folders(), measuring_supervisor(), seed_);
-  watch_ = launcher.watch();
-  inner_ = make_sampler_(std::move(launcher));
+  inner_ = make_sampler_(Launcher(spec_, workspace_.folders(), measuring_supervisor(), seed_));
 }
 
 std::optional<std::string> ObservedSampler::probe(const Folders& folders) const {
   try {
-    return make_sampler_(Launcher(spec_, folders, measuring_supervisor(), seed_))->probe_base();
+    return make_sampler_(Launcher(spec_, folders, measuring_supervisor(), seed_))
+        ->probe(Side::kBase);
   } catch (const SideFailure&) {
     return std::nullopt;
   }
@@ -57,9 +56,9 @@ std::optional<Sighting> ObservedSampler::start_traced(Scenario& record) {
   const TemporaryFolder folder;
   const PerSide<fs::path> logs{folder.path() / "base", folder.path() / "head"};
   const Scenario untouched = record;
-  watch_->file_logs = logs;
+  Observation observation;
   try {
-    inner_->start(record);
+    observation = inner_->launcher().observe({.file_logs = logs}, [&] { inner_->start(record); });
   } catch (const SideFailure&) {
     // A debugger or a leak checker will not run under a tracer. Any other failure comes again.
     record = untouched;
@@ -67,15 +66,14 @@ std::optional<Sighting> ObservedSampler::start_traced(Scenario& record) {
     inner_->start(record);
     return std::nullopt;
   }
-  watch_->file_logs = {};
+
   Sighting sighting{.names_head = names_head(spec_),
                     .prepares = !spec_.prepare.empty(),
                     .variables = spec_.environment};
-  sighting.variables.insert(process::inherited_environment().begin(),
-                            process::inherited_environment().end());
+  sighting.variables.insert(inherited_environment().begin(), inherited_environment().end());
   for (const Side side : kSides) {
     auto used = process::read_file_log(logs[side]);
-    if (!used || watch_->saw_failure) return std::nullopt;
+    if (!used || observation.saw_failure) return std::nullopt;
     sighting.used[side] = std::move(*used);
   }
   return sighting;
@@ -88,8 +86,6 @@ void ObservedSampler::start(Scenario& record) {
       workspace_.checks_sides() && !record.added && spec_.measure != Measure::kFiles;
   if (!checks) inner_->start(record);
   const auto sighting = checks ? start_traced(record) : std::nullopt;
-  if (spec_.traits().harness == Harness::kCommand)
-    threads_ = {watch_->usage.base.threads(), watch_->usage.head.threads()};
   if (!checks) return;
 
   const SideFacts& facts = workspace_.facts();
@@ -122,15 +118,12 @@ PerSide<process::UsedFiles> ObservedSampler::trace(Scenario& record,
   for (const std::size_t benchmark : benchmarks)
     batch.push_back(&pairs.emplace_back(Pair{.phase = Phase::kWarmUp, .benchmark = benchmark}));
   const std::size_t step = shares_processes() ? batch.size() : 1;
-  watch_->file_logs = {folder.path() / "base", folder.path() / "head"};
-  try {
+  const PerSide<fs::path> logs{folder.path() / "base", folder.path() / "head"};
+  inner_->launcher().observe({.file_logs = logs}, [&] {
     for (std::size_t start = 0; start < batch.size(); start += step)
       inner_->sample(record, std::span(batch).subspan(start, step));
-  } catch (const RunError&) {
-    watch_->file_logs = {};
-    throw;
-  }
-  const PerSide<fs::path> logs = std::exchange(watch_->file_logs, {});
+  });
+
   PerSide<process::UsedFiles> used;
   for (const Side side : kSides) {
     auto files = process::read_file_log(logs[side]);
@@ -141,10 +134,11 @@ PerSide<process::UsedFiles> ObservedSampler::trace(Scenario& record,
 }
 
 void ObservedSampler::sample(Scenario& record, Batch batch) {
-  const bool is_first = !begun_.contains(batch.front()->benchmark);
-  watch_->counts_threads = is_first && spec_.traits().harness != Harness::kCommand;
-  watch_->usage = {};
-  inner_->sample(record, batch);
+  // A command's threads are counted in untimed runs, and any other's in its first pair.
+  const bool counts_threads =
+      !begun_.contains(batch.front()->benchmark) && spec_.traits().harness != Harness::kCommand;
+  const Observation observation = inner_->launcher().observe(
+      {.counts_threads = counts_threads}, [&] { inner_->sample(record, batch); });
   for (Pair* pair : batch) {
     begun_.insert(pair->benchmark);
     const bool is_on_one_cpu =
@@ -152,9 +146,8 @@ void ObservedSampler::sample(Scenario& record, Batch batch) {
         (spec_.traits().harness != Harness::kCommand || pair->benchmark == 0);
     for (const Side side : kSides) {
       auto& sample = pair->samples[side];
-      const Watch::Usage& usage = watch_->usage[side];
-      if (sample && is_first)
-        sample->threads = watch_->counts_threads ? usage.threads() : threads_[side];
+      const Usage& usage = observation.usage[side];
+      if (sample && counts_threads) sample->threads = usage.threads();
       if (sample && !is_on_one_cpu && usage.wall_ms > 0)
         sample->cpus_used = usage.cpu_ms / usage.wall_ms;
     }

@@ -20,13 +20,9 @@ class ObservedSampler : public Sampler {
   void start(Scenario& record) override;
   [[nodiscard]] bool shares_processes() const override { return inner_->shares_processes(); }
   void sample(Scenario& record, Batch batch) override;
-  std::string probe_base() override { return inner_->probe_base(); }
-  std::optional<Rehearsal> rehearse(const Metric& metric, Side side) override {
-    return inner_->rehearse(metric, side);
-  }
   [[nodiscard]] double now() const override { return inner_->now(); }
 
-  [[nodiscard]] Watch& watch() const { return *watch_; }
+  [[nodiscard]] ProcessSampler& inner() const { return *inner_; }
   /// The files that those benchmarks use, in one more pair that is not recorded. Throws RunError.
   [[nodiscard]] PerSide<process::UsedFiles> trace(Scenario& record,
                                                   const std::vector<std::size_t>& benchmarks);
@@ -43,11 +39,7 @@ class ObservedSampler : public Sampler {
   Workspace& workspace_;
   const MakeSampler& make_sampler_;
   std::uint64_t seed_;
-  std::shared_ptr<Watch> watch_;
-  std::unique_ptr<Sampler> inner_;
-  /// From a command's untimed runs. A worker's or a framework's are seen in a benchmark's first
-  /// pair.
-  PerSide<std::optional<double>> threads_;
+  std::unique_ptr<ProcessSampler> inner_;
   std::set<std::size_t> begun_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "common/process/interrupt.hpp"
+#include "runner/process/interrupt.hpp"
 #include "runner/sampling/round_sampler.hpp"
 
 namespace benchpair {
@@ -17,9 +17,10 @@ void note_not_ruled_out(Scenario& record, std::string_view why) {
 
 bool OverLayouts::link(Scenario& record, ObservedSampler& sampler,
                        const std::vector<std::size_t>& benchmarks, std::size_t count) {
-  if (!workspace_.has_build() && sampler.watch().compilations.head.empty()) return false;
+  if (!workspace_.has_build() && sampler.inner().own_builds().commands.head.empty()) return false;
   try {
-    record.layouts = builds_.link(sampler.trace(record, benchmarks), sampler.watch(), count);
+    record.layouts =
+        builds_.link(sampler.trace(record, benchmarks), sampler.inner().own_builds(), count);
     return !record.layouts.shifts.empty();
   } catch (const process::Interrupted&) {
     throw;

@@ -29,7 +29,7 @@ std::optional<std::uint64_t> number_from(const char* variable) {
 
 std::string sha_from(const char* variable, const std::string& fallback) {
   std::string sha = lowercase(environment_value(variable, fallback));
-  if (!sha.empty() && !process::is_object_name(sha))
+  if (!sha.empty() && !is_object_name(sha))
     throw InputError("{}: expected a full commit hash, found {}", variable, quote(sha));
   return sha;
 }

@@ -28,9 +28,9 @@ void warm_up(Implementation& implementation, InputSpan inputs) {
 
 }  // namespace
 
-std::string CorpusSampler::probe_base() {
-  const Pass pass = rivals_[Side::kBase].pass(corpus_.inputs());
-  if (pass.fault) throw SideFailure(Side::kBase, pass.fault->text);
+std::string CorpusSampler::probe(Side side) {
+  const Pass pass = rivals_[side].pass(corpus_.inputs());
+  if (pass.fault) throw SideFailure(side, pass.fault->text);
   return checksum_of(pass.answers);
 }
 

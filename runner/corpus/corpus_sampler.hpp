@@ -1,11 +1,12 @@
 #pragma once
 
 #include "runner/corpus/rivals.hpp"
+#include "runner/measures/process_sampler.hpp"
 
 namespace benchpair {
 
 /// Times two implementations over the inputs on which they agree.
-class CorpusSampler : public Sampler {
+class CorpusSampler : public ProcessSampler {
  public:
   CorpusSampler(Launcher launcher, const Corpus& corpus, const cli::Arguments& arguments)
       : rivals_(std::move(launcher), arguments), corpus_(corpus) {}
@@ -13,7 +14,8 @@ class CorpusSampler : public Sampler {
   /// The untimed pass.
   void start(Scenario& record) override;
   void sample(Scenario& record, Batch batch) override;
-  std::string probe_base() override;
+  std::string probe(Side side) override;
+  Launcher& launcher() override { return rivals_.launcher(); }
 
  private:
   /// The whole corpus, or its inputs of one range of lengths.

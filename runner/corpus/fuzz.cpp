@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "common/process/interrupt.hpp"
 #include "common/support/inert.hpp"
 #include "runner/corpus/grammar.hpp"
+#include "runner/process/interrupt.hpp"
 
 namespace benchpair {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "common/analysis/doubt.hpp"
 #include "common/analysis/explanation.hpp"
-#include "common/process/interrupt.hpp"
 #include "common/support/inert.hpp"
 #include "runner/explain/profiler.hpp"
+#include "runner/process/interrupt.hpp"
 #include "runner/sampling/collector.hpp"
 #include "runner/sampling/progress.hpp"
 
@@ -75,9 +75,9 @@ bool blames_nameless_code(const Explanation& explanation) {
   });
 }
 
-void add_profile(Explain when, std::size_t metric, Sampler& sampler, Watch& watch, Scenario& record,
+void add_profile(Explain when, std::size_t metric, ProcessSampler& sampler, Scenario& record,
                  Ledger& ledger) {
-  profiling::Profiler profiler(sampler, watch, record, metric);
+  profiling::Profiler profiler(sampler, record, metric);
   Progress progress(record.name + ", " + record.metrics[metric].name, "profiling");
   const auto began = Clock::now();
   for (std::size_t runs = 1; runs <= kMostProfileRuns; ++runs) {
@@ -106,7 +106,7 @@ void add_profile(Explain when, std::size_t metric, Sampler& sampler, Watch& watc
 
 }  // namespace
 
-void add_profiles(Explain when, const ScenarioResult& result, Sampler& sampler, Watch& watch,
+void add_profiles(Explain when, const ScenarioResult& result, ProcessSampler& sampler,
                   Scenario& record, Ledger& ledger) {
   std::vector<std::size_t> metrics = metrics_to_explain(when, record, result);
   if (metrics.size() > kMostProfiles) {
@@ -115,8 +115,7 @@ void add_profiles(Explain when, const ScenarioResult& result, Sampler& sampler, 
     metrics.resize(kMostProfiles);
   }
   try {
-    for (const std::size_t metric : metrics)
-      add_profile(when, metric, sampler, watch, record, ledger);
+    for (const std::size_t metric : metrics) add_profile(when, metric, sampler, record, ledger);
   } catch (const process::Interrupted&) {
     throw;
   } catch (const std::runtime_error& error) {

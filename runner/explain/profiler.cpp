@@ -12,20 +12,6 @@ namespace {
 /// The first that knows a thread names its functions.
 constexpr std::array kRuntimes{make_node_runtime, make_python_runtime, make_native_runtime};
 
-/// Dresses the commands that start while it lives.
-class Dressing {
- public:
-  Dressing(Watch& watch, std::function<void(process::Command&)> dress) : watch_(watch) {
-    watch.dress = std::move(dress);
-  }
-  Dressing(const Dressing&) = delete;
-  Dressing& operator=(const Dressing&) = delete;
-  ~Dressing() { watch_.dress = nullptr; }
-
- private:
-  Watch& watch_;
-};
-
 /// What is left of a stack when the profile has no room for its callers.
 Stack shortened(const Stack& stack) {
   const auto own =
@@ -39,9 +25,8 @@ Stack shortened(const Stack& stack) {
 
 }  // namespace
 
-Profiler::Profiler(Sampler& sampler, Watch& watch, const Scenario& record, std::size_t metric)
+Profiler::Profiler(ProcessSampler& sampler, const Scenario& record, std::size_t metric)
     : sampler_(sampler),
-      watch_(watch),
       metric_(record.metrics.at(metric)),
       profile_{.metric = metric, .sample_ms = kSampleNanoseconds / 1e6} {
   for (const auto make : kRuntimes) runtimes_.push_back(make());
@@ -83,14 +68,15 @@ std::optional<StackCounts> Profiler::run(Side side) {
   constexpr double kScaledRunMs = 1000;
   const TemporaryFolder folder;
   const fs::path log = folder.path() / "stacks";
-  const Dressing dressing(watch_, [&](process::Command& command) {
+  const auto dress = [&](process::Command& command) {
     for (const auto& runtime : runtimes_) runtime->enter(command, folder.path());
     const Strings tracer = stack_tracer_words(log);
     command.words.insert(command.words.begin(), tracer.begin(), tracer.end());
-  });
+  };
   std::optional<Rehearsal> rehearsal;
   try {
-    rehearsal = sampler_.rehearse(metric_, side);
+    sampler_.launcher().observe({.dress = dress},
+                                [&] { rehearsal = sampler_.rehearse(metric_, side); });
   } catch (const SideFailure&) {
     if (fs::exists(log) || fs::is_empty(folder.path())) throw;
     throw RunError("tracing is not allowed here");

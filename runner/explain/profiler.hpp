@@ -1,14 +1,14 @@
 #pragma once
 
 #include "runner/explain/runtime.hpp"
-#include "runner/measures/launcher.hpp"
+#include "runner/measures/process_sampler.hpp"
 
 namespace benchpair::profiling {
 
 /// Builds the profile of one metric, a run of each side at a time.
 class Profiler {
  public:
-  Profiler(Sampler& sampler, Watch& watch, const Scenario& record, std::size_t metric);
+  Profiler(ProcessSampler& sampler, const Scenario& record, std::size_t metric);
 
   /// False if the sampler cannot run that metric's work. Throws RunError and InputError.
   bool add_runs(Side first);
@@ -21,8 +21,7 @@ class Profiler {
   [[nodiscard]] Stack stack_at(const Moment& moment) const;
   [[nodiscard]] std::size_t index_of(Stack stack);
 
-  Sampler& sampler_;
-  Watch& watch_;
+  ProcessSampler& sampler_;
   const Metric& metric_;
   std::vector<std::unique_ptr<Runtime>> runtimes_;
   Profile profile_;

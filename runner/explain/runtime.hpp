@@ -6,8 +6,8 @@
 #include <memory>
 
 #include "common/artifact/profile.hpp"
-#include "common/process/command.hpp"
 #include "runner/explain/stack_log.hpp"
+#include "runner/process/command.hpp"
 
 namespace benchpair::profiling {
 

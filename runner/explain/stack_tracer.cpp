@@ -10,11 +10,11 @@
 #include <map>
 
 #include "common/files/descriptor.hpp"
-#include "common/process/affinity.hpp"
-#include "common/process/command.hpp"
-#include "common/process/tracing.hpp"
 #include "common/stats/random.hpp"
 #include "runner/explain/unwinder.hpp"
+#include "runner/process/affinity.hpp"
+#include "runner/process/command.hpp"
+#include "runner/process/traced_command.hpp"
 
 namespace benchpair::profiling {
 namespace {
@@ -72,23 +72,25 @@ class StackTracer {
         if (count > 0) lines += log_line(moment);
       }
       std::ignore = write_all(log_.get(), lines);
-      for (const auto& stop : std::exchange(halted_, {})) process::resume(stop);
+      for (const auto& stop : std::exchange(halted_, {})) stop.resume();
     }
   }
 
  private:
-  void take_in(const process::Stop& stop) {
-    if (stop.event == PTRACE_EVENT_EXIT) {
-      threads_.erase(stop.thread);
-    } else if (!threads_.contains(stop.thread) &&
-               (stop.event == PTRACE_EVENT_EXEC || stop.thread != command_.root())) {
-      threads_[stop.thread] = process_of(stop.thread);
+  void take_in(const process::TraceStop& stop) {
+    if (stop.kind() == process::TraceStop::Kind::kExit) {
+      threads_.erase(stop.thread());
+    } else if (!threads_.contains(stop.thread()) &&
+               (stop.kind() == process::TraceStop::Kind::kExec ||
+                stop.thread() != command_.root())) {
+      threads_[stop.thread()] = process_of(stop.thread());
     }
     // A new process may have the number of an old one.
-    if (stop.event == PTRACE_EVENT_EXEC || stop.event == PTRACE_EVENT_EXIT)
-      unwinders_.erase(stop.thread);
+    if (stop.kind() == process::TraceStop::Kind::kExec ||
+        stop.kind() == process::TraceStop::Kind::kExit)
+      unwinders_.erase(stop.thread());
     sleeper_.reset();
-    process::resume(stop);
+    stop.resume();
   }
 
   /// Returns early when a thread stops.
@@ -166,13 +168,13 @@ class StackTracer {
         doze(kSampleNanoseconds);
         // A thread that is killed, or that calls exec, can go without a stop.
         if (about_thread(thread, "stat").empty()) threads_.erase(thread);
-      } else if (stop->thread == thread && stop->event != PTRACE_EVENT_EXIT &&
-                 stop->event != PTRACE_EVENT_EXEC) {
+      } else if (stop->thread() == thread && stop->kind() != process::TraceStop::Kind::kExit &&
+                 stop->kind() != process::TraceStop::Kind::kExec) {
         halted_.push_back(*stop);
         return true;
       } else {
         take_in(*stop);
-        if (stop->thread == thread) return false;
+        if (stop->thread() == thread) return false;
       }
     }
     return false;
@@ -200,7 +202,7 @@ class StackTracer {
   std::map<pid_t, pid_t> threads_;
   std::map<pid_t, double> cpu_times_;
   std::map<pid_t, Unwinder> unwinders_;
-  std::vector<process::Stop> halted_;
+  std::vector<process::TraceStop> halted_;
   pid_t ran_last_ = 0;
   std::optional<Moment> sleeper_;
 };

@@ -28,7 +28,7 @@ formats::Results read_results_file(const Context& context, const std::string& /*
 std::string Context::compile(const Command& command) const {
   const auto began = Clock::now();
   const auto outcome = process::run(command);
-  launcher.watch()->compilations[side].push_back(command);
+  compilations.push_back(command);
   build_seconds += seconds_since(began);
   launcher.require_success(side, command, outcome);
   return outcome.output;

@@ -42,6 +42,7 @@ struct Context {
   fs::path scratch;
   /// Adds up the time of builds, which no budget counts.
   double& build_seconds;
+  std::vector<Command>& compilations;
 
   /// Where the commands leave their results.
   [[nodiscard]] std::string results() const { return scratch / "results"; }

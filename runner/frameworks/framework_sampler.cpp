@@ -70,12 +70,11 @@ void follow_meetings(Session& session, PerSide<std::map<std::string, process::Tu
 }  // namespace
 
 frameworks::Context FrameworkSampler::context(Side side) {
-  return {launcher_, side, scratch_.path() / name_of(side), build_seconds_};
+  return {launcher_, side, scratch_.path() / name_of(side), build_seconds_, compilations_[side]};
 }
 
 void FrameworkSampler::list(Side side) {
   fs::create_directories(context(side).scratch);
-  launcher_.watch()->scratch = fs::canonical(scratch_.path());
   listings_[side] = framework_.list(context(side), launcher_.command(side));
   if (listings_[side].calls.empty())
     throw SideFailure(side,
@@ -106,10 +105,10 @@ formats::Results FrameworkSampler::read(Side side, const process::Outcome& outco
   }
 }
 
-std::string FrameworkSampler::probe_base() {
-  list(Side::kBase);
-  const auto command = command_for(Side::kBase, {{listings_.base.calls.begin()->first, 0}}, false);
-  return read(Side::kBase, launcher_.run(Side::kBase, command)).format();
+std::string FrameworkSampler::probe(Side side) {
+  list(side);
+  const auto command = command_for(side, {{listings_[side].calls.begin()->first, 0}}, false);
+  return read(side, launcher_.run(side, command)).format();
 }
 
 void FrameworkSampler::start(Scenario& record) {

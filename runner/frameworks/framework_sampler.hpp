@@ -2,13 +2,14 @@
 
 #include "runner/frameworks/framework.hpp"
 #include "runner/measures/metric_table.hpp"
+#include "runner/measures/process_sampler.hpp"
 #include "runner/measures/report_clock.hpp"
 
 namespace benchpair {
 
 /// A framework's benchmarks. A benchmark's first pair finds out how many iterations suit it, and
 /// all later ones give both sides that many.
-class FrameworkSampler : public Sampler {
+class FrameworkSampler : public ProcessSampler {
  public:
   explicit FrameworkSampler(Launcher launcher)
       : launcher_(std::move(launcher)),
@@ -17,8 +18,12 @@ class FrameworkSampler : public Sampler {
   void start(Scenario& record) override;
   [[nodiscard]] bool shares_processes() const override { return framework_.together != nullptr; }
   void sample(Scenario& record, Batch batch) override;
-  std::string probe_base() override;
+  std::string probe(Side side) override;
+  Launcher& launcher() override { return launcher_; }
   std::optional<Rehearsal> rehearse(const Metric& metric, Side side) override;
+  [[nodiscard]] OwnBuilds own_builds() const override {
+    return {compilations_, fs::canonical(scratch_.path())};
+  }
   [[nodiscard]] double now() const override { return Sampler::now() - build_seconds_; }
 
  private:
@@ -61,6 +66,7 @@ class FrameworkSampler : public Sampler {
   PerSide<frameworks::Listing> listings_;
   std::vector<Common> benchmarks_;
   double build_seconds_ = 0;
+  PerSide<std::vector<process::Command>> compilations_;
 };
 
 }  // namespace benchpair

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/process/git.hpp"
 #include "runner/checkout/tree.hpp"
+#include "runner/process/git.hpp"
 
 namespace benchpair {
 
@@ -9,7 +9,7 @@ namespace benchpair {
 class Project {
  public:
   explicit Project(fs::path folder) : folder_(std::move(folder)) {
-    const auto listed = process::Git(folder_).query(
+    const auto listed = process::git_in(folder_).query(
         {"ls-files", "-z", "--cached", "--others", "--exclude-standard"});
     files_ = listed ? split(*listed, {"\0", 1})
                     : list_files(folder_, {folder_ / "node_modules", folder_ / ".venv",

@@ -2,9 +2,9 @@
 
 #include <sys/ptrace.h>
 
-#include "common/process/tracing.hpp"
 #include "runner/layouts/linkers.hpp"
 #include "runner/layouts/machine_code.hpp"
+#include "runner/process/traced_command.hpp"
 
 namespace benchpair {
 namespace {
@@ -72,13 +72,15 @@ void trace_links(const Strings& arguments) {
   const process::TracedCommand build({arguments.begin() + 2, arguments.end()});
   std::map<pid_t, std::optional<process::Command>> links;
   while (true) {
-    const process::Stop stop = build.next();
-    if (stop.event == PTRACE_EVENT_EXEC) links[stop.thread] = link_of(stop.thread);
-    if (stop.event == PTRACE_EVENT_EXIT) {
-      if (const auto& link = links[stop.thread]) repeat_if_wanted(*link, arguments.front(), shifts);
-      links.erase(stop.thread);
+    const process::TraceStop stop = build.next();
+    if (stop.kind() == process::TraceStop::Kind::kExec)
+      links[stop.thread()] = link_of(stop.thread());
+    if (stop.kind() == process::TraceStop::Kind::kExit) {
+      if (const auto& link = links[stop.thread()])
+        repeat_if_wanted(*link, arguments.front(), shifts);
+      links.erase(stop.thread());
     }
-    process::resume(stop);
+    stop.resume();
   }
 }
 

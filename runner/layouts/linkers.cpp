@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/process/run.hpp"
 #include "common/suite/words.hpp"
 #include "common/support/error.hpp"
+#include "runner/process/run.hpp"
 
 namespace benchpair {
 namespace {

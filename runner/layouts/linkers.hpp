@@ -2,7 +2,7 @@
 
 // How one link is repeated with padding in front of the code.
 
-#include "common/process/command.hpp"
+#include "runner/process/command.hpp"
 
 namespace benchpair {
 

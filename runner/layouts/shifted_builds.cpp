@@ -91,10 +91,10 @@ void ShiftedBuilds::select(std::size_t layout) {
 }
 
 ShiftedBuilds::Copies ShiftedBuilds::own_binaries(Side side, const process::UsedFiles& used,
-                                                  const Watch& watch) const {
+                                                  const OwnBuilds& builds) const {
   const fs::path root = workspace_.root(side);
   const auto is_built = [&](const fs::path& file) {
-    return (!watch.scratch.empty() && is_within(file, watch.scratch)) ||
+    return (!builds.folder.empty() && is_within(file, builds.folder)) ||
            (!root.empty() && is_within(file, root) && !workspace_.is_source(side, file));
   };
   Copies copies;
@@ -143,7 +143,7 @@ std::string ShiftedBuilds::install(const Copies& wanted, const Fingerprint& bina
   return "";
 }
 
-std::string ShiftedBuilds::relink(Side side, const Copies& wanted, const Watch& watch,
+std::string ShiftedBuilds::relink(Side side, const Copies& wanted, const OwnBuilds& builds,
                                   std::span<const std::size_t> shifts) {
   log::info(fmt::format("linking the {} in {} code layouts", name_of(side), shifts.size()));
   const TemporaryFolder folder;
@@ -158,7 +158,7 @@ std::string ShiftedBuilds::relink(Side side, const Copies& wanted, const Watch& 
       for (const auto& path : paths) aside.add(path);
     }
     const bool succeeded = workspace_.build_again(side, tracer);
-    for (process::Command command : watch.compilations[side]) {
+    for (process::Command command : builds.commands[side]) {
       command.words.insert(command.words.begin(), tracer.begin(), tracer.end());
       command.file_log.clear();
       std::ignore = process::run(command);
@@ -175,7 +175,7 @@ std::string ShiftedBuilds::relink(Side side, const Copies& wanted, const Watch& 
   return problem;
 }
 
-Layouts ShiftedBuilds::link(const PerSide<process::UsedFiles>& used, const Watch& watch,
+Layouts ShiftedBuilds::link(const PerSide<process::UsedFiles>& used, const OwnBuilds& builds,
                             std::size_t count) {
   const std::vector<std::size_t> shifts = draw_shifts(seed_, count);
   const auto is_linked = [&](const Copies::value_type& binary) {
@@ -184,11 +184,11 @@ Layouts ShiftedBuilds::link(const PerSide<process::UsedFiles>& used, const Watch
   };
   std::optional<double> least_moved;
   for (const Side side : kSides) {
-    const Copies own = own_binaries(side, used[side], watch);
+    const Copies own = own_binaries(side, used[side], builds);
     if (own.empty()) continue;
     Copies wanted = own;
     std::erase_if(wanted, is_linked);
-    const std::string problem = wanted.empty() ? "" : relink(side, wanted, watch, shifts);
+    const std::string problem = wanted.empty() ? "" : relink(side, wanted, builds, shifts);
     Movement sum;
     for (const auto& binary : own) {
       const fs::path& path = *binary.second.begin();

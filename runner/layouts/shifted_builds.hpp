@@ -3,7 +3,7 @@
 #include <set>
 
 #include "runner/layouts/machine_code.hpp"
-#include "runner/measures/launcher.hpp"
+#include "runner/measures/process_sampler.hpp"
 
 namespace benchpair {
 
@@ -23,7 +23,7 @@ class ShiftedBuilds {
 
   /// Links those of the `used` files that are our own binaries. There are no shifts if none is.
   /// Throws RunError if no code could be moved.
-  [[nodiscard]] Layouts link(const PerSide<process::UsedFiles>& used, const Watch& watch,
+  [[nodiscard]] Layouts link(const PerSide<process::UsedFiles>& used, const OwnBuilds& builds,
                              std::size_t count);
   /// Zero is the plain build.
   void select(std::size_t layout);
@@ -39,9 +39,9 @@ class ShiftedBuilds {
   };
 
   [[nodiscard]] Copies own_binaries(Side side, const process::UsedFiles& used,
-                                    const Watch& watch) const;
+                                    const OwnBuilds& builds) const;
   /// Returns why some were not linked; nothing if all were.
-  std::string relink(Side side, const Copies& wanted, const Watch& watch,
+  std::string relink(Side side, const Copies& wanted, const OwnBuilds& builds,
                      std::span<const std::size_t> shifts);
   /// Takes the links of one binary from the tracer's folder. Returns why it cannot.
   std::string install(const Copies& wanted, const Fingerprint& binary, const fs::path& folder,

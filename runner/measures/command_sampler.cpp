@@ -5,11 +5,11 @@
 
 #include "common/analysis/parallelism.hpp"
 #include "common/files/sha256.hpp"
-#include "common/process/affinity.hpp"
-#include "common/process/counter.hpp"
 #include "common/support/inert.hpp"
 #include "runner/measures/report_line.hpp"
 #include "runner/measures/session.hpp"
+#include "runner/process/affinity.hpp"
+#include "runner/process/counter.hpp"
 
 namespace benchpair {
 namespace {
@@ -48,53 +48,50 @@ void CommandSampler::start(Scenario& record) {
   for (const auto& metric : own_metrics()) {
     for (const Size size : launcher_.sizes()) table_.add(record, at_size(metric, size));
   }
-  const Watch& watch = *launcher_.watch();
   const bool may_lose_threads =
       spec_.decision.protocol() != Protocol::kTrials && spec_.instructions == Instructions::kNone;
-  if (!record.added && (!watch.file_logs.base.empty() || may_lose_threads)) observe(record);
+  if (!record.added && (!launcher_.instruments().file_logs.base.empty() || may_lose_threads))
+    observe(record);
   if (spec_.instructions == Instructions::kNone) return;
   record.method.push_back(fmt::format(
       "instructions were counted by {}; counts miss cache misses, waiting and the kernel's work",
       valgrind_ ? "Valgrind" : "the processor (perf_event_open)"));
 }
 
-std::optional<PerSide<double>> CommandSampler::count_threads() const {
+std::optional<PerSide<double>> CommandSampler::count_threads(bool logs_files) {
   process::Conditions conditions = launcher_.conditions();
   conditions.limits.count_threads = true;
   conditions.limits.count_instructions = false;
   if (spec_.cpus == 1) conditions.cpus.clear();
   const Size size = launcher_.sizes().back();
-  PerSide<double> threads;
   for (const Side side : kSides) {
+    process::Command counted = command(side, size);
+    if (!logs_files) counted.file_log.clear();
     try {
-      Session(launcher_, {side}, {command(side, size)}, conditions, launcher_.supervisor(), size)
-          .finish();
+      Session session(launcher_, {side}, {counted}, conditions, launcher_.supervisor(), size);
+      usage_[side].add(session.finish().front().exit);
     } catch (const SideFailure&) {
       // Unless it was only the watching that it minded, the first pair fails too and tells why.
-      launcher_.watch()->saw_failure = true;
+      if (Observation* observation = launcher_.observation()) observation->saw_failure = true;
       return std::nullopt;
     }
-    threads[side] = launcher_.watch()->usage[side].threads().value_or(0);
   }
-  return threads;
+  return PerSide<double>{usage_.base.threads().value_or(0), usage_.head.threads().value_or(0)};
 }
 
-std::optional<PerSide<double>> CommandSampler::lost_threads() const {
+std::optional<PerSide<double>> CommandSampler::lost_threads() {
   // One short run can mislead either way: a parent that only waits for a CPU passes for a second
   // thread, and one thread that is held up leaves the other alone for most of the time.
   constexpr double kSuspectRatio = 1.1;
   constexpr double kMostSeconds = 2;
   constexpr int kMostRuns = 10;
-  Watch& watch = *launcher_.watch();
   const auto began = Clock::now();
-  auto threads = count_threads();
+  auto threads = count_threads(true);
   if (threads && threads->base >= kSuspectRatio * std::max(threads->head, 1.0)) {
-    const PerSide<fs::path> file_logs = std::exchange(watch.file_logs, {});
     for (int run = 0; threads && run < kMostRuns && seconds_since(began) < kMostSeconds; ++run) {
-      if (run == 0) watch.usage = {};
-      threads = count_threads();
+      if (run == 0) usage_ = {};
+      threads = count_threads(false);
     }
-    watch.file_logs = file_logs;
   }
   return threads && loses_parallelism(*threads) ? threads : std::nullopt;
 }
@@ -131,13 +128,13 @@ process::Command CommandSampler::command(Side side, Size size) const {
   return command;
 }
 
-std::string CommandSampler::probe_base() {
+std::string CommandSampler::probe(Side side) {
   const Size size = launcher_.sizes().front();
-  process::Command base = command(Side::kBase, size);
-  base.keep_output = true;
-  if (!base.input.empty() && !fs::exists(base.input))
-    throw SideFailure(Side::kBase, "has no file for standard input");
-  const auto outcome = launcher_.run(Side::kBase, base, size);
+  process::Command once = command(side, size);
+  once.keep_output = true;
+  if (!once.input.empty() && !fs::exists(once.input))
+    throw SideFailure(side, "has no file for standard input");
+  const auto outcome = launcher_.run(side, once, size);
   return fmt::format("{} {}", outcome.exit.code, launcher_.neutral(outcome.output));
 }
 
@@ -178,7 +175,11 @@ void CommandSampler::sample(Scenario& record, Batch batch) {
         checksums[order[i]].push_back(std::move(checksum));
     }
   }
-  for (const Side side : order) sample_in(pair, side).checksum = join(checksums[side], " ");
+  const bool is_first = begun_.insert(pair.benchmark).second;
+  for (const Side side : order) {
+    sample_in(pair, side).checksum = join(checksums[side], " ");
+    if (is_first) sample_in(pair, side).threads = usage_[side].threads();
+  }
 }
 
 std::vector<process::Outcome> CommandSampler::run_in_lockstep(const Scenario& record,

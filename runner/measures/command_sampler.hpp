@@ -1,19 +1,23 @@
 #pragma once
 
+#include <set>
+
 #include "runner/measures/metric_table.hpp"
+#include "runner/measures/process_sampler.hpp"
 #include "runner/measures/report_clock.hpp"
 #include "runner/measures/valgrind.hpp"
 
 namespace benchpair {
 
 /// The measures `exit`, `ready` and `report`. With sizes, a pair is a sweep over all of them.
-class CommandSampler : public Sampler {
+class CommandSampler : public ProcessSampler {
  public:
   explicit CommandSampler(Launcher launcher);
 
   void start(Scenario& record) override;
   void sample(Scenario& record, Batch batch) override;
-  std::string probe_base() override;
+  std::string probe(Side side) override;
+  Launcher& launcher() override { return launcher_; }
   std::optional<Rehearsal> rehearse(const Metric& metric, Side side) override;
 
  private:
@@ -22,9 +26,9 @@ class CommandSampler : public Sampler {
   [[nodiscard]] std::vector<Metric> own_metrics() const;
   /// One more untimed run of each side, on all CPUs, as a pool of threads is often sized by them.
   /// Gives the average of the runs so far; none if a side failed.
-  [[nodiscard]] std::optional<PerSide<double>> count_threads() const;
+  [[nodiscard]] std::optional<PerSide<double>> count_threads(bool logs_files);
   /// Each side's threads, if the head has lost some.
-  [[nodiscard]] std::optional<PerSide<double>> lost_threads() const;
+  [[nodiscard]] std::optional<PerSide<double>> lost_threads();
   /// Adds the benchmark on all CPUs where it is needed.
   void observe(Scenario& record);
   /// The metric as the pair records it; none if it does not.
@@ -45,6 +49,9 @@ class CommandSampler : public Sampler {
   MetricTable table_;
   std::optional<Valgrind> valgrind_;
   ReportClock clock_;
+  /// Of the untimed runs that counted threads. It goes into each first pair.
+  PerSide<Usage> usage_;
+  std::set<std::size_t> begun_;
 };
 
 }  // namespace benchpair

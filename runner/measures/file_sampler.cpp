@@ -24,9 +24,9 @@ std::map<std::string, Strings> FileSampler::find(Side side) const {
   return found;
 }
 
-std::string FileSampler::probe_base() {
-  for (const auto& [pattern, files] : find(Side::kBase)) {
-    if (files.empty()) throw SideFailure(Side::kBase, "has no file that matches " + quote(pattern));
+std::string FileSampler::probe(Side side) {
+  for (const auto& [pattern, files] : find(side)) {
+    if (files.empty()) throw SideFailure(side, "has no file that matches " + quote(pattern));
   }
   return "";
 }

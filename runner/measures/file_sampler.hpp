@@ -1,18 +1,20 @@
 #pragma once
 
 #include "runner/measures/metric_table.hpp"
+#include "runner/measures/process_sampler.hpp"
 
 namespace benchpair {
 
 /// The sizes of built files, plain and gzipped: of each that both sides have, and of all that a
 /// pattern matches, since a bundler may put a hash in each name.
-class FileSampler : public Sampler {
+class FileSampler : public ProcessSampler {
  public:
   explicit FileSampler(Launcher launcher) : launcher_(std::move(launcher)) {}
 
   void start(Scenario& record) override;
   void sample(Scenario& record, Batch batch) override;
-  std::string probe_base() override;
+  std::string probe(Side side) override;
+  Launcher& launcher() override { return launcher_; }
 
  private:
   /// The side's files, by pattern.

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "common/process/affinity.hpp"
-#include "common/process/confinement.hpp"
 #include "common/support/inert.hpp"
 #include "runner/measures/session.hpp"
+#include "runner/process/affinity.hpp"
+#include "runner/process/confinement.hpp"
 
 namespace benchpair {
 
@@ -47,6 +47,23 @@ Launcher::Launcher(const ScenarioSpec& spec, Folders folders, process::Superviso
   begin_pair();
 }
 
+Observation Launcher::observe(Instruments instruments, const std::function<void()>& work) {
+  Observation observation;
+  const auto install = [&](Instruments wanted, Observation* into) {
+    instruments_ = std::move(wanted);
+    observation_ = into;
+  };
+  install(std::move(instruments), &observation);
+  try {
+    work();
+  } catch (...) {
+    install({}, nullptr);
+    throw;
+  }
+  install({}, nullptr);
+  return observation;
+}
+
 std::vector<Size> Launcher::sizes() const {
   return spec_.sizes.empty() ? std::vector<Size>(1)
                              : std::vector<Size>(spec_.sizes.begin(), spec_.sizes.end());
@@ -58,7 +75,7 @@ void Launcher::begin_pair() {
   // change the time by more than the code does, so both sides of a pair get the same draw.
   pair_environment_["BENCHPAIR_PADDING"] = std::string(random_.below(kPage), 'x');
   const auto hash_seed = 1'000'000'000 + random_.below(1'000'000'000);
-  if (!process::inherited_environment().contains("PYTHONHASHSEED"))
+  if (!inherited_environment().contains("PYTHONHASHSEED"))
     pair_environment_["PYTHONHASHSEED"] = std::to_string(hash_seed);
 }
 
@@ -90,7 +107,7 @@ process::Command Launcher::command_of(const std::string& text, Side side, Size s
   command.environment.insert(pair_environment_.begin(), pair_environment_.end());
   for (auto& [name, value] : folders_.redirections->environment(spec_.environment, values))
     command.environment[name] = std::move(value);
-  command.file_log = watch_->file_logs[side];
+  command.file_log = instruments_.file_logs[side];
   if (!spec_.input.empty()) command.input = command.directory / fill(spec_.input, values);
   for (const auto& [name, value] : take_assignments(command.words))
     command.environment[name] = value;
@@ -115,7 +132,7 @@ process::Outcome Launcher::run(Side side, const process::Command& command, Size 
 
 process::Conditions Launcher::conditions() const {
   process::Conditions conditions = conditions_;
-  conditions.limits.count_threads = watch_->counts_threads;
+  conditions.limits.count_threads = instruments_.counts_threads;
   return conditions;
 }
 

@@ -2,9 +2,10 @@
 
 #include <functional>
 
-#include "common/process/run.hpp"
 #include "common/stats/random.hpp"
 #include "runner/checkout/workspace.hpp"
+#include "runner/measures/instruments.hpp"
+#include "runner/process/run.hpp"
 #include "runner/sampling/sampler.hpp"
 
 namespace benchpair {
@@ -14,36 +15,6 @@ using Size = std::optional<std::uint64_t>;
 
 /// The CPUs to pin a scenario to. Throws InputError when it asks for some that are not allowed.
 [[nodiscard]] std::vector<int> choose_cpus(const ScenarioSpec& spec);
-
-/// What is watched in a scenario's processes just now, and what they have used.
-struct Watch {
-  struct Usage {
-    double wall_ms = 0;
-    double cpu_ms = 0;
-    double wanted_cpu_ms = 0;
-
-    /// How many threads could run at once, on average. None for a run too short to tell.
-    [[nodiscard]] std::optional<double> threads() const {
-      constexpr double kShortestMs = 10;
-      // On a busy machine a short run lasts long, and a parent waits for a CPU beside its child.
-      if (std::min(wall_ms, cpu_ms) < kShortestMs || wanted_cpu_ms == 0) return std::nullopt;
-      // Threads that fill every CPU also keep us from looking at them, but their CPU time shows.
-      return std::max(wanted_cpu_ms, cpu_ms) / wall_ms;
-    }
-  };
-
-  /// Each side's log of the files that it uses; empty for none.
-  PerSide<fs::path> file_logs;
-  bool counts_threads = false;
-  PerSide<Usage> usage;
-  /// A watched run failed, so the logs may lack files.
-  bool saw_failure = false;
-  /// Changes a command just before it starts, to put it under a profiler.
-  std::function<void(process::Command&)> dress;
-  /// What a framework has built each side with, and where it keeps what it built.
-  PerSide<std::vector<process::Command>> compilations;
-  fs::path scratch;
-};
 
 /// Starts one scenario's processes, under conditions that differ only in the side's folder.
 class Launcher {
@@ -55,8 +26,11 @@ class Launcher {
   [[nodiscard]] const ScenarioSpec& spec() const { return spec_; }
   [[nodiscard]] const Folders& folders() const { return folders_; }
   [[nodiscard]] process::Supervisor& supervisor() const { return *supervisor_; }
-  /// Shared by all copies of this launcher.
-  [[nodiscard]] const std::shared_ptr<Watch>& watch() const { return watch_; }
+  /// Puts the processes that `work` starts under the instruments, and tells what they used.
+  Observation observe(Instruments instruments, const std::function<void()>& work);
+  [[nodiscard]] const Instruments& instruments() const { return instruments_; }
+  /// Where a session reports; none outside `observe`.
+  [[nodiscard]] Observation* observation() const { return observation_; }
   [[nodiscard]] process::Conditions conditions() const;
   [[nodiscard]] process::Conditions lockstep_conditions(const Scenario& record,
                                                         const Pair& pair) const;
@@ -102,10 +76,11 @@ class Launcher {
   Folders folders_;
   process::Supervisor* supervisor_;
   process::Conditions conditions_;
-  std::shared_ptr<Watch> watch_ = std::make_shared<Watch>();
+  Instruments instruments_;
+  Observation* observation_ = nullptr;
   stats::Random random_;
   PerSide<int> ports_;
-  process::Environment pair_environment_;
+  Environment pair_environment_;
 };
 
 }  // namespace benchpair

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/artifact/artifact.hpp"
-#include "common/process/job.hpp"
+#include "runner/process/job.hpp"
 
 namespace benchpair {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/process/interrupt.hpp"
 #include "common/support/log.hpp"
+#include "runner/process/interrupt.hpp"
 
 namespace benchpair {
 
@@ -35,7 +35,7 @@ Session::Session(const Launcher& launcher, std::vector<Side> sides,
   for (const Side side : sides_) {
     if (prepared_.empty() || !share_folder) prepared_.emplace_back(launcher, side, size);
   }
-  if (const auto& dress = launcher.watch()->dress) std::ranges::for_each(commands_, dress);
+  if (const auto& dress = launcher.instruments().dress) std::ranges::for_each(commands_, dress);
   running_ = std::make_unique<process::Running>(supervisor, commands_, conditions);
 }
 
@@ -49,12 +49,9 @@ const std::vector<process::Outcome>& Session::finish() {
     }
   }
   for (auto& prepared : prepared_) prepared.clean_up();
-  if (const process::Exit& exit = outcomes.front().exit; sides_.size() == 1) {
-    Watch::Usage& usage = launcher_.watch()->usage[sides_.front()];
-    usage.wall_ms += process::milliseconds(exit.ended - exit.started);
-    usage.cpu_ms += exit.cpu_ms;
-    usage.wanted_cpu_ms += exit.wanted_cpu_ms;
-  }
+  if (Observation* observation = launcher_.observation();
+      observation != nullptr && sides_.size() == 1)
+    observation->usage[sides_.front()].add(outcomes.front().exit);
   return outcomes;
 }
 

@@ -63,8 +63,8 @@ std::size_t index_of(std::span<const std::string> workloads, const std::string& 
   return static_cast<std::size_t>(std::ranges::find(workloads, name) - workloads.begin());
 }
 
-std::string WorkerSampler::probe_base() {
-  Worker worker(launcher_, Side::kBase, launcher_.supervisor());
+std::string WorkerSampler::probe(Side side) {
+  Worker worker(launcher_, side, launcher_.supervisor());
   std::string digests;
   for (std::size_t i = 0; i < worker.workloads().size(); ++i)
     digests += worker.digest(i, launcher_.sizes().front());

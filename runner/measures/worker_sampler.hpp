@@ -1,12 +1,13 @@
 #pragma once
 
 #include "runner/measures/metric_table.hpp"
+#include "runner/measures/process_sampler.hpp"
 #include "runner/measures/worker.hpp"
 
 namespace benchpair {
 
 /// The measure `worker`. Each sample is one fresh process that times the workloads at every size.
-class WorkerSampler : public Sampler {
+class WorkerSampler : public ProcessSampler {
  public:
   explicit WorkerSampler(Launcher launcher) : launcher_(std::move(launcher)) {}
 
@@ -14,7 +15,8 @@ class WorkerSampler : public Sampler {
   void start(Scenario& record) override;
   [[nodiscard]] bool shares_processes() const override { return true; }
   void sample(Scenario& record, Batch batch) override;
-  std::string probe_base() override;
+  std::string probe(Side side) override;
+  Launcher& launcher() override { return launcher_; }
   std::optional<Rehearsal> rehearse(const Metric& metric, Side side) override;
 
  private:

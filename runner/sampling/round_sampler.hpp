@@ -23,7 +23,6 @@ class RoundSampler : public Sampler {
   void start(Scenario& view) override { rounds_.declare(view); }
   [[nodiscard]] bool shares_processes() const override { return inner_.shares_processes(); }
   void sample(Scenario& view, Batch batch) override;
-  std::string probe_base() override { return inner_.probe_base(); }
   /// The sum of the raw pairs' times, so that a replay finds the budget as spent as the run did.
   [[nodiscard]] double now() const override { return clock_; }
 

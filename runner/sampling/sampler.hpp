@@ -15,18 +15,6 @@ class SideFailure : public RunError {
 /// One pair; or, where benchmarks share processes, pairs that differ only in their benchmark.
 using Batch = std::span<Pair* const>;
 
-/// One process that did a metric's work for a profiler.
-struct Rehearsal {
-  /// How often it did what the metric is the time of.
-  std::uint64_t calls = 1;
-  /// When it was at that work, as far as can be told.
-  Clock::time_point began = Clock::time_point::min();
-  Clock::time_point ended = Clock::time_point::max();
-  /// Where a framework runs for a time and not for a count, so that the sides do unequal work: what
-  /// it read for one call.
-  std::optional<double> ms_per_call;
-};
-
 /// Takes the samples of one scenario. Protocols know nothing else about processes.
 class Sampler {
  public:
@@ -45,15 +33,6 @@ class Sampler {
   /// Fills in the pairs' samples, in the order and pairing that they state; the head's alone for an
   /// added scenario. It may add metrics to the record. Throws RunError.
   virtual void sample(Scenario& record, Batch batch) = 0;
-
-  /// Runs the base once, untimed, and returns its exit code and output. Throws SideFailure.
-  virtual std::string probe_base() = 0;
-
-  /// Runs the work behind a metric in one fresh process, the same on either side, and records
-  /// nothing. Nothing where that cannot be done. Throws RunError.
-  virtual std::optional<Rehearsal> rehearse(const Metric& /*metric*/, Side /*side*/) {
-    return std::nullopt;
-  }
 
   /// Seconds on a steady clock, which stands still during a build.
   [[nodiscard]] virtual double now() const { return seconds_since({}); }

@@ -10,9 +10,9 @@
 
 #include "common/json/document.hpp"
 #include "common/json/writer.hpp"
-#include "common/process/child.hpp"
 #include "common/support/error.hpp"
 #include "common/support/inert.hpp"
+#include "runner/process/child.hpp"
 #include "runner/services/loopback.hpp"
 
 namespace benchpair {
@@ -94,8 +94,8 @@ class Host {
                    quote(command.words.front()));
   }
 
-  [[nodiscard]] process::Environment variables_of(const char* role) const {
-    process::Environment variables;
+  [[nodiscard]] Environment variables_of(const char* role) const {
+    Environment variables;
     for (const auto& [name, value] : plan_[role]["variables"].members())
       variables[name] = value.text();
     return variables;
@@ -187,7 +187,7 @@ process::Command host_command(const Hosting& hosting) {
                                 std::inserter(host.environment, host.environment.end()));
   json::Writer plan;
   const auto write = [&](const char* role, const process::Command& command) {
-    process::Environment own;
+    Environment own;
     std::ranges::set_difference(command.environment, host.environment,
                                 std::inserter(own, own.end()));
     plan.key(role).object([&] {

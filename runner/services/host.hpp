@@ -9,7 +9,7 @@
 //   run N   The client has run N times: {"ms", "serverCpuMs", "serverPeakBytes"}.
 //   stop    The server was given time to end in good order.
 
-#include "common/process/command.hpp"
+#include "runner/process/command.hpp"
 
 namespace benchpair {
 

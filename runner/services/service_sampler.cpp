@@ -70,8 +70,8 @@ std::vector<ServiceSampler::Round> ServiceSampler::run_round(Session& session) c
   return ask(session, fmt::format("run {}", runs_in_round_));
 }
 
-std::string ServiceSampler::probe_base() {
-  const auto session = start_servers({Side::kBase}, launcher_.conditions());
+std::string ServiceSampler::probe(Side side) {
+  const auto session = start_servers({side}, launcher_.conditions());
   const std::string output = ask(*session, "run 1").front().output;
   session->finish();
   return launcher_.neutral(output);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/measures/metric_table.hpp"
+#include "runner/measures/process_sampler.hpp"
 #include "runner/measures/report_clock.hpp"
 #include "runner/measures/session.hpp"
 
@@ -8,7 +9,7 @@ namespace benchpair {
 
 /// A server and its client. Each sample is one start of the server: it is warmed up, and then gives
 /// the mean of some rounds of the client. So one lucky process counts once.
-class ServiceSampler : public Sampler {
+class ServiceSampler : public ProcessSampler {
  public:
   explicit ServiceSampler(Launcher launcher)
       : launcher_(std::move(launcher)), spec_(launcher_.spec()) {}
@@ -16,7 +17,8 @@ class ServiceSampler : public Sampler {
   /// Finds how often the client should run, which then stays the same on both sides.
   void start(Scenario& record) override;
   void sample(Scenario& record, Batch batch) override;
-  std::string probe_base() override;
+  std::string probe(Side side) override;
+  Launcher& launcher() override { return launcher_; }
   std::optional<Rehearsal> rehearse(const Metric& metric, Side side) override;
 
  private:

@@ -1,4 +1,4 @@
-#include "common/process/confinement.hpp"
+#include "runner/process/confinement.hpp"
 
 #include "test/unit/support.hpp"
 

@@ -56,7 +56,6 @@ class FakeSampler : public Sampler {
       programs_[pair->benchmark].twist(*pair, record.pairs.size() - 1);
     }
   }
-  std::string probe_base() override { return ""; }
   [[nodiscard]] double now() const override { return clock_; }
 
   /// Above zero, the benchmarks share a process that takes so long to start.

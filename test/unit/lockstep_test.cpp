@@ -1,8 +1,8 @@
 // Two real processes take turns. Nothing here depends on how fast they run.
 
-#include "common/process/affinity.hpp"
-#include "common/process/run.hpp"
 #include "runner/measures/report_line.hpp"
+#include "runner/process/affinity.hpp"
+#include "runner/process/run.hpp"
 #include "test/unit/support.hpp"
 
 namespace benchpair::test {

@@ -1,7 +1,7 @@
 #include "common/suite/suite.hpp"
-#include "common/process/run.hpp"
 #include "runner/checkout/tree.hpp"
 #include "runner/measures/report_line.hpp"
+#include "runner/process/run.hpp"
 #include "test/unit/support.hpp"
 
 namespace benchpair::test {

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "runner/measures/launcher.hpp"
+#include "runner/sampling/sampler.hpp"
+
+namespace benchpair {
+
+/// One process that did a metric's work for a profiler.
+struct Rehearsal {
+  /// How often it did what the metric is the time of.
+  std::uint64_t calls = 1;
+  /// When it was at that work, as far as can be told.
+  Clock::time_point began = Clock::time_point::min();
+  Clock::time_point ended = Clock::time_point::max();
+  /// Where a framework runs for a time and not for a count, so that the sides do unequal work: what
+  /// it read for one call.
+  std::optional<double> ms_per_call;
+};
+
+/// What a framework has built for itself, beside the suite's `build`.
+struct OwnBuilds {
+  PerSide<std::vector<process::Command>> commands;
+  /// Where it keeps the results.
+  fs::path folder;
+};
+
+/// A sampler of real processes, which the stages around the sampling can run too.
+class ProcessSampler : public Sampler {
+ public:
+  [[nodiscard]] virtual Launcher& launcher() = 0;
+
+  /// Runs the side once, untimed, and returns its exit code and output. Throws SideFailure.
+  virtual std::string probe(Side side) = 0;
+  /// Runs the work behind a metric in one fresh process, the same on either side, and records
+  /// nothing. Nothing where that cannot be done. Throws RunError.
+  virtual std::optional<Rehearsal> rehearse(const Metric& /*metric*/, Side /*side*/) {
+    return std::nullopt;
+  }
+  [[nodiscard]] virtual OwnBuilds own_builds() const { return {}; }
+};
+
+}  // namespace benchpair
