@@ -1,4 +1,4 @@
-benchpair_layer(html html USES report files)
+benchpair_layer(html html USES analysis report files)
 benchpair_embed(benchpair_html benchpair::html style html/style.css)
 benchpair_layer(history history USES html formats)
 benchpair_layer(analyzer . USES cli history suite LIBRARIES ${toml_library})

@@ -23,15 +23,15 @@ namespace {
 
 constexpr const char* kFormats = "text|json|markdown|html|csv|junit|folded";
 
-std::string render(const Findings& findings, const std::string& format,
+std::string render(const AnalyzedRuns& analyzed, const std::string& format,
                    const cli::Arguments& arguments) {
-  const Analysis& analysis = findings.analysis;
+  const Analysis& analysis = analyzed.analysis;
   if (format == "markdown") return report::markdown(analysis);
-  if (format == "html") return html::report_page(findings);
+  if (format == "html") return html::report_page(analyzed);
   if (format == "csv")
-    return arguments.has("raw") ? report::csv_of_samples(findings) : report::csv(analysis);
+    return arguments.has("raw") ? report::csv_of_samples(analyzed) : report::csv(analysis);
   if (format == "junit") return report::junit(analysis);
-  if (format == "folded") return report::folded(findings);
+  if (format == "folded") return report::folded(analyzed);
   if (format == "json") {
     std::string text = report::json(analysis);
     json::Document(text, "the analysis").validate(schemas::analysis());
@@ -56,8 +56,7 @@ void apply_decision_flags(const cli::Arguments& arguments, Scenario& scenario) {
   for (const auto& metric : arguments.all("gate"))
     scenario.decision.gates.push_back(Gate::of_text(metric));
   for (const auto& metric : scenario.metrics) {
-    if (const std::string lack = formats::lacking_direction(scenario.decision, metric);
-        !lack.empty())
+    if (const std::string lack = formats::lacking_direction(scenario, metric); !lack.empty())
       throw InputError("--gate: {}", lack);
   }
 }
@@ -93,11 +92,13 @@ int analyze_files(const cli::Arguments& arguments) {
   const std::string format = arguments.choice("format", kFormats);
   if (format != "csv") arguments.forbid({"raw"}, "needs --format csv");
   if (arguments.has("history")) return show_history(arguments);
-  Findings findings{open_runs(arguments)};
-  for (const auto& run : findings.runs)
-    append(findings.analysis, analyze(run), findings.runs.size() > 1 ? run.name : "");
-  write_result(arguments.text("output"), render(findings, format, arguments));
-  return findings.analysis.exit_code(arguments.has("report-only"));
+  AnalyzedRuns analyzed{open_runs(arguments)};
+  Evidence evidence;
+  for (const auto& run : analyzed.runs)
+    append(evidence, examine(run), analyzed.runs.size() > 1 ? run.name : "");
+  analyzed.analysis = judge(std::move(evidence), {.report_only = arguments.has("report-only")});
+  write_result(arguments.text("output"), render(analyzed, format, arguments));
+  return analyzed.analysis.exit_code;
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ std::string endpoint_cells(const Endpoint& endpoint) {
   const auto& interval = endpoint.interval;
   std::string row = fmt::format(
       "{},{},{},{},{},{},{},{}", cell(endpoint.name), name_of(endpoint.kind), endpoint.gated,
-      name_of(endpoint.verdict), cell(endpoint.unit), number(endpoint.estimate),
+      name_of(endpoint.verdict()), cell(endpoint.unit), number(endpoint.estimate),
       interval ? fmt::format("{},{}", interval->low, interval->high) : ",", number(endpoint.limit));
   for (const Side side : kSides) {
     const auto& summary = endpoint.sides[side];
@@ -43,19 +43,19 @@ std::string csv(const Analysis& analysis) {
       "base_median,base_mean,base_sd,base_p95,head_median,head_mean,head_sd,head_p95\n";
   for (const auto& scenario : analysis.scenarios) {
     for (const auto& endpoint : scenario.endpoints) {
-      text += fmt::format("{},{},{},{}\n", cell(title(scenario)), name_of(scenario.verdict),
+      text += fmt::format("{},{},{},{}\n", cell(title(scenario)), name_of(scenario.verdict()),
                           scenario.pairs, endpoint_cells(endpoint));
     }
   }
   return text;
 }
 
-std::string csv_of_samples(const Findings& findings) {
+std::string csv_of_samples(const AnalyzedRuns& analyzed) {
   std::string text =
-      "scenario,pair,phase,trial,first,lockstep,rejected,side,metric,unit,value,layout\n";
-  const auto scenarios = findings.scenarios();
+      "scenario,pair,phase,trial,first,lockstep,rejected,side,metric,unit,value,layout,as_read\n";
+  const auto scenarios = analyzed.scenarios();
   for (std::size_t i = 0; i < scenarios.size(); ++i) {
-    const std::string name = cell(title(findings.analysis.scenarios[i]));
+    const std::string name = cell(title(analyzed.analysis.scenarios[i]));
     std::size_t index = 0;
     for (const auto& pair : scenarios[i]->pairs) {
       const std::string start =
@@ -63,13 +63,12 @@ std::string csv_of_samples(const Findings& findings) {
                       name_of(pair.first), pair.lockstep, name_of(pair.rejected));
       for (const Side side : kSides) {
         const Sample sample = pair.samples[side].value_or(Sample{});
-        auto metric =
-            scenarios[i]->metrics.begin() + static_cast<std::ptrdiff_t>(sample.first_metric);
-        for (const auto& readings : sample.values) {
-          for (const double value : readings)
-            text += fmt::format("{},{},{},{},{},{}\n", start, name_of(side), cell(metric->name),
-                                cell(metric->unit), value, pair.layout);
-          ++metric;
+        for (std::size_t place = 0; place < sample.values.size(); ++place) {
+          const Metric& metric = scenarios[i]->metrics[sample.first_metric + place];
+          auto as_read = sample.values[place].begin();
+          for (const double value : sample.real(place))
+            text += fmt::format("{},{},{},{},{},{},{}\n", start, name_of(side), cell(metric.name),
+                                cell(metric.unit), value, pair.layout, *as_read++);
         }
       }
     }

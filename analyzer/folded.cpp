@@ -1,6 +1,6 @@
 #include "analyzer/folded.hpp"
 
-#include "common/analysis/explanation.hpp"
+#include "common/evidence/explanation.hpp"
 #include "common/report/phrases.hpp"
 #include "common/support/inert.hpp"
 
@@ -15,13 +15,13 @@ std::string frame(std::string_view name) {
 
 }  // namespace
 
-std::string folded(const Findings& findings) {
+std::string folded(const AnalyzedRuns& analyzed) {
   std::vector<std::pair<std::string, const Profile*>> profiles;
-  const auto scenarios = findings.scenarios();
+  const auto scenarios = analyzed.scenarios();
   for (std::size_t i = 0; i < scenarios.size(); ++i) {
     for (const auto& profile : scenarios[i]->profiles) {
       profiles.emplace_back(
-          title(findings.analysis.scenarios[i]) + ": " + scenarios[i]->metrics[profile.metric].name,
+          title(analyzed.analysis.scenarios[i]) + ": " + scenarios[i]->metrics[profile.metric].name,
           &profile);
     }
   }

@@ -57,11 +57,14 @@ std::string junit(const Analysis& analysis) {
     for (const auto& note : remarks(scenario)) {
       if (note.shown == Shown::kAlways) lines.push_back(plain(note));
     }
-    cases.add(title(scenario), scenario.verdict, lines);
+    cases.add(title(scenario), scenario.verdict(), lines);
   }
-  if (!analysis.failures.empty() || !analysis.complete) {
-    Strings lines = analysis.failures;
-    for (const auto& warning : analysis.warnings) lines.push_back(plain(warning));
+  const auto is_grave = [](const Finding& finding) {
+    return weight_of(finding.cause).ground > Ground::kWithin;
+  };
+  if (std::ranges::any_of(analysis.findings, is_grave)) {
+    Strings lines = failures(analysis.findings);
+    for (const auto& warning : warnings(analysis)) lines.push_back(plain(warning));
     cases.add("the run as a whole", Verdict::kFailure, lines);
   }
   return cases.document();

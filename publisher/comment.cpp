@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "common/report/findings.hpp"
 #include "common/report/markdown.hpp"
-#include "common/report/rows.hpp"
 #include "common/suite/words.hpp"
 #include "common/support/inert.hpp"
 
@@ -14,28 +14,6 @@ namespace {
 /// GitHub's 65,536, less room for the marker.
 constexpr std::size_t kLongestBody = 65'000;
 
-std::string changes_note(const Judgement& judgement) {
-  using Field = std::string SideProvenance::*;
-  const std::array<std::pair<const char*, Field>, 5> parts{
-      {{"suite", &SideProvenance::suite},
-       {"fixtures", &SideProvenance::fixtures},
-       {"commands", &SideProvenance::commands},
-       {"build", &SideProvenance::build},
-       {"environment", &SideProvenance::environment}}};
-  Strings changed;
-  for (const auto& part : parts) {
-    const auto differs = [&](const Section& section) {
-      return section.provenance.base.*part.second != section.provenance.head.*part.second;
-    };
-    if (std::ranges::any_of(judgement.sections, differs)) changed.emplace_back(part.first);
-  }
-  if (changed.empty()) return "";
-  return fmt::format(
-      "> **This pull request changed the benchmark's {}.** Both sides ran its version, so review "
-      "that change too.\n\n",
-      join(changed, ", "));
-}
-
 std::string workflow_text(const Origin& origin) {
   constexpr std::size_t kLongestWorkflow = 100;
   return origin.workflow.empty()
@@ -43,11 +21,11 @@ std::string workflow_text(const Origin& origin) {
              : " Workflow: " + code_span(origin.workflow, kLongestWorkflow) + '.';
 }
 
-std::string provenance_text(const Judgement& judgement, const Revisions& revisions,
+std::string provenance_text(const Dossier& dossier, Verdict verdict, const Revisions& revisions,
                             const Origin& origin) {
   constexpr std::size_t kMostMachines = 8;
   std::set<std::string> machines;
-  for (const auto& section : judgement.sections) {
+  for (const auto& section : dossier.sections) {
     if (machines.size() < kMostMachines) machines.insert(code_span(section.provenance.machine.cpu));
   }
   return fmt::format(
@@ -55,7 +33,7 @@ std::string provenance_text(const Judgement& judgement, const Revisions& revisio
       "{}{}.{} The commits were checked and every statistic was recomputed, but the timings are "
       "the "
       "pull request's own.</sub>\n\n",
-      name_of(judgement.whole.verdict), revisions.base, revisions.head, revisions.merge,
+      name_of(verdict), revisions.base, revisions.head, revisions.merge,
       join(Strings(machines.begin(), machines.end()), ", "),
       origin.url.empty() ? "" : fmt::format(", in [this run]({})", origin.url),
       workflow_text(origin));
@@ -72,10 +50,10 @@ std::string run_command(const Provenance& provenance, const std::string& base) {
              : start + "  # and the workflow's other arguments";
 }
 
-std::string reproduction(const Judgement& judgement, const Revisions& revisions) {
+std::string reproduction(const Dossier& dossier, const Revisions& revisions) {
   constexpr std::size_t kMostCommands = 4;
   Strings commands;
-  for (const auto& section : judgement.sections) {
+  for (const auto& section : dossier.sections) {
     std::string command = run_command(section.provenance, revisions.base);
     if (commands.size() < kMostCommands && std::ranges::count(commands, command) == 0)
       commands.push_back(std::move(command));
@@ -86,50 +64,50 @@ std::string reproduction(const Judgement& judgement, const Revisions& revisions)
       revisions.base, revisions.head, join(commands, "\n"));
 }
 
-std::string compose(const Judgement& judgement, const Revisions& revisions, const Origin& origin,
-                    std::size_t most_rows) {
-  std::string body = report::markdown_headline(judgement.whole);
-  if (!revisions.merge_is_verified) {
-    body +=
-        "> **Warning: merge not verified.** GitHub has no test merge of these two parents to "
-        "compare with, and its comparisons do not settle it, so the measured one could hold other "
-        "changes. Push again to renew it.\n\n";
+/// What is the same however many rows there is room for.
+struct Parts {
+  std::string headline;
+  /// What keeps the result from passing, and what a reviewer should know besides.
+  std::vector<report::Note> warnings;
+  std::vector<report::Note> news;
+  /// With their names, the worst first.
+  std::vector<std::pair<std::string, Analysis>> sections;
+  std::string ending;
+};
+
+std::string compose(const Parts& parts, std::size_t most_rows) {
+  constexpr std::size_t kLongestTitle = 60;
+  std::string body =
+      parts.headline + report::markdown_notes(parts.warnings, std::max<std::size_t>(most_rows, 1));
+  for (const auto& [name, analysis] : parts.sections) {
+    if (parts.sections.size() > 1)
+      body +=
+          fmt::format("#### {}: {}\n\n", code_span(name, kLongestTitle), name_of(analysis.verdict));
+    body += report::markdown_body(analysis, most_rows);
   }
-  body += report::markdown_notes(judgement.whole.warnings, std::max<std::size_t>(most_rows, 1));
-  std::vector<const Section*> worst_first;
-  for (const auto& section : judgement.sections) worst_first.push_back(&section);
-  std::ranges::stable_sort(worst_first, std::greater{},
-                           [](const Section* section) { return section->analysis.verdict; });
-  for (const Section* section : worst_first) {
-    constexpr std::size_t kLongestTitle = 60;
-    if (judgement.sections.size() > 1)
-      body += fmt::format("#### {}: {}\n\n", code_span(section->name, kLongestTitle),
-                          name_of(section->analysis.verdict));
-    body += report::markdown_body(section->analysis, most_rows);
-  }
-  return body + report::markdown_notes(judgement.differences, most_rows) + changes_note(judgement) +
-         provenance_text(judgement, revisions, origin) + reproduction(judgement, revisions);
+  return body + report::markdown_notes(parts.news, std::max<std::size_t>(most_rows, 1)) +
+         parts.ending;
 }
 
 }  // namespace
 
-std::string comment_body(const Judgement& judgement, const Revisions& revisions,
+std::string comment_body(const Dossier& dossier, const Analysis& whole, const Revisions& revisions,
                          const Origin& origin) {
+  Parts parts{.headline = report::markdown_headline(whole),
+              .ending = provenance_text(dossier, whole.verdict, revisions, origin) +
+                        reproduction(dossier, revisions)};
+  for (const auto& finding : dossier.findings)
+    (weight_of(finding.cause).is_news ? parts.news : parts.warnings)
+        .push_back(report::words_for(finding));
+  for (const auto& section : dossier.sections)
+    parts.sections.emplace_back(section.name, judge(section.evidence));
+  std::ranges::stable_sort(parts.sections, std::greater{},
+                           [](const auto& section) { return section.second.verdict; });
+
   for (std::size_t most_rows = 1024;; most_rows /= 2) {
-    std::string body = compose(judgement, revisions, origin, most_rows);
+    std::string body = compose(parts, most_rows);
     if (body.size() <= kLongestBody || most_rows == 0) return body;
   }
-}
-
-bool is_quiet(const Judgement& judgement, const Revisions& revisions) {
-  const auto is_news = [](const report::Row& row) {
-    return row.rank <= report::Rank::kImprovement ||
-           // In a scenario that the policy only reports.
-           (row.endpoint->gated && row.endpoint->verdict > Verdict::kPass);
-  };
-  return judgement.whole.verdict <= Verdict::kPass && revisions.merge_is_verified &&
-         judgement.differences.empty() && changes_note(judgement).empty() &&
-         std::ranges::none_of(report::rows_of(judgement.whole), is_news);
 }
 
 std::string no_result_body(const std::string& head, const Origin& origin) {

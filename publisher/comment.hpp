@@ -1,6 +1,6 @@
 #pragma once
 
-#include "publisher/judgement.hpp"
+#include "publisher/dossier.hpp"
 #include "publisher/verify.hpp"
 
 namespace benchpair {
@@ -14,12 +14,8 @@ struct Origin {
 };
 
 /// The comment's Markdown, short enough for GitHub with a marker line before it.
-[[nodiscard]] std::string comment_body(const Judgement& judgement, const Revisions& revisions,
-                                       const Origin& origin);
-
-/// Whether a reviewer would learn nothing from the comment: nothing changed by more than its
-/// threshold, either way, and nothing is in doubt.
-[[nodiscard]] bool is_quiet(const Judgement& judgement, const Revisions& revisions);
+[[nodiscard]] std::string comment_body(const Dossier& dossier, const Analysis& whole,
+                                       const Revisions& revisions, const Origin& origin);
 
 [[nodiscard]] std::string no_result_body(const std::string& head, const Origin& origin);
 

@@ -11,40 +11,27 @@ namespace {
 
 constexpr const char* kOvertaken = "the comment already holds a newer run";
 
-struct Message {
-  std::string body;
-  CommitStatus status;
-  /// It is worth a new comment, and not only the update of an old one.
-  bool is_news = false;
-};
-
 /// For one pull request.
 class Publication {
  public:
   Publication(Forge& forge, const Publishing& options, std::uint64_t number)
       : forge_(forge), options_(options), run_(forge.run()), number_(number) {}
 
-  void publish_result(Downloads downloads) {
+  void publish_result(const Downloads& downloads) {
     const Revisions revisions = forge_.verify(downloads.runs, forge_.target(number_));
-    Judgement judgement = judge(std::move(downloads.runs), options_.policy);
-    for (const auto& name : downloads.expired)
-      judgement.whole.lack({"an artifact has expired:", name});
-    // A matrix job that died left nothing. Other settings than the policy's can explain a failed
-    // run too.
-    if (run_.was_cut_off) {
-      judgement.whole.lack(
-          {"the run was ended early, perhaps by its time limit, so a job's result may be missing"});
-    } else if (options_.sets_status && !run_.succeeded &&
-               judgement.whole.verdict <= Verdict::kPass && judgement.differences.empty()) {
-      judgement.whole.lack(
-          {"the run failed, and no artifact says why, so a job's result may be missing"});
-    }
+    Dossier dossier = compile_dossier(downloads.runs, revisions, options_.policy);
+    for (const auto& name : downloads.expired) dossier.findings.push_back({Cause::kExpired, name});
+    add(dossier.findings, forge_.check_jobs(downloads, revisions));
+    if (run_.was_cut_off) dossier.findings.push_back({Cause::kRunCutOff});
+    if (has_failed_unexplained(dossier)) dossier.findings.push_back({Cause::kRunFailedUnexplained});
+
     open_thread();
     if (!downloads.expired.empty() && has_comment_for_this_head())
       throw Skip("an artifact has expired, and the comment is for this head already");
-    deliver({comment_body(judgement, revisions, {run_.url, run_.workflow_name}),
-             status_of(judgement.whole, revisions, options_.noise_passes),
-             options_.commenting == Commenting::kAlways || !is_quiet(judgement, revisions)});
+    const Target target = forge_.target(number_);
+    const Analysis whole = judged(dossier.whole(), target);
+    deliver(target, whole, comment_body(dossier, whole, revisions, {run_.url, run_.workflow_name}),
+            options_.commenting == Commenting::kAlways || whole.is_news);
   }
 
   void publish_no_result(bool has_expired) {
@@ -53,11 +40,25 @@ class Publication {
       throw Skip("the artifacts have expired, and the comment is for this head already");
     if (!has_comment() && !options_.sets_status && comment_failure_.empty())
       throw Skip("the run has no usable artifact, and there is no comment to take back");
-    deliver({no_result_body(run_.head_sha, {run_.url, run_.workflow_name}),
-             {"error", "The benchmark left no result for this head"}});
+    const Target target = forge_.target(number_);
+    deliver(target, judged({.findings = {{Cause::kNoResult}}}, target),
+            no_result_body(run_.head_sha, {run_.url, run_.workflow_name}), false);
   }
 
  private:
+  [[nodiscard]] Analysis judged(Evidence evidence, const Target& target) const {
+    return judge(std::move(evidence), {.lets_noise_through = options_.noise_passes,
+                                       .is_accepted = !target.acceptance.empty()});
+  }
+
+  /// A matrix job that died left nothing. A verdict can explain a failed run too, and so can other
+  /// settings than the policy's.
+  [[nodiscard]] bool has_failed_unexplained(const Dossier& dossier) const {
+    return options_.sets_status && !run_.succeeded &&
+           std::ranges::count(dossier.findings, Cause::kSettingsDiffered, &Finding::cause) == 0 &&
+           judge(dossier.whole()).verdict <= Verdict::kPass;
+  }
+
   /// Trouble with the comment must not stop the status, so it is only thrown after that.
   template <typename Work>
   void with_comment(Work work) {
@@ -87,34 +88,34 @@ class Publication {
                                         const Standing& before) const {
     PostedStatus posted = shared_status(own, run_, before);
     forge_.set_status(target, posted);
-    if (posted.status.state != "success") return posted.status;
+    if (!posted.status.is_success()) return posted.status;
     // Another workflow's publisher may have objected between our reading and our writing.
     if (const Standing after = standing(target); after.objection)
       forge_.set_status(target, posted = shared_status(own, run_, after));
     return posted.status;
   }
 
-  void deliver(Message message) {
-    const Marker marker{run_.number, run_.attempt, run_.head_sha, run_.workflow,
-                        message.status.state};
+  /// With `is_news`, it is worth a new comment, and not only the update of an old one.
+  void deliver(const Target& target, const Analysis& analysis, const std::string& body,
+               bool is_news) {
+    CommitStatus status = status_of(analysis, target.acceptance);
+    const Marker marker{run_.number, run_.attempt, run_.head_sha, run_.workflow, status.state};
     if (has_comment() && thread_->marker().value_or(Marker{}).is_newer_than(marker))
       throw Skip(kOvertaken);
-    const Target target = forge_.target(number_);
     const Standing before = options_.sets_status ? standing(target) : Standing{};
     if (before.is_overtaken) throw Skip("the status already holds a newer run");
-    if (!target.acceptance.empty()) message.status = {"success", target.acceptance};
-    const bool comments = thread_ && (message.is_news || has_comment());
+    const bool comments = thread_ && (is_news || has_comment());
     if (options_.dry_run) {
-      write_result({}, comments ? marker.first_line() + message.body : "");
+      write_result({}, comments ? marker.first_line() + body : "");
     } else {
       if (const std::string summary = environment_value("GITHUB_STEP_SUMMARY"); !summary.empty())
-        append_file(summary, message.body + marker.last_line());
+        append_file(summary, body + marker.last_line());
       with_comment([&] {
-        if (comments && !thread_->write(marker, message.body)) throw Skip(kOvertaken);
+        if (comments && !thread_->write(marker, body)) throw Skip(kOvertaken);
       });
-      if (options_.sets_status) message.status = set_status(target, message.status, before);
+      if (options_.sets_status) status = set_status(target, status, before);
     }
-    tell(comments && comment_failure_.empty(), message.status);
+    tell(comments && comment_failure_.empty(), status);
     if (!comment_failure_.empty()) throw RunError("{}", comment_failure_);
   }
 

@@ -29,8 +29,9 @@ void publish_from_repository(const cli::Arguments& arguments) {
   const std::string head = commits.resolve("--head", arguments.required("head"));
   std::vector<Run> runs = read_runs(arguments.operands());
   const Revisions revisions = verify(runs, head, commits);
+  const Dossier dossier = compile_dossier(std::move(runs), revisions, policy);
   write_result(arguments.has("dry-run") ? "" : arguments.text("output"),
-               comment_body(judge(std::move(runs), policy), revisions, {}));
+               comment_body(dossier, judge(dossier.whole()), revisions, {}));
 }
 
 std::unique_ptr<Forge> forge_of(const cli::Arguments& arguments, const std::string& name) {

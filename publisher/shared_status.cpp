@@ -17,8 +17,7 @@ Standing read_standing(Forge& forge, const Target& target, const std::vector<Mar
   const auto statuses = forge.statuses(target);
   if (!statuses) {
     for (const auto& comment : comments) {
-      if (comment.head == target.head_sha &&
-          (comment.state == "failure" || comment.state == "error"))
+      if (comment.head == target.head_sha && from_name<Status>(comment.state) > Status::kSuccess)
         standing.objection = PostedStatus{{comment.state, "See its comment"}};
     }
     return standing;
@@ -27,7 +26,7 @@ Standing read_standing(Forge& forge, const Target& target, const std::vector<Mar
   for (const auto& posted : *statuses) {
     if (posted.status.description.starts_with(kAccepted)) break;
     const auto mark = posted.url.rfind(kPassed);
-    const bool passed = mark != std::string::npos || posted.status.state == "success";
+    const bool passed = mark != std::string::npos || posted.status.is_success();
     const std::uint64_t run =
         mark == std::string::npos
             ? linked_run(posted.url)
@@ -45,7 +44,7 @@ Standing read_standing(Forge& forge, const Target& target, const std::vector<Mar
 
 PostedStatus shared_status(const CommitStatus& own, const BenchmarkRun& run,
                            const Standing& standing) {
-  if (own.state != "success" || !standing.objection) return {own, run.url};
+  if (!own.is_success() || !standing.objection) return {own, run.url};
   const auto& [theirs, url] = *standing.objection;
   return {
       {theirs.state, one_line("Another workflow: " + theirs.description, kLongestDescription - 1)},

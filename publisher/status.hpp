@@ -1,7 +1,7 @@
 #pragma once
 
-#include "publisher/judgement.hpp"
-#include "publisher/verify.hpp"
+#include "common/report/headline.hpp"
+#include "common/support/inert.hpp"
 
 namespace benchpair {
 
@@ -9,14 +9,20 @@ namespace benchpair {
 inline constexpr std::size_t kLongestDescription = 140;
 
 struct CommitStatus {
-  /// "success", "failure" or "error".
+  /// As the forge spells it.
   std::string state;
   /// Our own words alone.
   std::string description;
+
+  [[nodiscard]] bool is_success() const { return state == name_of(Status::kSuccess); }
 };
 
-/// With `noise_passes`, a result that is inconclusive from noise alone is a success.
-[[nodiscard]] CommitStatus status_of(const Analysis& whole, const Revisions& revisions,
-                                     bool noise_passes);
+/// The judge's, with the words of the `acceptance` if that is what it rests on.
+[[nodiscard]] inline CommitStatus status_of(const Analysis& analysis,
+                                            const std::string& acceptance) {
+  return {std::string(name_of(analysis.status)),
+          analysis.is_accepted ? acceptance
+                               : one_line(report::status_words(analysis), kLongestDescription - 1)};
+}
 
 }  // namespace benchpair

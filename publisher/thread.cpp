@@ -23,7 +23,6 @@ std::optional<Marker> marker_of(std::string_view body) {
   Marker marker;
   read_fields(lines.front(), marker);
   read_fields(lines.back(), marker);
-  if (marker.state.empty() && contains(body, "\n## ❌ ")) marker.state = "failure";
   return marker;
 }
 
@@ -50,9 +49,8 @@ void Thread::find_ours() {
   others_.clear();
   api_.list(routes_.list, "", [&](const json::Node& comment) {
     const std::string body = comment["body"].text_or_empty();
-    auto marker = marker_of(body);
+    const auto marker = marker_of(body);
     if (!marker || comment[routes_.author][routes_.name].text_or_empty() != author_) return;
-    if (marker->workflow.empty()) marker->workflow = forge_.workflow_of(linked_run(body));
     if (!marker->workflow.empty() && marker->workflow != forge_.run().workflow) {
       others_.push_back(*marker);
     } else if (!marker_ || comment["id"].whole() < id_) {

@@ -5,7 +5,7 @@
 namespace benchpair {
 
 /// The state that a comment keeps: its first line has the run, and its last the workflow and what
-/// that found. An earlier release wrote no such last line.
+/// that found.
 struct Marker {
   std::uint64_t run = 0;
   std::uint64_t attempt = 0;

@@ -1,6 +1,6 @@
 benchpair_layer(process process USES git LIBRARIES Threads::Threads)
 benchpair_layer(checkout checkout USES process suite)
-benchpair_layer(sampling sampling USES analysis files)
+benchpair_layer(sampling sampling USES analysis report files)
 benchpair_layer(measures measures USES checkout sampling formats)
 benchpair_layer(frameworks frameworks USES measures)
 benchpair_layer(services services USES measures)

@@ -58,19 +58,20 @@ class Bisection {
           "No slowdown between the two ends was confirmed, so there is nothing to search for.\n");
       return ends.verdict > Verdict::kPass ? kExitInconclusive : kExitPass;
     }
-    const Finding finding = search_commits(
+    const Suspects suspects = search_commits(
         last, [this](std::size_t base, std::size_t head) { return step(base, head); });
-    if (finding.is_confirmed && finding.bad == finding.good + 1) {
+    if (suspects.is_confirmed && suspects.bad == suspects.good + 1) {
       write_result({}, fmt::format("\nThe culprit is {}\n  confirmed against its parent: {}\n",
-                                   describe(finding.bad, commits_.back().size()), last_change_));
+                                   describe(suspects.bad, commits_.back().size()), last_change_));
       return kExitRegression;
     }
     std::string text = fmt::format(
         "\nThe slowdown {}. It lies in the range {}..{}:\n",
-        finding.is_confirmed ? "cannot be narrowed further, because commits do not build or run"
-                             : "is spread out or unclear",
-        commits_[finding.good], commits_[finding.bad]);
-    for (std::size_t i = finding.good + 1; i <= finding.bad; ++i) text += "  " + describe(i) + '\n';
+        suspects.is_confirmed ? "cannot be narrowed further, because commits do not build or run"
+                              : "is spread out or unclear",
+        commits_[suspects.good], commits_[suspects.bad]);
+    for (std::size_t i = suspects.good + 1; i <= suspects.bad; ++i)
+      text += "  " + describe(i) + '\n';
     write_result({}, text);
     return kExitInconclusive;
   }
@@ -112,7 +113,7 @@ class Bisection {
     std::optional<ScenarioSpec> target;
     for (std::size_t i = 0; i < ends.scenarios.size(); ++i) {
       for (const auto& endpoint : ends.scenarios[i].endpoints) {
-        if (endpoint.kind != Kind::kRatio || endpoint.verdict < Verdict::kInconclusive ||
+        if (endpoint.kind != Kind::kRatio || endpoint.verdict() < Verdict::kInconclusive ||
             !endpoint.interval)
           continue;
         const double change = worsening(endpoint, endpoint.estimate.value_or(1));
@@ -150,7 +151,7 @@ class Bisection {
         break;
       last_change_ = report::change(*endpoint);
       found = {worsening(*endpoint, *endpoint->estimate) / whole_change_,
-               endpoint->verdict != Verdict::kInconclusive};
+               endpoint->verdict() != Verdict::kInconclusive};
       if (found->is_clear) break;
     }
     write_result({}, fmt::format("step {:.12} against {:.12}: {}\n", commits_[head], commits_[base],

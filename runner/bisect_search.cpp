@@ -13,11 +13,11 @@ class Search {
       : measure_(measure), shares_{{0, 0}, {last, 1}} {}
 
   /// The two neighbouring usable commits between which the slowdown passes `level`.
-  Finding crossing(double level) {
+  Suspects crossing(double level) {
     while (true) {
       auto bad = shares_.begin();
       while (bad->second <= level) ++bad;
-      const Finding bracket{std::prev(bad)->first, bad->first};
+      const Suspects bracket{std::prev(bad)->first, bad->first};
       std::vector<std::size_t> untried;
       for (std::size_t commit = bracket.good + 1; commit < bracket.bad; ++commit) {
         if (!broken_.contains(commit)) untried.push_back(commit);
@@ -40,12 +40,12 @@ class Search {
 
 }  // namespace
 
-Finding search_commits(std::size_t last, const MeasureStep& measure) {
+Suspects search_commits(std::size_t last, const MeasureStep& measure) {
   Search search(last, measure);
-  Finding finding = search.crossing(0.5);
-  const auto step = measure(finding.good, finding.bad);
-  finding.is_confirmed = step && step->is_clear && step->share > 0.5;
-  if (finding.is_confirmed) return finding;
+  Suspects suspects = search.crossing(0.5);
+  const auto step = measure(suspects.good, suspects.bad);
+  suspects.is_confirmed = step && step->is_clear && step->share > 0.5;
+  if (suspects.is_confirmed) return suspects;
   return {search.crossing(0.15).good, search.crossing(0.85).bad};
 }
 

@@ -16,7 +16,7 @@ struct Step {
 using MeasureStep = std::function<std::optional<Step>(std::size_t base, std::size_t head)>;
 
 /// The slowdown came after commit `good`, and no later than commit `bad`.
-struct Finding {
+struct Suspects {
   std::size_t good = 0;
   std::size_t bad = 0;
   /// One measured step from `good` to `bad` holds most of it.
@@ -24,6 +24,6 @@ struct Finding {
 };
 
 /// Searches the commits between 0, which is good, and `last`, which is bad.
-[[nodiscard]] Finding search_commits(std::size_t last, const MeasureStep& measure);
+[[nodiscard]] Suspects search_commits(std::size_t last, const MeasureStep& measure);
 
 }  // namespace benchpair

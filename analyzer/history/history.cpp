@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "common/analysis/analyze.hpp"
-#include "common/analysis/series.hpp"
+#include "common/artifact/gates.hpp"
 #include "common/formats/open.hpp"
+#include "common/protocols/series.hpp"
 
 namespace benchpair::history {
 namespace {
@@ -30,20 +31,20 @@ using Gathered = std::map<std::pair<std::string, std::string>, std::pair<Trend, 
 
 /// Follows the metrics that the gates select, under any protocol.
 void gather(const Scenario& scenario, const ScenarioResult& result, Step step, Gathered& gathered) {
-  if (result.verdict == Verdict::kFailure) return;
+  if (result.verdict() == Verdict::kFailure) return;
   for (const auto& endpoint : result.endpoints) {
     if (!endpoint.stands_for || !endpoint.estimate || !endpoint.interval ||
         endpoint.interval->low <= 0)
       continue;
     const Metric& metric = scenario.metrics[*endpoint.stands_for];
-    const Gate* gate = gate_for(scenario.decision, metric);
+    const Gate* gate = gate_for(scenario, metric);
     if (gate == nullptr && !(scenario.corpus && endpoint.metric == 0)) continue;
-    step.verdict = endpoint.verdict;
-    step.threshold = threshold_of(scenario.decision, gate);
+    step.verdict = endpoint.verdict();
+    step.threshold = threshold_of(scenario, gate, metric);
     step.change = {std::log(*endpoint.estimate),
                    std::log(endpoint.interval->high / endpoint.interval->low) / 2};
     auto& [trend, steps] = gathered[{scenario.name, metric.name}];
-    trend = {scenario.name, metric.name, endpoint.unit, endpoint.better};
+    trend = {scenario.name, metric.name, endpoint.unit, endpoint.measures, endpoint.better};
     steps.push_back(step);
   }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/analysis/result.hpp"
+#include "common/judge/result.hpp"
 
 namespace benchpair::history {
 
@@ -44,6 +44,7 @@ struct Trend {
   std::string scenario;
   std::string metric;
   std::string unit;
+  MetricKind measures = MetricKind::kCount;
   Direction better = Direction::kLower;
   /// Between two chains is a gap, over which nothing is known.
   std::vector<Chain> chains;

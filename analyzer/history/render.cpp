@@ -20,8 +20,10 @@ stats::Interval bounds_of(const Change& change) {
 }
 
 std::string phrase(const Trend& trend, const Change& change) {
-  return report::change(
-      {.unit = trend.unit, .estimate = std::exp(change.log_ratio), .interval = bounds_of(change)});
+  return report::change({{.unit = trend.unit,
+                          .measures = trend.measures,
+                          .estimate = std::exp(change.log_ratio),
+                          .interval = bounds_of(change)}});
 }
 
 std::string name_of(const Step& step) {

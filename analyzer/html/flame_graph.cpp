@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/analysis/explanation.hpp"
+#include "common/evidence/explanation.hpp"
 #include "common/report/figures.hpp"
 #include "common/report/growth.hpp"
 #include "common/support/inert.hpp"

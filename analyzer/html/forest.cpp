@@ -24,7 +24,7 @@ std::vector<Row> rows_to_plot(const Analysis& analysis) {
   std::vector<Row> rows;
   for (auto& listed : report::rows_of(analysis)) {
     const Endpoint& endpoint = *listed.endpoint;
-    const bool only_reports = listed.scenario->verdict == Verdict::kReportOnly;
+    const bool only_reports = listed.scenario->verdict() == Verdict::kReportOnly;
     if (!endpoint.estimate || (listed.rank > report::Rank::kPass && !only_reports)) continue;
     // A slope becomes the extra cost of each doubling, and a growth its excess over linear.
     const auto place = [&](double value) {

@@ -57,13 +57,13 @@ std::string section(const Scenario& scenario, const ScenarioResult& result) {
                         report::outcome(row));
   }
   for (const auto& note : report::remarks(result))
-    (note.shown == Shown::kAlways ? notes : method).push_back(report::plain(note));
+    (note.shown == report::Shown::kAlways ? notes : method).push_back(report::plain(note));
   return fmt::format(
       "<h2>{}</h2>\n<p>{}</p>\n{}{}<details><summary>Every metric, and how it was "
       "measured</summary><div class=\"wide\"><table>\n<tr><th>Metric</th><th>Base: median / p95, "
       "mean ± SD</th><th>Head</th><th>Change</th><th>Result</th></tr>\n{}</table></div>\n{}"
       "</details>\n",
-      markup_text(report::title(result)), badge(result.verdict), list(notes),
+      markup_text(report::title(result)), badge(result.verdict()), list(notes),
       explanations(scenario, result) + scenario_plots(scenario, result), rows, list(method));
 }
 
@@ -92,22 +92,23 @@ std::string provenance_table(const Run& run) {
 
 }  // namespace
 
-std::string report_page(const Findings& findings) {
-  const Analysis& analysis = findings.analysis;
-  Strings warnings = analysis.failures;
+std::string report_page(const AnalyzedRuns& analyzed) {
+  const Analysis& analysis = analyzed.analysis;
+  Strings warnings = report::failures(analysis.findings);
   Strings conditions;
-  for (const auto& warning : analysis.warnings)
-    (warning.shown == Shown::kAlways ? warnings : conditions).push_back(report::plain(warning));
+  for (const auto& warning : report::warnings(analysis))
+    (warning.shown == report::Shown::kAlways ? warnings : conditions)
+        .push_back(report::plain(warning));
   std::string body = fmt::format("<h1>{}</h1>\n{}{}", report::headline(analysis, as_code),
                                  list(warnings), forest(analysis));
-  const auto scenarios = findings.scenarios();
+  const auto scenarios = analyzed.scenarios();
   std::vector<std::size_t> order(scenarios.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater{},
-                           [&](std::size_t i) { return analysis.scenarios[i].verdict; });
+                           [&](std::size_t i) { return analysis.scenarios[i].verdict(); });
   for (const std::size_t i : order) body += section(*scenarios[i], analysis.scenarios[i]);
   body += "<h2>Provenance</h2>\n";
-  for (const auto& run : findings.runs) body += provenance_table(run);
+  for (const auto& run : analyzed.runs) body += provenance_table(run);
   body += list(conditions);
   return page(fmt::format("Benchmark verdict: {}", name_of(analysis.verdict)), body);
 }

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "analyzer/html/plot.hpp"
-#include "common/analysis/benchmark.hpp"
-#include "common/analysis/blocks.hpp"
+#include "common/protocols/blocks.hpp"
+#include "common/protocols/part.hpp"
 #include "common/report/figures.hpp"
 #include "common/report/phrases.hpp"
 #include "common/support/inert.hpp"
@@ -120,7 +120,7 @@ std::string scenario_plots(const Scenario& scenario, const ScenarioResult& resul
     if (endpoint.kind != Kind::kRatio) continue;
     if (endpoint.gated) leading.push_back(&endpoint);
     const bool matters = scenario.decision.gates.empty() ||
-                         gate_for(scenario.decision, scenario.metrics[endpoint.metric]) != nullptr;
+                         gate_for(scenario, scenario.metrics[endpoint.metric]) != nullptr;
     if (endpoint.size && matters) grids[endpoint.group].push_back(&endpoint);
   }
   if (leading.empty() && !result.endpoints.empty()) leading.push_back(&result.endpoints.front());
@@ -129,9 +129,8 @@ std::string scenario_plots(const Scenario& scenario, const ScenarioResult& resul
 
   std::string plots;
   for (const Endpoint* endpoint : leading) {
-    const std::vector<Benchmark> benchmarks = benchmarks_of(scenario, endpoint->layouts > 1);
-    const Series series = measured_pairs(benchmarks[scenario.metrics[endpoint->metric].benchmark],
-                                         endpoint->lockstep);
+    const std::vector<Part> parts = parts_of(scenario, endpoint->layouts > 1);
+    const Series series = measured_pairs(parts[endpoint->part], endpoint->lockstep);
     plots += distributions(observations(scenario, series, endpoint->metric), *endpoint) +
              ratios_in_order(scenario, series, *endpoint);
   }

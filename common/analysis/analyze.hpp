@@ -1,17 +1,17 @@
 #pragma once
 
-#include "common/analysis/effort.hpp"
-#include "common/analysis/result.hpp"
+#include "common/judge/judge.hpp"
 
 namespace benchpair {
 
-/// Computes every statistic and verdict from the raw observations and recorded decisions.
-[[nodiscard]] Analysis analyze(const Artifact& artifact, double effort = kFullEffort);
+/// Every estimate and finding, from the raw observations and the recorded decisions.
+[[nodiscard]] Evidence examine(const Artifact& artifact, double effort = kFullEffort);
 
-/// Adds the analysis of another artifact, called `source`, to a report of several.
-void append(Analysis& whole, Analysis part, const std::string& source);
+/// Adds the evidence of another artifact, called `source`, to that of several.
+void append(Evidence& whole, Evidence more, const std::string& source);
 
-/// Why the pair shows that the two sides computed different results; empty if it does not.
-[[nodiscard]] std::string checksum_mismatch(const Scenario& scenario, const Pair& pair);
+[[nodiscard]] inline Analysis analyze(const Artifact& artifact, const Leniency& leniency = {}) {
+  return judge(examine(artifact), leniency);
+}
 
 }  // namespace benchpair

@@ -9,14 +9,6 @@
 namespace benchpair {
 namespace {
 
-/// "bench-arm-shard-2" is of the job "bench-arm-shard". Other names all share one job.
-std::string job_of(const std::string& name) {
-  constexpr std::string_view kMark = "shard-";
-  const auto mark = name.rfind(kMark);
-  if (mark == std::string::npos || contains(name, "/")) return "";
-  return name.substr(0, mark + kMark.size() - 1);
-}
-
 void require_fit(const Run& first, const Run& run) {
   const auto revisions = [](const Provenance& from) {
     return std::tie(from.base.tree, from.head.tree, from.base_sha, from.head_sha, from.merge_sha);
@@ -80,20 +72,28 @@ Run join(const std::string& job, std::vector<Run>& shards) {
 
 }  // namespace
 
+// "bench-arm-shard-2" is of the job "bench-arm-shard". Other names all share one job.
+std::string job_of_shard(const std::string& name) {
+  constexpr std::string_view kMark = "shard-";
+  const auto mark = name.rfind(kMark);
+  if (mark == std::string::npos || contains(name, "/")) return "";
+  return name.substr(0, mark + kMark.size() - 1);
+}
+
 std::vector<Run> join_shards(std::vector<Run> runs) {
   std::vector<Run> joined;
   std::map<std::string, std::vector<Run>> jobs;
   for (auto& run : runs)
-    (run.artifact.shard ? jobs[job_of(run.name)] : joined).push_back(std::move(run));
+    (run.artifact.shard ? jobs[job_of_shard(run.name)] : joined).push_back(std::move(run));
   for (auto& [job, shards] : jobs) joined.push_back(join(job, shards));
   return joined;
 }
 
-Analysis analyze(const Run& run, double effort) {
-  Analysis analysis = analyze(run.artifact, effort);
+Evidence examine(const Run& run, double effort) {
+  Evidence evidence = examine(run.artifact, effort);
   for (const int index : run.missing_shards)
-    analysis.lack({fmt::format("shard {} is missing, so the suite cannot pass", index)});
-  return analysis;
+    evidence.findings.push_back(counted(Cause::kShardMissing, static_cast<std::size_t>(index)));
+  return evidence;
 }
 
 }  // namespace benchpair

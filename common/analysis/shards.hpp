@@ -1,7 +1,6 @@
 #pragma once
 
-#include "common/analysis/effort.hpp"
-#include "common/analysis/result.hpp"
+#include "common/judge/result.hpp"
 
 namespace benchpair {
 
@@ -18,7 +17,10 @@ struct Run {
 /// together.
 [[nodiscard]] std::vector<Run> join_shards(std::vector<Run> runs);
 
-/// As `analyze` of its artifact, but a run that lacks a shard never passes.
-[[nodiscard]] Analysis analyze(const Run& run, double effort = kFullEffort);
+/// The job that an artifact of that name is a shard of; empty for other names.
+[[nodiscard]] std::string job_of_shard(const std::string& name);
+
+/// That of its artifact, and a finding for each missing shard.
+[[nodiscard]] Evidence examine(const Run& run, double effort = kFullEffort);
 
 }  // namespace benchpair

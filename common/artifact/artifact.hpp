@@ -5,80 +5,16 @@
 #include <deque>
 #include <map>
 
+#include "common/artifact/benchmark.hpp"
 #include "common/artifact/measure.hpp"
+#include "common/artifact/metric.hpp"
 #include "common/artifact/profile.hpp"
 #include "common/artifact/provenance.hpp"
 #include "common/support/text.hpp"
 
 namespace benchpair {
 
-inline constexpr int kSchemaVersion = 3;
-
-enum class Side { kBase, kHead };
-template <>
-struct Names<Side> {
-  static constexpr std::array kValues{"base", "head"};
-};
-inline constexpr std::array kSides{Side::kBase, Side::kHead};
-
-[[nodiscard]] constexpr Side other(Side side) {
-  return side == Side::kBase ? Side::kHead : Side::kBase;
-}
-
-template <typename T>
-struct PerSide {
-  T base = T();
-  T head = T();
-
-  T& operator[](Side side) { return side == Side::kBase ? base : head; }
-  const T& operator[](Side side) const { return side == Side::kBase ? base : head; }
-};
-
-/// One column of a scenario's samples.
-struct Metric {
-  /// Unique in its scenario, and the name of its endpoint: "wall", "parse:2000".
-  std::string name;
-  /// What a gate selects it by: "wall", "time".
-  std::string quantity;
-  std::string unit;
-  Direction better = Direction::kLower;
-  /// Metrics of one group are one workload at several sizes.
-  std::string group;
-  std::optional<double> size;
-  /// The calls that each reading is the mean of.
-  std::optional<std::uint64_t> repetitions;
-  /// Index into the scenario's benchmarks.
-  std::size_t benchmark = 0;
-  /// False for a counter that could be either. A gate on it must say, so artifacts need not.
-  bool knows_direction = true;
-  /// How many CPUs it was measured on, if not on the scenario's.
-  std::optional<std::size_t> cpus;
-  /// In saved results without samples: each side's standard error, over its reading.
-  std::optional<PerSide<double>> relative_errors;
-};
-
-/// Whether it is a time or a rate, which the speed of the code decides.
-[[nodiscard]] inline bool is_speed(const Metric& metric) {
-  return metric.quantity == "time" || metric.unit == "ms" || metric.unit.ends_with("/s") ||
-         metric.unit.ends_with("/sec");
-}
-
-// Which gate decides on a metric.
-
-[[nodiscard]] bool selects(const Gate& gate, const Metric& metric);
-/// By its name before its quantity. None if its benchmark is only reported.
-[[nodiscard]] const Gate* gate_for(const Decision& decision, const Metric& metric);
-/// That of its benchmark, unless the gate is exact; or else the gate's, or else the decision's.
-[[nodiscard]] double threshold_of(const Decision& decision, const Gate* gate,
-                                  const Metric& metric = {});
-/// Whether there are gates, and none needs statistics.
-[[nodiscard]] bool is_all_exact(const Decision& decision);
-
-/// A framework names a metric "benchmark quantity", or for its benchmark alone.
-[[nodiscard]] std::string benchmark_name(const Metric& metric);
-[[nodiscard]] bool matches(const BenchmarkRule& rule, const std::string& benchmark);
-/// A rule that changes nothing, if none matches.
-[[nodiscard]] BenchmarkRule rule_for(const Decision& decision, const std::string& benchmark);
+inline constexpr int kSchemaVersion = 4;
 
 /// What one process read for one metric: nothing, a value, or repeats whose median counts.
 using Readings = std::vector<double>;
@@ -98,24 +34,33 @@ struct Span {
 
 /// One side of a pair.
 struct Sample {
-  /// In the order of the scenario's metrics, from `first_metric` on; it may end early.
+  /// As the program gave them, in the order of the scenario's metrics from `first_metric` on. It
+  /// may end early.
   std::vector<Readings> values;
   /// Of the result, which must be the same on both sides.
   std::string checksum;
   /// A worker's timings of its control workload, in ms.
   Readings control_before;
   Readings control_after;
-  /// Under the first rule, the summed length of this side's turns.
-  std::optional<double> turns_ms;
+  /// In lockstep, what makes each of the `values` a real one. Where there is none, it is 1.
+  std::vector<Readings> factors;
   /// In lockstep, a descendant left the process group.
   bool escaped = false;
   /// In lockstep and in the pilot. They come in the same order in every pair.
   std::vector<Span> spans;
   std::size_t first_metric = 0;
-  /// In a benchmark's first pair: how many of the side's threads could run at once, on average.
+  /// In a part's first pair: how many of the side's threads could run at once, on average.
   std::optional<double> threads;
   /// On several CPUs: its CPU time over its wall time.
   std::optional<double> cpus_used;
+
+  /// The readings at that place of `values`, converted.
+  [[nodiscard]] Readings real(std::size_t place) const {
+    Readings readings = values.at(place);
+    for (std::size_t i = 0; place < factors.size() && i < factors[place].size(); ++i)
+      readings.at(i) *= factors[place][i];
+    return readings;
+  }
 };
 
 /// Only `kMeasure` pairs enter an estimate.
@@ -143,8 +88,8 @@ struct Pair {
   Rejection rejected = Rejection::kNone;
   /// A side is absent when it failed, or when the scenario is new in the head.
   PerSide<std::optional<Sample>> samples;
-  /// Index into the scenario's benchmarks.
-  std::size_t benchmark = 0;
+  /// Index into the scenario's parts.
+  std::size_t part = 0;
   /// Zero for the plain build, or else a place in the scenario's shifts, counted from 1.
   std::size_t layout = 0;
 
@@ -184,16 +129,13 @@ struct Scenario {
   /// Caveats that a reader can act on; and remarks on how it was measured, for the details.
   Strings notes;
   Strings method;
-  /// A framework's benchmarks that were not compared, by reason: added, removed, skipped by the
-  /// framework, or excluded by the decision.
-  std::map<std::string, Strings> unmatched;
   std::optional<CorpusCheck> corpus;
   std::vector<Metric> metrics;
   /// In the order in which they ran. Adding one leaves the others where they are.
   std::deque<Pair> pairs;
-  /// The names of those that have pairs of their own, and stop on their own. Without any, the whole
-  /// scenario is one.
-  Strings benchmarks;
+  /// A part has pairs of its own, and stops on its own: mostly one benchmark. Without any names,
+  /// the whole scenario is one part.
+  Strings parts;
   /// What checking, listing and calibrating took from the budget.
   double setup_seconds = 0;
   /// Its suite says that its verdict gives no exit code.
@@ -202,12 +144,17 @@ struct Scenario {
   double cpu_tick_ms = 0;
   Layouts layouts;
   std::vector<Profile> profiles;
+  Benchmarks benchmarks;
+  BenchmarkText text = BenchmarkText::kSame;
+  /// The first of the benchmark files that differ between the revisions.
+  Strings edited_files;
+  /// The suite keys that shaped the samples and that a policy owns, with their values.
+  std::map<std::string, std::string> settings;
 };
 
-/// Whether its benchmarks may have pairs of their own. Other protocols take all in every pair.
-[[nodiscard]] inline bool stops_by_benchmark(const Scenario& scenario) {
-  return scenario.decision.protocol() == Protocol::kSequential &&
-         scenario.decision.rule != kFirstRule && !scenario.added;
+/// Whether it may have several parts. Other protocols take everything in every pair.
+[[nodiscard]] inline bool stops_by_part(const Scenario& scenario) {
+  return scenario.decision.protocol() == Protocol::kSequential && !scenario.added;
 }
 
 /// One of `count` runs that split a suite, numbered from 1.

@@ -120,11 +120,15 @@ struct SequentialRules {
   int max_pairs = 5000;
   /// The first regression ends the scenario.
   bool fail_fast = false;
+  /// However many calls each holds. Of a dozen processes, one at least is nearly sure to show a
+  /// slowness that hits three in ten.
+  int processes_before_pass = 12;
 
   static void for_each(auto& rules, auto visit) {
     visit("budgetSeconds", rules.budget_seconds);
     visit("family", rules.family);
     visit("pairsBeforePass", rules.pairs_before_pass);
+    visit("processesBeforePass", rules.processes_before_pass);
     visit("maxPairs", rules.max_pairs);
     visit("failFast", rules.fail_fast);
   }
@@ -166,11 +170,6 @@ struct ScalingLimits {
   std::optional<double> growth_precision = 0.10;
 };
 
-/// The editions of the rules for checking lockstep and for stopping. Artifacts of format 2 were
-/// sampled under the first, and keep it.
-inline constexpr int kFirstRule = 1;
-inline constexpr int kCurrentRule = 2;
-
 /// For `Decision::layouts`: the plain build, and then `kLayoutsToConfirm` after a regression.
 inline constexpr std::size_t kAutoLayouts = 0;
 /// One for each step of 16 bytes in the 64 over which the speed of code repeats.
@@ -189,7 +188,6 @@ struct Decision {
   double confidence = 0.95;
   int resamples = 100'000;
   ScalingLimits scaling;
-  int rule = kCurrentRule;
   /// Over how many code layouts the sides are compared; 1 is the plain build alone.
   std::size_t layouts = 1;
   /// The first that matches counts.

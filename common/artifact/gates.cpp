@@ -1,22 +1,29 @@
-#include <fnmatch.h>
+#include "common/artifact/gates.hpp"
 
+#include <fnmatch.h>
 #include <algorithm>
 
-#include "common/artifact/artifact.hpp"
-
 namespace benchpair {
+namespace {
 
-bool selects(const Gate& gate, const Metric& metric) {
-  return gate.metric == metric.name || gate.metric == metric.quantity ||
-         (gate.metric == kTimesAndSizes &&
-          (metric.quantity == "time" || metric.quantity == "bytes"));
+BenchmarkRule rule_of(const Scenario& scenario, const Metric& metric) {
+  return metric.benchmark
+             ? rule_for(scenario.decision, scenario.benchmarks.at(*metric.benchmark).name)
+             : BenchmarkRule{};
 }
 
-const Gate* gate_for(const Decision& decision, const Metric& metric) {
-  if (!decision.benchmarks.empty() &&
-      rule_for(decision, benchmark_name(metric)).treatment != Treatment::kGate)
-    return nullptr;
-  const auto& gates = decision.gates;
+}  // namespace
+
+bool selects(const Gate& gate, const Metric& metric) {
+  const bool is_time = metric.quantity == "time" || metric.stands_for_time;
+  return gate.metric == metric.name || gate.metric == metric.quantity ||
+         (gate.metric == "time" && is_time) ||
+         (gate.metric == kTimesAndSizes && (is_time || metric.quantity == "bytes"));
+}
+
+const Gate* gate_for(const Scenario& scenario, const Metric& metric) {
+  if (rule_of(scenario, metric).treatment != Treatment::kGate) return nullptr;
+  const auto& gates = scenario.decision.gates;
   auto found = std::ranges::find(gates, metric.name, &Gate::metric);
   if (found == gates.end()) found = std::ranges::find(gates, metric.quantity, &Gate::metric);
   if (found == gates.end())
@@ -24,22 +31,15 @@ const Gate* gate_for(const Decision& decision, const Metric& metric) {
   return found != gates.end() ? &*found : nullptr;
 }
 
-double threshold_of(const Decision& decision, const Gate* gate, const Metric& metric) {
-  const double usual =
-      gate != nullptr ? gate->threshold.value_or(decision.threshold) : decision.threshold;
-  if (decision.benchmarks.empty() || (gate != nullptr && gate->exact)) return usual;
-  return rule_for(decision, benchmark_name(metric)).threshold.value_or(usual);
+double threshold_of(const Scenario& scenario, const Gate* gate, const Metric& metric) {
+  const double usual = scenario.decision.threshold;
+  const double of_gate = gate != nullptr ? gate->threshold.value_or(usual) : usual;
+  if (gate != nullptr && gate->exact) return of_gate;
+  return rule_of(scenario, metric).threshold.value_or(of_gate);
 }
 
 bool is_all_exact(const Decision& decision) {
   return !decision.gates.empty() && std::ranges::all_of(decision.gates, &Gate::exact);
-}
-
-std::string benchmark_name(const Metric& metric) {
-  const bool has_quantity =
-      metric.quantity != "time" && metric.name.ends_with(' ' + metric.quantity);
-  return metric.name.substr(0,
-                            metric.name.size() - (has_quantity ? metric.quantity.size() + 1 : 0));
 }
 
 bool matches(const BenchmarkRule& rule, const std::string& benchmark) {
@@ -52,6 +52,17 @@ BenchmarkRule rule_for(const Decision& decision, const std::string& benchmark) {
   const auto found = std::ranges::find_if(
       decision.benchmarks, [&](const BenchmarkRule& rule) { return matches(rule, benchmark); });
   return found != decision.benchmarks.end() ? *found : BenchmarkRule{};
+}
+
+bool would_gate(const Decision& decision, const Benchmark& benchmark) {
+  if (rule_for(decision, benchmark.name).treatment != Treatment::kGate) return false;
+  return std::ranges::any_of(decision.gates, [&](const Gate& gate) {
+    return benchmark.quantities.empty() ||
+           std::ranges::any_of(benchmark.quantities, [&](const std::string& quantity) {
+             return selects(gate, {benchmark.name, quantity}) ||
+                    gate.metric == benchmark.name + ' ' + quantity;
+           });
+  });
 }
 
 }  // namespace benchpair

@@ -30,8 +30,8 @@ std::size_t count_cells(const Artifact& artifact) {
   std::size_t cells = 0;
   for (const auto& scenario : artifact.scenarios) {
     std::map<std::size_t, std::size_t> metrics;
-    for (const auto& metric : scenario.metrics) ++metrics[metric.benchmark];
-    for (const auto& pair : scenario.pairs) cells += metrics[pair.benchmark];
+    for (const auto& metric : scenario.metrics) ++metrics[metric.part];
+    for (const auto& pair : scenario.pairs) cells += metrics[pair.part];
   }
   return cells;
 }
@@ -46,7 +46,7 @@ void check_limits(const Artifact& artifact, std::string_view source) {
   require_distinct(artifact.scenarios, source, "scenario");
   std::size_t metrics = 0;
   for (const auto& scenario : artifact.scenarios) {
-    metrics += std::max(scenario.metrics.size(), scenario.benchmarks.size());
+    metrics += std::max(scenario.metrics.size(), scenario.parts.size());
     require_distinct(scenario.metrics, source, "metric");
   }
   check_counts(metrics, count_cells(artifact), source);

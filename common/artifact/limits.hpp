@@ -8,7 +8,7 @@ namespace benchpair {
 // What any artifact, native or imported, may ask of an analysis.
 inline constexpr std::size_t kMostScenarios = 2000;
 inline constexpr std::size_t kMostMetrics = 20'000;
-/// Pairs times metrics, summed over the benchmarks.
+/// Pairs times metrics, summed over the parts.
 inline constexpr std::size_t kMostCells = 5'000'000;
 inline constexpr double kLargestReading = 1e30;
 

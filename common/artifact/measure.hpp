@@ -96,14 +96,21 @@ struct Arrangement {
   bool has_sizes = false;
 };
 
-/// Why its sides cannot take turns; empty when they can.
-[[nodiscard]] constexpr std::string_view against_lockstep(const Arrangement& scenario) {
-  if (scenario.cpus != 1) return "it is not pinned to a single CPU";
-  if (scenario.counts_instructions) return "instructions are counted";
+/// Why the sides cannot take turns, whatever the program does.
+enum class Obstacle { kNotOneCpu, kCountsInstructions, kSweepsSizes };
+template <>
+struct Names<Obstacle> {
+  static constexpr std::array kValues{"it is not pinned to a single CPU",
+                                      "instructions are counted", "it sweeps several sizes"};
+};
+
+[[nodiscard]] constexpr std::optional<Obstacle> against_lockstep(const Arrangement& scenario) {
+  if (scenario.cpus != 1) return Obstacle::kNotOneCpu;
+  if (scenario.counts_instructions) return Obstacle::kCountsInstructions;
   // Its gates, slopes and growths would all move to CPU time, and be named for that.
-  return scenario.has_sizes && scenario.traits.timing == Timing::kCpuTime
-             ? "it sweeps several sizes"
-             : "";
+  if (scenario.has_sizes && scenario.traits.timing == Timing::kCpuTime)
+    return Obstacle::kSweepsSizes;
+  return std::nullopt;
 }
 
 [[nodiscard]] inline std::vector<std::string> measure_names() {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "common/artifact/limits.hpp"
+#include "common/artifact/migrate.hpp"
 #include "common/artifact/serialize.hpp"
 #include "schemas/schemas.hpp"
 
@@ -36,6 +37,7 @@ void assign(const Node& node, Enum& target) {
 }
 void assign(const Node& node, Gate& gate);
 void assign(const Node& node, BenchmarkRule& rule);
+void assign(const Node& node, Benchmarks& benchmarks);
 void assign(const Node& node, Decision& decision);
 void assign(const Node& node, Metric& metric);
 void assign(const Node& node, Span& span);
@@ -102,6 +104,18 @@ void assign(const Node& node, BenchmarkRule& rule) {
   read("threshold", rule.threshold);
 }
 
+void assign(const Node& node, Benchmarks& benchmarks) {
+  for (const auto& item : node.items()) {
+    const std::size_t known = benchmarks.size();
+    Benchmark& benchmark = benchmarks.named(item["name"].text());
+    if (benchmarks.size() == known) item["name"].fail("the benchmark appears twice");
+    const Fields read{item};
+    read("presence", benchmark.presence);
+    read("quantities", benchmark.quantities);
+    read("untouched", benchmark.is_untouched);
+  }
+}
+
 void assign(const Node& node, Decision& decision) {
   const Fields read{node};
   Protocol protocol{};
@@ -110,8 +124,6 @@ void assign(const Node& node, Decision& decision) {
   read("pairing", decision.pairing);
   read("gates", decision.gates);
   read("benchmarks", decision.benchmarks);
-  decision.rule = kFirstRule;
-  read("rule", decision.rule);
   if (node["layouts"].is_string()) {
     decision.layouts = kAutoLayouts;
   } else {
@@ -130,7 +142,11 @@ void assign(const Node& node, Metric& metric) {
   read("group", metric.group);
   read("size", metric.size);
   read("repetitions", metric.repetitions);
+  read("part", metric.part);
   read("benchmark", metric.benchmark);
+  read("clock", metric.clock);
+  read("direction", metric.direction);
+  read("standsForTime", metric.stands_for_time);
   read("cpus", metric.cpus);
 }
 
@@ -147,7 +163,11 @@ void assign(const Node& node, Sample& sample) {
   read("checksum", sample.checksum);
   read("controlBeforeMs", sample.control_before);
   read("controlAfterMs", sample.control_after);
-  read("turnsMs", sample.turns_ms);
+  read("factors", sample.factors);
+  for (std::size_t i = 0; i < sample.factors.size(); ++i) {
+    if (i >= sample.values.size() || sample.factors[i].size() > sample.values[i].size())
+      node["factors"].at(i).fail("more factors than readings");
+  }
   read("escaped", sample.escaped);
   read("spans", sample.spans);
   read("firstMetric", sample.first_metric);
@@ -163,7 +183,7 @@ void assign(const Node& node, Pair& pair) {
   read("trial", pair.trial);
   read("seconds", pair.seconds);
   read("rejected", pair.rejected);
-  read("benchmark", pair.benchmark);
+  read("part", pair.part);
   read("layout", pair.layout);
   read.sides(pair.samples);
 }
@@ -219,6 +239,34 @@ void assign(const Node& node, CorpusCheck& corpus) {
   Fields{node["checksums"]}.sides(corpus.checksums);
 }
 
+void check_indexes(const Node& node, const Scenario& scenario) {
+  for (std::size_t i = 0; i < scenario.profiles.size(); ++i) {
+    if (scenario.profiles[i].metric >= scenario.metrics.size())
+      node["profiles"].at(i)["metric"].fail("the scenario has no such metric");
+  }
+  const auto require_part = [&](const char* list, std::size_t index, std::size_t part) {
+    if (part > 0 && part >= scenario.parts.size())
+      node[list].at(index)["part"].fail("the scenario has no such part");
+  };
+  for (std::size_t i = 0; i < scenario.metrics.size(); ++i) {
+    require_part("metrics", i, scenario.metrics[i].part);
+    if (scenario.metrics[i].benchmark >= scenario.benchmarks.size())
+      node["metrics"].at(i)["benchmark"].fail("the scenario has no such benchmark");
+  }
+  for (std::size_t i = 0; i < scenario.pairs.size(); ++i) {
+    require_part("pairs", i, scenario.pairs[i].part);
+    if (scenario.pairs[i].layout > scenario.layouts.shifts.size())
+      node["pairs"].at(i)["layout"].fail("the scenario has no such layout");
+    for (const Side side : kSides) {
+      const auto& sample = scenario.pairs[i].samples[side];
+      if (sample && sample->first_metric + sample->values.size() > scenario.metrics.size()) {
+        node["pairs"].at(i)[name_of(side)]["values"].fail(
+            "more values than the scenario has metrics");
+      }
+    }
+  }
+}
+
 void assign(const Node& node, Scenario& scenario) {
   const Fields read{node};
   read("name", scenario.name);
@@ -232,37 +280,23 @@ void assign(const Node& node, Scenario& scenario) {
   read("failure", scenario.failure);
   read("notes", scenario.notes);
   read("method", scenario.method);
-  read("unmatched", scenario.unmatched);
   read("corpus", scenario.corpus);
   read("metrics", scenario.metrics);
   read("pairs", scenario.pairs);
-  read("benchmarks", scenario.benchmarks);
   read("setupSeconds", scenario.setup_seconds);
   read("cpuTickMs", scenario.cpu_tick_ms);
   read("layouts", scenario.layouts);
   read("profiles", scenario.profiles);
-  for (std::size_t i = 0; i < scenario.profiles.size(); ++i) {
-    if (scenario.profiles[i].metric >= scenario.metrics.size())
-      node["profiles"].at(i)["metric"].fail("the scenario has no such metric");
+  if (node.has("parts")) {
+    read("parts", scenario.parts);
+    read("benchmarks", scenario.benchmarks);
+    read("benchmarkText", scenario.text);
+    read("editedFiles", scenario.edited_files);
+    read("settings", scenario.settings);
+  } else {
+    migrate_to_format_4(node, scenario);
   }
-  const auto require_benchmark = [&](const char* list, std::size_t index, std::size_t benchmark) {
-    if (benchmark > 0 && benchmark >= scenario.benchmarks.size())
-      node[list].at(index)["benchmark"].fail("the scenario has no such benchmark");
-  };
-  for (std::size_t i = 0; i < scenario.metrics.size(); ++i)
-    require_benchmark("metrics", i, scenario.metrics[i].benchmark);
-  for (std::size_t i = 0; i < scenario.pairs.size(); ++i) {
-    require_benchmark("pairs", i, scenario.pairs[i].benchmark);
-    if (scenario.pairs[i].layout > scenario.layouts.shifts.size())
-      node["pairs"].at(i)["layout"].fail("the scenario has no such layout");
-    for (const Side side : kSides) {
-      const auto& sample = scenario.pairs[i].samples[side];
-      if (sample && sample->first_metric + sample->values.size() > scenario.metrics.size()) {
-        node["pairs"].at(i)[name_of(side)]["values"].fail(
-            "more values than the scenario has metrics");
-      }
-    }
-  }
+  check_indexes(node, scenario);
 }
 
 void assign(const Node& node, Shard& shard) {

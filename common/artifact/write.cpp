@@ -38,7 +38,6 @@ void write_decision(Writer& out, const Decision& decision) {
     out.field("treatment", name_of(rule.treatment));
     if (rule.threshold) out.field("threshold", *rule.threshold);
   });
-  out.field("rule", decision.rule);
   if (decision.layouts == kAutoLayouts) {
     out.field("layouts", "auto");
   } else {
@@ -55,23 +54,28 @@ void write_metric(Writer& out, const Metric& metric) {
   out.field_if_any("group", metric.group);
   if (metric.size) out.field("size", *metric.size);
   if (metric.repetitions) out.field("repetitions", *metric.repetitions);
-  if (metric.benchmark != 0) out.field("benchmark", metric.benchmark);
+  if (metric.part != 0) out.field("part", metric.part);
+  if (metric.benchmark) out.field("benchmark", *metric.benchmark);
+  if (metric.clock != MetricClock::kNone) out.field("clock", name_of(metric.clock));
+  if (metric.direction != Certainty::kKnown) out.field("direction", name_of(metric.direction));
+  if (metric.stands_for_time) out.field("standsForTime", true);
   if (metric.cpus) out.field("cpus", *metric.cpus);
 }
 
 void write_sample(Writer& out, const Sample& sample) {
   if (sample.first_metric != 0) out.field("firstMetric", sample.first_metric);
-  out.key("values").array(sample.values, [&](const Readings& readings) {
+  const auto write_readings = [&](const Readings& readings) {
     if (readings.size() == 1) {
       out.value(readings.front());
     } else {
       out.value(readings);
     }
-  });
+  };
+  out.key("values").array(sample.values, write_readings);
+  if (!sample.factors.empty()) out.key("factors").array(sample.factors, write_readings);
   out.field_if_any("checksum", sample.checksum);
   out.field_if_any("controlBeforeMs", sample.control_before);
   out.field_if_any("controlAfterMs", sample.control_after);
-  if (sample.turns_ms) out.field("turnsMs", *sample.turns_ms);
   if (sample.escaped) out.field("escaped", true);
   if (sample.threads) out.field("threads", *sample.threads);
   if (sample.cpus_used) out.field("cpusUsed", *sample.cpus_used);
@@ -84,7 +88,7 @@ void write_sample(Writer& out, const Sample& sample) {
 }
 
 void write_pair(Writer& out, const Pair& pair) {
-  if (pair.benchmark != 0) out.field("benchmark", pair.benchmark);
+  if (pair.part != 0) out.field("part", pair.part);
   if (pair.layout != 0) out.field("layout", pair.layout);
   if (pair.phase != Phase::kMeasure) out.field("phase", name_of(pair.phase));
   out.field("first", name_of(pair.first));
@@ -134,7 +138,7 @@ void write_scenario(Writer& out, const Scenario& scenario) {
   out.field_if_any("failure", scenario.failure);
   out.field_if_any("notes", scenario.notes);
   out.field_if_any("method", scenario.method);
-  out.field_if_any("unmatched", scenario.unmatched);
+  out.field_if_any("settings", scenario.settings);
   if (const auto& corpus = scenario.corpus) {
     out.key("corpus").object([&] {
       out.field("inputs", corpus->inputs);
@@ -144,7 +148,15 @@ void write_scenario(Writer& out, const Scenario& scenario) {
   }
   if (scenario.cpu_tick_ms > 0) out.field("cpuTickMs", scenario.cpu_tick_ms);
   out.field("setupSeconds", scenario.setup_seconds);
-  out.field_if_any("benchmarks", scenario.benchmarks);
+  out.field("parts", scenario.parts);
+  out.key("benchmarks").objects(scenario.benchmarks, [&](const Benchmark& benchmark) {
+    out.field("name", benchmark.name);
+    if (benchmark.presence != Presence::kBoth) out.field("presence", name_of(benchmark.presence));
+    out.field_if_any("quantities", benchmark.quantities);
+    if (benchmark.is_untouched) out.field("untouched", true);
+  });
+  if (scenario.text != BenchmarkText::kSame) out.field("benchmarkText", name_of(scenario.text));
+  out.field_if_any("editedFiles", scenario.edited_files);
   if (!scenario.layouts.shifts.empty()) {
     out.key("layouts").object([&] {
       out.field("shifts", scenario.layouts.shifts);

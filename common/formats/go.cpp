@@ -50,18 +50,38 @@ class GoReader {
                                          word[kPrefix.size()] < 'a' || word[kPrefix.size()] > 'z');
   }
 
+  [[nodiscard]] Quantity quantity_in(const std::string& unit) const {
+    // Go's own rate, and a time for each row or the like, are shown as they were written.
+    if (auto speed = speed_in(unit); speed && (unit.ends_with("/op") || !contains(unit, "/"))) {
+      speed->name = unit;
+      return *speed;
+    }
+    return {unit, unit == "B/op" ? "B" : unit, 1,
+            declared_.contains(unit) ? declared_.at(unit) : direction_of(unit)};
+  }
+
+  /// A benchmark's time is its ns/op. Without that, it is the first of the next best kind.
+  [[nodiscard]] std::vector<Quantity> quantities_in(const Strings& fields) const {
+    std::vector<Quantity> quantities;
+    for (std::size_t i = 2; i < fields.size(); i += 2) quantities.push_back(quantity_in(fields[i]));
+    const auto rank = [](const Quantity& one) {
+      return std::tuple(Metric{.unit = one.unit}.kind(), one.name != "ns/op",
+                        !one.name.ends_with("/op"));
+    };
+    Quantity& best = *std::ranges::min_element(quantities, {}, rank);
+    if (best.unit == "ms" && best.name.ends_with("/op")) {
+      best.name = "time";
+    } else {
+      best.stands_for_time = Metric{.unit = best.unit}.is_speed();
+    }
+    return quantities;
+  }
+
   bool read_values(const Strings& fields) {
     if (fields.size() < 3 || fields.size() % 2 == 0 || !parse_unsigned(fields[0])) return false;
-    bool has_time = std::ranges::count(fields, "ns/op") > 0;
+    const std::vector<Quantity> quantities = quantities_in(fields);
     for (std::size_t i = 1; i < fields.size(); i += 2) {
-      const std::string& unit = fields[i + 1];
-      Quantity quantity{unit, unit == "B/op" ? "B" : unit, 1,
-                        declared_.contains(unit) ? declared_[unit] : direction_of(unit)};
-      const auto factor =
-          unit.ends_with("/op") ? milliseconds_in(unit.substr(0, unit.find('/'))) : std::nullopt;
-      if (factor)
-        quantity = {unit == "ns/op" || !std::exchange(has_time, true) ? "time" : unit, "ms",
-                    *factor};
+      const Quantity& quantity = quantities[i / 2];
       const auto value = parse_number(fields[i]);
       if (value) results.add(pending_, quantity, *value, parse_number(fields[0]).value_or(0));
       if (quantity.name == "time" && value.value_or(-1) < 0)

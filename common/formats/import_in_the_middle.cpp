@@ -6,8 +6,9 @@ namespace {
 
 Scenario read_benchmark(const json::Node& benchmark) {
   Scenario scenario{.name = benchmark["name"].text(), .measure = "report"};
-  scenario.metrics = {{.name = "wallMs", .quantity = "wallMs", .unit = "ms"},
-                      {.name = "cpuMs", .quantity = "cpuMs", .unit = "ms"}};
+  scenario.metrics = {
+      {.name = "wallMs", .quantity = "wallMs", .unit = "ms"},
+      {.name = "cpuMs", .quantity = "cpuMs", .unit = "ms", .clock = MetricClock::kCpu}};
   const auto trials = benchmark["trials"].items();
   if (trials.empty()) benchmark["trials"].fail("expected at least one trial");
   const TrialsRules rules{.trials = static_cast<int>(trials.size()),

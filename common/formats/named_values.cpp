@@ -11,14 +11,12 @@ namespace benchpair::formats {
 namespace {
 
 Quantity quantity_in(const std::string& unit) {
+  if (const auto speed = speed_in(unit)) return *speed;
+  // The list does not say which way is better, and there are sizes of which more is.
   const Strings parts = split(replace_all(unit, " per ", "/"), "/");
-  const auto period = parts.size() == 2 ? milliseconds_in(parts[1]) : std::nullopt;
-  if (period)
-    return {"time", std::string(trim(parts[0])) + "/s", 1e3 / *period, Direction::kHigher};
-  if (lowercase(unit) == "hz") return {"time", "ops/s", 1, Direction::kHigher};
-  if (const auto known = parts.empty() ? std::nullopt : known_unit(parts[0]))
-    return {known->kept_in == "ms" ? "time" : "bytes", std::string(known->kept_in), known->factor};
-  return {unit, unit, 1, direction_of(unit)};
+  if (const auto size = parts.empty() ? std::nullopt : known_unit(parts[0]))
+    return {.name = "bytes", .unit = "B", .factor = size->factor, .is_assumed = true};
+  return {.name = unit, .unit = unit, .better = direction_of(unit), .is_assumed = true};
 }
 
 /// Bencher's own measures have fixed units.
@@ -27,7 +25,12 @@ Quantity quantity_of_measure(const std::string& measure) {
   if (slug == "latency") return quantity_in("ns");
   if (slug == "build-time") return quantity_in("s");
   if (slug == "throughput") return quantity_in("ops/s");
-  if (slug == "file-size") return quantity_in("B");
+  if (slug == "file-size") return {"bytes", "B"};
+  if (auto speed = speed_in(measure)) {
+    speed->name = measure;
+    speed->stands_for_time = true;
+    return *speed;
+  }
   return {measure, "", 1, std::nullopt};
 }
 
@@ -39,20 +42,29 @@ struct Spread {
 };
 
 /// Of "± 3.2", "± 3.2 ms", "+/- 1.5%" or "3". Other text is no fault, as the member is free-form.
-Spread spread_in_range(const json::Node& range, double value, const std::string& unit) {
+Spread spread_in_range(const json::Node& range, double value, const Quantity& quantity) {
   if (range.is_number()) return {true, read_reading(range)};
   std::string text(trim(range.text_or_empty()));
   if (text.empty()) return {};
-  const bool is_percent = text.ends_with('%');
-  if (is_percent) {
-    text.pop_back();
-  } else if (text.ends_with(unit)) {
-    text.resize(text.size() - unit.size());
-  }
+  const bool is_deviation = contains(text, "stddev:");
   for (const char* mark : {"±", "+/-", "+-", "stddev:"}) text = replace_all(text, mark, "");
-  const auto number = parse_number(trim(text));
+  const std::size_t end = text.find_last_of("0123456789.") + 1;
+  const auto number = parse_number(trim(text.substr(0, end)));
+  const std::string unit(trim(text.substr(end)));
   if (!number || *number < 0) return {true, std::nullopt};
-  return {true, is_percent ? *number / 100 * value : *number};
+  if (unit == "%") return {true, *number / 100 * value};
+
+  const Quantity stated = unit.empty() ? quantity : quantity_in(unit);
+  const bool is_rate = quantity.name == "time" && quantity.unit != "ms";
+  // A rate's spread is often that of the time behind it, which is the same share of its value.
+  const auto of_time = [&](double seconds) { return seconds * value * quantity.factor * value; };
+  if (is_rate && stated.unit == "ms") return {true, of_time(*number * stated.factor / 1e3)};
+  // Of pytest's results, github-action-benchmark keeps it so, in seconds and without a unit.
+  constexpr double kMostTimesItsMean = 100;
+  if (is_rate && is_deviation && unit.empty() && of_time(*number) < kMostTimesItsMean * value)
+    return {true, std::max(*number, of_time(*number))};
+  if (stated.unit != quantity.unit) return {true, std::nullopt};
+  return {true, *number * stated.factor / quantity.factor};
 }
 
 Spread spread_in_bounds(const json::Node& metric, double value) {
@@ -61,7 +73,9 @@ Spread spread_in_bounds(const json::Node& metric, double value) {
   if (!has_lower && !has_upper) return {};
   const double lower = has_lower ? metric["lower_value"].number() : value;
   const double upper = has_upper ? metric["upper_value"].number() : value;
-  return {true, std::abs(upper - lower) / (has_lower && has_upper ? 2 : 1)};
+  // Then they are in another unit, or of something else.
+  if (lower > value || upper < value) return {true, std::nullopt};
+  return {true, (upper - lower) / (has_lower && has_upper ? 2 : 1)};
 }
 
 /// Neither format says what kind of range it has. As a standard error, any kind is on the safe
@@ -69,30 +83,40 @@ Spread spread_in_bounds(const json::Node& metric, double value) {
 void add_value(Results& results, const std::string& name, const Quantity& quantity, double value,
                Spread spread) {
   if (spread.is_stated && !spread.error)
-    results.remark("a range that is not like '± 3' or '± 2%' gives no interval");
-  if (!spread.is_stated && quantity.name != "time") {
+    results.remark(
+        "a range gives no interval unless it is like '± 3' or '± 2%', and holds its value");
+  if (!spread.is_stated && !Metric{.unit = quantity.unit}.is_speed()) {
     spread.error = 0;
     results.remark("a size or a count without a range was taken as exact");
   }
   results.add_summary(name, quantity, value, spread.error);
 }
 
-void read_list(const json::Node& root, Results& results) {
-  Namesakes namesakes;
+/// Every entry is a benchmark of its own, in whichever list it stands.
+class EntryNames {
+ public:
+  [[nodiscard]] std::string next(const std::string& name) {
+    return namesakes_.name_for(name, std::to_string(++count_));
+  }
+
+ private:
+  Namesakes namesakes_;
+  std::size_t count_ = 0;
+};
+
+void read_list(const json::Node& root, EntryNames& names, Results& results) {
   for (std::size_t i = 0; i < root.size(); ++i) {
     const json::Node entry = root.at(i);
     const std::string unit(trim(entry["unit"].text()));
     Quantity quantity = quantity_in(unit);
     quantity.is_sole = true;
     const double value = read_reading(entry["value"]);
-    add_value(results, namesakes.name_for(entry["name"].text(), std::to_string(i)), quantity, value,
-              spread_in_range(entry["range"], value, unit));
+    add_value(results, names.next(entry["name"].text()), quantity, value,
+              spread_in_range(entry["range"], value, quantity));
   }
 }
 
-void read_bencher(const json::Node& root, Results& results) {
-  Namesakes namesakes;
-  std::size_t count = 0;
+void read_bencher(const json::Node& root, EntryNames& names, Results& results) {
   for (const auto& [benchmark, measures] : root.members()) {
     for (const auto& [measure, metric] : measures.members()) {
       Quantity quantity = quantity_of_measure(measure);
@@ -100,8 +124,7 @@ void read_bencher(const json::Node& root, Results& results) {
       const double value = read_reading(metric["value"]);
       const std::string name =
           lowercase(measure) == "latency" ? benchmark : benchmark + ' ' + measure;
-      add_value(results, namesakes.name_for(name, std::to_string(++count)), quantity, value,
-                spread_in_bounds(metric, value));
+      add_value(results, names.next(name), quantity, value, spread_in_bounds(metric, value));
     }
   }
 }
@@ -121,9 +144,10 @@ bool is_named_values(const json::Node& root) {
                              [](const auto& member) { return member.first == "value"; });
 }
 
-Results read_named_values(const json::Node& root) {
+Results read_named_values(std::span<const json::Node> roots) {
   Results results("JSON");
-  (root.is_array() ? read_list : read_bencher)(root, results);
+  EntryNames names;
+  for (const auto& root : roots) (root.is_array() ? read_list : read_bencher)(root, names, results);
   return results;
 }
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "common/artifact/gates.hpp"
 #include "common/artifact/limits.hpp"
 #include "common/artifact/serialize.hpp"
 #include "common/files/gzip.hpp"
 #include "common/formats/archives.hpp"
+#include "common/formats/catalog.hpp"
 #include "common/formats/results.hpp"
 #include "common/support/error.hpp"
 #include "common/support/inert.hpp"
@@ -22,6 +24,8 @@ Scenario unpaired(std::string name) {
 void add_metric(Scenario& scenario, Metric metric, const Observed& base, const Observed& head) {
   if (base.relative_error && head.relative_error)
     metric.relative_errors = {*base.relative_error, *head.relative_error};
+  metric.benchmark = scenario.benchmarks.index_of(valid_utf8(head.benchmark));
+  metric.clock = likely_clock(metric);
   scenario.metrics.push_back(std::move(metric));
   auto& samples = scenario.pairs.front().samples;
   if (samples.base) samples.base->values.push_back(base.observations());
@@ -67,7 +71,7 @@ bool has_any_of(const Results& base, const Results& head) {
 Results read_json_results(const json::Node& root, const fs::path& path) {
   if (root.has("iters") || (root.is_array() && root.size() == 2 && root.at(0).is_array()))
     return read_criterion_folder(path);
-  if (is_named_values(root)) return read_named_values(root);
+  if (is_named_values(root)) return read_named_values({&root, 1});
   if (root.is_array()) return read_jmh(root);
   if (root.has("files") || root.has("testResults")) return read_vitest(root);
   if (root.has("results")) return read_hyperfine(root);
@@ -140,29 +144,26 @@ Artifact open_saved(const fs::path& base_path, const fs::path& head_path) {
     const Observed* theirs = base.find(ours.metric.name);
     if (theirs == nullptr) continue;
     if (theirs->metric.unit != ours.metric.unit) {
-      scenario.notes.push_back(
-          fmt::format("{} was not compared, as its unit changed", quote(ours.metric.name)));
+      list_incomparable(theirs->metric, scenario);
       continue;
     }
     add_metric(scenario, ours.metric, *theirs, ours);
     for (const Observed* observed : {&ours, theirs})
       from_one_process |= observed->processes.size() == 1 && observed->processes.front().size() > 1;
   }
-  if (scenario.metrics.empty() && scenario.failure.empty())
+  if (!has_any_of(base, head) && scenario.failure.empty())
     throw InputError("{} and {} have no benchmark in common", base_path.string(),
                      head_path.string());
   // A file of memory or size figures alone is gated on those.
   if (base.format() == "JSON") scenario.decision.gates = {{kTimesAndSizes}};
-  const auto is_gated = [&](const Metric& metric) {
-    return gate_for(scenario.decision, metric) != nullptr;
-  };
+  const auto is_gated = [&](const Metric& metric) { return gate_for(scenario, metric) != nullptr; };
   if (!scenario.metrics.empty() && std::ranges::none_of(scenario.metrics, is_gated))
     scenario.decision.gates = {{scenario.metrics.front().quantity}};
   if (from_one_process)
     scenario.notes.emplace_back(
         "the samples come from one process, so the intervals understate the noise between "
         "processes");
-  list_unmatched(base, head, scenario);
+  list_unmatched({catalog_of(base), catalog_of(head)}, scenario);
   Artifact artifact{.scenarios = {std::move(scenario)}};
   check_limits(artifact, head_path.string());
   return artifact;

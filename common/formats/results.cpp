@@ -1,5 +1,6 @@
 #include "common/formats/results.hpp"
 
+#include "common/artifact/gates.hpp"
 #include "common/artifact/limits.hpp"
 #include "common/stats/summary.hpp"
 #include "common/support/inert.hpp"
@@ -8,10 +9,28 @@
 namespace benchpair::formats {
 namespace {
 
-std::set<std::string> benchmarks_of(const Results& results) {
-  std::set<std::string> names;
-  for (const auto& observed : results.series()) names.insert(observed.benchmark);
-  return names;
+/// What is counted in "kops" or "Mbit", and how many of it.
+std::pair<std::string, double> without_prefix(const std::string& counted) {
+  static const std::map<char, double> prefixes{
+      {'k', 1e3}, {'K', 1e3}, {'M', 1e6}, {'G', 1e9}, {'B', 1e9}};
+  static const Strings nouns =
+      split("op ops it iter req reqs msg msgs item items elem elems row rows bit bits flop flops");
+  const std::string rest(
+      trim(std::string_view(counted).substr(std::min<std::size_t>(counted.size(), 1))));
+  const bool has_one = !counted.empty() && prefixes.contains(counted[0]) &&
+                       (rest.empty() || std::ranges::count(nouns, lowercase(rest)) > 0);
+  return has_one ? std::pair(rest.empty() ? "ops" : lowercase(rest), prefixes.at(counted[0]))
+                 : std::pair(counted, 1.0);
+}
+
+/// With the rates that have a name of their own spelt out.
+std::string with_a_slash(const std::string& unit) {
+  static const std::map<std::string, std::string> rates{
+      {"hz", "ops/s"},     {"khz", "kops/s"},  {"mhz", "Mops/s"},    {"iops", "ops/s"},
+      {"fps", "frames/s"}, {"rps", "req/s"},   {"qps", "queries/s"}, {"tps", "transactions/s"},
+      {"bps", "bit/s"},    {"kbps", "kbit/s"}, {"mbps", "Mbit/s"},   {"gbps", "Gbit/s"}};
+  const auto found = rates.find(lowercase(unit));
+  return found != rates.end() ? found->second : replace_all(unit, " per ", "/");
 }
 
 }  // namespace
@@ -47,6 +66,18 @@ std::optional<Direction> direction_of(std::string_view unit) {
   return is_cost ? std::optional(Direction::kLower) : std::nullopt;
 }
 
+std::optional<Quantity> speed_in(const std::string& unit) {
+  const Strings parts = split(with_a_slash(unit), "/");
+  if (parts.empty()) return std::nullopt;
+  if (const auto factor = milliseconds_in(parts[0])) return Quantity{"time", "ms", *factor};
+  const auto period = parts.size() == 2 ? milliseconds_in(parts[1]) : std::nullopt;
+  if (!period) return std::nullopt;
+  const auto size = known_unit(parts[0]);
+  const auto [counted, many] = size ? std::pair<std::string, double>("MB", size->factor / 1e6)
+                                    : without_prefix(std::string(trim(parts[0])));
+  return Quantity{"time", counted + "/s", many * 1e3 / *period, Direction::kHigher};
+}
+
 Quantity time_in(const json::Node& unit, std::string name) {
   const auto factor = milliseconds_in(unit.text());
   if (!factor) unit.fail(fmt::format("{} is not a unit of time", quote(unit.text())));
@@ -56,9 +87,15 @@ Quantity time_in(const json::Node& unit, std::string name) {
 void Results::add(const std::string& benchmark, const Quantity& quantity, double value,
                   double calls) {
   value *= quantity.factor;
-  if (!(value >= 0 && value <= kLargestReading)) return;
   const std::string name = valid_utf8(
       quantity.name == "time" || quantity.is_sole ? benchmark : benchmark + ' ' + quantity.name);
+  if (!(value >= 0 && value <= kLargestReading)) {
+    if (unfit_.empty())
+      remark(unfit_ =
+                 fmt::format("values that are negative or not finite were left out, such as of {}",
+                             quote(name)));
+    return;
+  }
   const auto [entry, is_new] = places_.try_emplace(name, Place{series_.size(), process_});
   if (is_new)
     series_.push_back({benchmark,
@@ -66,7 +103,10 @@ void Results::add(const std::string& benchmark, const Quantity& quantity, double
                         .quantity = quantity.name,
                         .unit = quantity.unit,
                         .better = quantity.better.value_or(Direction::kLower),
-                        .knows_direction = quantity.better.has_value()}});
+                        .direction = !quantity.better      ? Certainty::kUnknown
+                                     : quantity.is_assumed ? Certainty::kAssumed
+                                                           : Certainty::kKnown,
+                        .stands_for_time = quantity.stands_for_time}});
   auto& processes = series_[entry->second.index].processes;
   if (std::exchange(entry->second.process, process_) != process_ || is_new)
     processes.emplace_back();
@@ -86,7 +126,7 @@ void Results::mark_as_rate(const std::string& quantity) {
   for (auto& observed : series_) {
     if (observed.metric.quantity != quantity) continue;
     observed.metric.better = Direction::kHigher;
-    observed.metric.knows_direction = true;
+    observed.metric.direction = Certainty::kKnown;
   }
 }
 
@@ -94,6 +134,17 @@ void Results::fail(const std::string& benchmark, const std::string& cause) {
   if (failure_.empty())
     failure_ =
         fmt::format("{} failed{}{}", quote(benchmark), cause.empty() ? "" : ": ", one_line(cause));
+}
+
+void Results::rename(const std::function<std::string(const std::string&)>& renamed) {
+  places_.clear();
+  for (auto& observed : series_) {
+    observed.benchmark = renamed(observed.benchmark);
+    observed.metric.name = renamed(observed.metric.name);
+    places_.emplace(observed.metric.name,
+                    Place{static_cast<std::size_t>(&observed - series_.data()), process_});
+  }
+  for (const auto& name : std::exchange(skipped_, {})) skipped_.insert(renamed(name));
 }
 
 const Observed* Results::find(const std::string& metric) const {
@@ -107,25 +158,12 @@ std::string Namesakes::name_for(const std::string& name, const std::string& iden
   return number == 1 ? name : fmt::format("{} #{}", name, number);
 }
 
-std::string lacking_direction(const Decision& decision, const Metric& metric) {
-  const Gate* gate = gate_for(decision, metric);
-  if (gate == nullptr || gate->better || metric.knows_direction) return "";
+std::string lacking_direction(const Scenario& scenario, const Metric& metric) {
+  const Gate* gate = gate_for(scenario, metric);
+  if (gate == nullptr || gate->better || metric.direction != Certainty::kUnknown) return "";
   return fmt::format(
       "the results do not say whether more of {} is better; write the gate as {} or {}",
       quote(gate->metric), quote(gate->metric + ":higher"), quote(gate->metric + ":lower"));
-}
-
-void list_unmatched(const Results& base, const Results& head, Scenario& scenario) {
-  std::set<std::string> skipped = base.skipped();
-  skipped.insert(head.skipped().begin(), head.skipped().end());
-  for (const auto& name : skipped) scenario.unmatched["skipped"].push_back(name);
-  const PerSide<std::set<std::string>> names{benchmarks_of(base), benchmarks_of(head)};
-  for (const Side side : kSides) {
-    for (const auto& name : names[side]) {
-      if (!names[other(side)].contains(name) && !skipped.contains(name))
-        scenario.unmatched[side == Side::kHead ? "added" : "removed"].push_back(name);
-    }
-  }
 }
 
 }  // namespace benchpair::formats

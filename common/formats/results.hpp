@@ -2,6 +2,7 @@
 
 // What a benchmark framework measured on one side, for saved results and paired runs alike.
 
+#include <functional>
 #include <set>
 
 #include "common/artifact/artifact.hpp"
@@ -38,6 +39,9 @@ struct Quantity {
   std::optional<Direction> better = Direction::kLower;
   /// The benchmark has no other, so its name will do.
   bool is_sole = false;
+  bool stands_for_time = false;
+  /// `better` is only what is usual for its unit.
+  bool is_assumed = false;
 };
 
 /// Milliseconds in "ns", "us", "ms", "s", "second" and the like.
@@ -45,6 +49,9 @@ struct Quantity {
 /// Higher for so much in a unit of time, such as "ops/sec". Lower for a time, bytes, or anything
 /// for each operation.
 [[nodiscard]] std::optional<Direction> direction_of(std::string_view unit);
+/// A time or a rate in a unit that is written freely, as "time" in ms or for each second. Rates of
+/// bytes are kept in MB/s.
+[[nodiscard]] std::optional<Quantity> speed_in(const std::string& unit);
 /// A time in the unit that the node names.
 [[nodiscard]] Quantity time_in(const json::Node& unit, std::string name = "time");
 
@@ -54,7 +61,7 @@ class Results {
 
   /// Later values from the benchmark count as another process's.
   void begin_process() { ++process_; }
-  /// Passes over a value that is negative or not finite, which no ratio can be taken of.
+  /// A value that is negative or not finite has no ratio, and becomes a caveat.
   /// It is the mean of `calls` calls, if that is known.
   void add(const std::string& benchmark, const Quantity& quantity, double value, double calls = 0);
   /// For a file that has a benchmark's mean and its standard error, and no samples.
@@ -66,6 +73,7 @@ class Results {
   void remark(std::string caveat) { caveats_.insert(std::move(caveat)); }
   /// Says that more is better in the metrics of that quantity.
   void mark_as_rate(const std::string& quantity);
+  void rename(const std::function<std::string(const std::string&)>& renamed);
   /// Keeps the first failure.
   void fail(const std::string& benchmark, const std::string& cause);
 
@@ -76,6 +84,8 @@ class Results {
   [[nodiscard]] const std::set<std::string>& skipped() const { return skipped_; }
   [[nodiscard]] const std::set<std::string>& announced() const { return announced_; }
   [[nodiscard]] const std::set<std::string>& caveats() const { return caveats_; }
+  /// The caveat about values that were left out; empty if none was.
+  [[nodiscard]] const std::string& unfit_values() const { return unfit_; }
   [[nodiscard]] const std::string& failure() const { return failure_; }
 
  private:
@@ -91,6 +101,7 @@ class Results {
   std::set<std::string> announced_;
   std::set<std::string> caveats_;
   std::string failure_;
+  std::string unfit_;
   int process_ = 0;
 };
 
@@ -109,8 +120,8 @@ class Results {
 [[nodiscard]] Results read_pytest_benchmark(const json::Node& root);
 /// Of version 4's --outputJson, or of version 5's JSON reporter.
 [[nodiscard]] Results read_vitest(const json::Node& root);
-/// A list of `name`, `unit` and `value`, or Bencher Metric Format.
-[[nodiscard]] Results read_named_values(const json::Node& root);
+/// Lists of `name`, `unit` and `value`, or Bencher Metric Format.
+[[nodiscard]] Results read_named_values(std::span<const json::Node> roots);
 [[nodiscard]] bool is_named_values(const json::Node& root);
 /// A folder that Criterion wrote, a part of one, or a sample.json in it.
 [[nodiscard]] Results read_criterion_folder(const fs::path& path);
@@ -129,9 +140,6 @@ class Namesakes {
 };
 
 /// Why the decision's gates cannot judge the metric; empty when they can.
-[[nodiscard]] std::string lacking_direction(const Decision& decision, const Metric& metric);
-
-/// Adds the benchmarks that were skipped, or that only one side has, to the scenario's lists.
-void list_unmatched(const Results& base, const Results& head, Scenario& scenario);
+[[nodiscard]] std::string lacking_direction(const Scenario& scenario, const Metric& metric);
 
 }  // namespace benchpair::formats

@@ -1,10 +1,10 @@
 #include "common/report/figures.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
-#include "common/analysis/doubt.hpp"
-#include "common/analysis/series.hpp"
 #include "common/report/rounding.hpp"
 
 namespace benchpair::report {
@@ -53,8 +53,8 @@ Rounded rounded_change(const Endpoint& endpoint) {
 const char* direction(const Endpoint& endpoint, double difference) {
   const bool rose = difference > 0;
   if (endpoint.kind == Kind::kSlope) return rose ? "steeper" : "flatter";
-  if (endpoint.unit == "ms") return rose ? "slower" : "faster";
-  if (endpoint.unit == "B") return rose ? "larger" : "smaller";
+  if (endpoint.measures == MetricKind::kTime) return rose ? "slower" : "faster";
+  if (endpoint.measures == MetricKind::kSize) return rose ? "larger" : "smaller";
   return rose ? "higher" : "lower";
 }
 
@@ -68,7 +68,7 @@ std::string in_words(const Endpoint& endpoint, const Rounded& rounded, double di
 bool has_sound_interval(const Endpoint& endpoint) {
   return endpoint.interval && endpoint.stable != false &&
          (!endpoint.doubt || endpoint.doubt == Doubt::kNoise || endpoint.doubt == Doubt::kTail ||
-          is_surely_worse(endpoint));
+          endpoint.doubt == Doubt::kEdited || endpoint.is_surely_worse());
 }
 
 std::string signed_change(const Endpoint& endpoint) {
@@ -83,7 +83,8 @@ std::string signed_change(const Endpoint& endpoint) {
   std::string numbers = shown(rounded.estimate) + ' ';
   if (rounded.interval) numbers += fmt::format("({} to {}) ", shown(low), shown(high));
   if (has_sound_interval(endpoint) && (low > 0 || high < 0)) return numbers + word;
-  const bool is_open = endpoint.verdict == Verdict::kInconclusive || !has_sound_interval(endpoint);
+  const bool is_open =
+      endpoint.verdict() == Verdict::kInconclusive || !has_sound_interval(endpoint);
   return numbers + (is_open && rounded.estimate != 0 ? "perhaps " + word : "no clear change");
 }
 
@@ -117,6 +118,12 @@ PerSide<std::string> ratio_values(const Endpoint& endpoint, double base, double 
 }
 
 }  // namespace
+
+std::string percent(double fraction) {
+  const double value = 100 * fraction;
+  return std::abs(value) >= 100 ? fmt::format("{:.0f}%", value)
+                                : fmt::format("{:.3g}%", std::round(value * 100) / 100);
+}
 
 std::string amount(double value, std::string_view unit) {
   const Scale scale = scale_for(value, unit);
@@ -188,7 +195,7 @@ std::string claim(const Endpoint& endpoint) {
 }
 
 std::string what_is_known(const Endpoint& endpoint) {
-  const bool is_beyond = verdict_of_bounds(endpoint) == Verdict::kRegression;
+  const bool is_beyond = position_of_interval(endpoint) == Position::kBeyond;
   if (!endpoint.interval || !has_sound_interval(endpoint) || (!endpoint.doubt && !is_beyond))
     return "";
   const bool takes_high = is_beyond != (endpoint.better == Direction::kLower);
@@ -201,14 +208,32 @@ std::string what_is_known(const Endpoint& endpoint) {
   if (endpoint.kind == Kind::kLimit)
     return edge + amount(bound_of(*endpoint.interval), endpoint.unit);
   if (endpoint.kind == Kind::kGrowth) return edge + "×" + rounded.text(bound) + " per doubling";
-  const std::string usually = endpoint.doubt == Doubt::kTail ? "usually " : "";
+  const std::string usually = is_open_by_its_mean(endpoint) ? "usually " : "";
   if (!is_beyond && (takes_high ? bound <= 0 : bound >= 0))
     return usually + "no " + direction(endpoint, takes_high ? 1 : -1);
   return usually + (is_beyond ? "at least " : "at most ") + in_words(endpoint, rounded, bound);
 }
 
-double threshold(const Endpoint& endpoint) {
-  return std::expm1(std::abs(log_limit(endpoint)));
+std::string level(const Endpoint& endpoint, double value) {
+  if (endpoint.kind == Kind::kLimit) return "at " + amount(value, endpoint.unit);
+  if (value > 1 / kAsGoodAsZero / 2) return "up from zero";
+  return fmt::format("{} {}", percent(std::abs(value - 1)), direction(endpoint, value - 1));
+}
+
+bool is_open_by_its_mean(const Endpoint& endpoint) {
+  return position_of_interval(endpoint) == Position::kWithin &&
+         position_of(endpoint) == Position::kEitherSide;
+}
+
+std::optional<double> geometric_mean(const ScenarioResult& scenario) {
+  if (scenario.harness == Harness::kWorker || scenario.corpus) return std::nullopt;
+  stats::Values logs;
+  for (const auto& endpoint : scenario.endpoints) {
+    if (endpoint.kind == Kind::kRatio && endpoint.estimate && endpoint.quantity == "time")
+      logs.push_back(std::log(*endpoint.estimate) *
+                     (endpoint.measures == MetricKind::kRate ? -1 : 1));
+  }
+  return logs.size() > 1 ? std::optional(std::exp(stats::mean(logs))) : std::nullopt;
 }
 
 std::string bar(const Endpoint& endpoint) {
@@ -218,7 +243,7 @@ std::string bar(const Endpoint& endpoint) {
   if (endpoint.kind == Kind::kGrowth) return fmt::format("limit ×{:.3g}", limit);
   if (endpoint.kind == Kind::kSlope) return fmt::format("threshold {:+.2f}", limit);
   // What takes 5% longer has a rate that is 4.76% lower.
-  return "threshold " + percent(threshold(endpoint)) +
+  return "threshold " + percent(threshold_of(endpoint)) +
          (limit < 1 ? ", or " + percent(1 - limit) + " lower" : "");
 }
 

@@ -2,10 +2,12 @@
 
 // Numbers as all report formats show them. No function here returns untrusted text.
 
-#include "common/analysis/result.hpp"
+#include "common/judge/result.hpp"
 
 namespace benchpair::report {
 
+/// A fraction as "2.5%", with at most three significant digits.
+[[nodiscard]] std::string percent(double fraction);
 /// "41.20 ms", "5.0 MiB"; a bare number for a unit that we do not know.
 [[nodiscard]] std::string amount(double value, std::string_view unit);
 /// "41.2 ms", "5 MiB": without trailing zeros, for an axis or a limit.
@@ -24,8 +26,12 @@ namespace benchpair::report {
 /// threshold. Empty where its doubt is about the interval itself.
 [[nodiscard]] std::string what_is_known(const Endpoint& endpoint);
 
-/// Of a gated ratio: 0.05 for 5%, whichever way is better.
-[[nodiscard]] double threshold(const Endpoint& endpoint);
+/// A value on the scale of the estimate: "7% slower", or "at 21 ms" for a limit.
+[[nodiscard]] std::string level(const Endpoint& endpoint, double value);
+/// Its interval is within the threshold, and its mean may not be.
+[[nodiscard]] bool is_open_by_its_mean(const Endpoint& endpoint);
+/// Of the changes in a framework's times.
+[[nodiscard]] std::optional<double> geometric_mean(const ScenarioResult& scenario);
 /// "threshold 5%", "limit 250 KiB"; empty if it is not gated.
 [[nodiscard]] std::string bar(const Endpoint& endpoint);
 

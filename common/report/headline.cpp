@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/analysis/series.hpp"
 #include "common/report/figures.hpp"
 #include "common/report/phrases.hpp"
 
@@ -57,7 +56,8 @@ class Headline {
   [[nodiscard]] std::string failure() const {
     const auto& scenarios = analysis_.scenarios;
     const auto count = std::ranges::count(scenarios, Verdict::kFailure, &ScenarioResult::verdict);
-    if (count == 0 || !analysis_.failures.empty()) return "Failure: the benchmark could not run";
+    if (count == 0 || !failures(analysis_.findings).empty())
+      return "Failure: the benchmark could not run";
     const auto first = std::ranges::find(scenarios, Verdict::kFailure, &ScenarioResult::verdict);
     const std::vector<Row> worse = of_rank(Rank::kRegression);
     return fmt::format("Failure: {}{} could not be measured{}", name(title(*first)),
@@ -77,10 +77,17 @@ class Headline {
 
   [[nodiscard]] std::string doubt() const {
     if (const std::vector<Row> worse = of_rank(Rank::kSurelyWorse); !worse.empty()) {
-      return fmt::format("Surely {}: {}", worse[0].endpoint->unit == "ms" ? "slower" : "worse",
+      return fmt::format("Surely {}: {}",
+                         worse[0].endpoint->measures == MetricKind::kTime ? "slower" : "worse",
                          with_bar(worse));
     }
-    if (!analysis_.complete) return "Cannot tell: a part of the run is missing";
+    for (const auto& finding : analysis_.findings) {
+      if (finding.cause == Cause::kMergeUnverified)
+        return "Cannot tell: the merge was not verified";
+      if (weight_of(finding.cause).ground > Ground::kWithin)
+        return "Cannot tell: a part of the run is missing";
+    }
+    if (std::string gone = not_compared(); !gone.empty()) return gone;
     const std::vector<Row> open = of_rank(Rank::kDoubt);
     if (open.empty()) return "Cannot tell: there are too few samples to judge";
     const Row& worst = *std::ranges::max_element(open, {}, worst_case);
@@ -88,13 +95,31 @@ class Headline {
     const std::string limit = bar(*worst.endpoint);
     const std::string ending = limit.empty() ? "" : " (" + limit + ")";
     const std::string more = open.size() > 1 ? fmt::format(" and {} more", open.size() - 1) : "";
+    if (worst.endpoint->doubt == Doubt::kEdited)
+      return fmt::format("Cannot tell: the sides ran different versions of {}{}",
+                         name(worst.subject), more);
     if (known.empty())
       return fmt::format("Cannot tell whether {}{} got worse{}", name(worst.subject), more, ending);
-    const bool has_tail = worst.endpoint->doubt == Doubt::kTail;
+    const bool has_tail = is_open_by_its_mean(*worst.endpoint);
     return fmt::format("Cannot tell{}: {} {}{}",
                        more.empty() ? "" : " for " + count_of(open.size(), "benchmark"),
                        name(worst.subject),
-                       has_tail ? "has rare runs that are much worse" : "is " + known, ending);
+                       has_tail ? "has some runs that are much worse" : "is " + known, ending);
+  }
+
+  [[nodiscard]] std::string not_compared() const {
+    for (const auto& scenario : analysis_.scenarios) {
+      for (const auto& finding :
+           scenario.verdict() == Verdict::kInconclusive ? scenario.findings : Findings{}) {
+        const std::string which =
+            finding.found > 1 ? fmt::format("{} benchmarks", finding.found) : name(finding.subject);
+        if (finding.cause == Cause::kDropped)
+          return "Cannot tell: the head no longer runs " + which;
+        if (finding.cause == Cause::kIncomparable)
+          return "Cannot tell: the sides do not match in " + which;
+      }
+    }
+    return "";
   }
 
   /// How far beyond its threshold it may be. Without a sound bound, any distance.
@@ -116,9 +141,9 @@ class Headline {
       if ((row.rank != Rank::kPass && row.rank != Rank::kImprovement) ||
           endpoint.kind != Kind::kRatio)
         continue;
-      const double factor = 1 + thresholds.emplace_back(threshold(endpoint));
+      const double factor = 1 + thresholds.emplace_back(threshold_of(endpoint));
       const auto [low, high] = endpoint.interval.value_or(stats::Interval{1, 1});
-      are_times &= endpoint.unit == "ms";
+      are_times &= endpoint.measures == MetricKind::kTime;
       is_within_both_ways &= low * factor >= 1 && high <= factor;
     }
     if (thresholds.empty()) return "Pass";
@@ -141,15 +166,15 @@ class Headline {
     std::vector<Row> sure = rows_;
     std::erase_if(sure, [](const Row& row) {
       const Endpoint& endpoint = *row.endpoint;
-      const bool speaks_for_corpus =
-          row.scenario->corpus && endpoint.metric == 0 && endpoint.reason.empty();
+      const bool speaks_for_corpus = row.scenario->corpus && endpoint.metric == 0 &&
+                                     endpoint.reservation == Reservation::kNone;
       return endpoint.kind != Kind::kRatio || !endpoint.interval || endpoint.stable == false ||
              (endpoint.interval->low <= 1 && endpoint.interval->high >= 1) ||
              (row.scenario->corpus && !speaks_for_corpus);
     });
     const auto is_unsure = [](const Row& row) {
       const Endpoint& endpoint = *row.endpoint;
-      return endpoint.unit == "ms" && endpoint.estimate &&
+      return endpoint.measures == MetricKind::kTime && endpoint.estimate &&
              (!endpoint.interval || endpoint.stable == false);
     };
     if (sure.empty()) {
@@ -158,7 +183,7 @@ class Headline {
                  : "Not gated: no clear change";
     }
     const Row& largest = *std::ranges::max_element(sure, {}, [](const Row& row) {
-      return std::pair(row.endpoint->unit == "ms",
+      return std::pair(row.endpoint->measures == MetricKind::kTime,
                        std::abs(std::log(row.endpoint->estimate.value_or(1))));
     });
     return "Not gated: " + claims({largest}, "");
@@ -170,6 +195,42 @@ class Headline {
 };
 
 }  // namespace
+
+std::string status_words(const Analysis& analysis) {
+  const auto has = [&](Cause cause) {
+    return std::ranges::count(analysis.findings, cause, &Finding::cause) > 0;
+  };
+  switch (analysis.ground) {
+    case Ground::kNothingGated:
+      return "Report only: nothing is gated";
+    case Ground::kWithin:
+      return analysis.verdict == Verdict::kPass ? headline(analysis) : "Pass in all that is gated";
+    case Ground::kSlightDoubt:
+      return analysis.status == Status::kSuccess
+                 ? "Cannot tell, from noise alone, so it is let through"
+                 : "Cannot tell, from noise; run the benchmark again";
+    case Ground::kDoubt:
+      return "Cannot tell, and a slowdown is likely or may be large; see the comment";
+    case Ground::kBadSamples:
+      return "The samples are too few, or were not collected as required";
+    case Ground::kNotCompared:
+      return "A scenario or a benchmark was dropped or edited, which has to be accepted";
+    case Ground::kMissingResult:
+      return has(Cause::kNoResult) ? "The benchmark left no result for this head"
+                                   : "A scenario or another part of the result is missing";
+    case Ground::kUnverified:
+      return "The test merge could not be verified; push again";
+    case Ground::kSuspicion:
+      return "Cannot tell, with evidence against a pass; see the comment";
+    case Ground::kSurelyWorse:
+      return "Surely slower than the threshold allows; see the comment";
+    case Ground::kBeyond:
+      return headline(analysis);
+    case Ground::kBroken:
+      break;
+  }
+  return "The benchmark failed";
+}
 
 std::string headline(const Analysis& analysis, const Inert& inert) {
   return Headline(analysis, inert).text();

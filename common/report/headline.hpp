@@ -8,4 +8,7 @@ namespace benchpair::report {
 /// Without `inert` it names no benchmark, and so holds no untrusted text.
 [[nodiscard]] std::string headline(const Analysis& analysis, const Inert& inert = {});
 
+/// The description of its commit status, in our own words alone.
+[[nodiscard]] std::string status_words(const Analysis& analysis);
+
 }  // namespace benchpair::report

@@ -1,7 +1,9 @@
 #include "common/report/json.hpp"
 
 #include "common/json/writer.hpp"
+#include "common/report/figures.hpp"
 #include "common/report/phrases.hpp"
+#include "common/report/reason.hpp"
 
 namespace benchpair::report {
 namespace {
@@ -50,17 +52,21 @@ void write_explanation(Writer& out, const Explanation& explanation) {
   });
 }
 
-void write_endpoints(Writer& out, const std::vector<Endpoint>& endpoints) {
+void write_endpoints(Writer& out, const ScenarioFacts& scenario,
+                     const std::vector<Endpoint>& endpoints) {
   out.key("endpoints").objects(endpoints, [&](const Endpoint& endpoint) {
     out.field("name", endpoint.name);
     out.field("kind", name_of(endpoint.kind));
     out.field("gated", endpoint.gated);
-    out.field("verdict", name_of(endpoint.verdict));
+    out.field("verdict", name_of(endpoint.verdict()));
     out.field_or_null("unit", endpoint.unit);
     out.field("better", name_of(endpoint.better));
     out.field("size", endpoint.size);
     out.field("estimate", endpoint.estimate);
     write_interval(out, "low", "high", endpoint.interval);
+    out.field("meanEstimate",
+              endpoint.mean ? std::optional(endpoint.mean->estimate) : std::nullopt);
+    out.field("meanBound", endpoint.mean ? std::optional(endpoint.mean->bound) : std::nullopt);
     out.field("limit", endpoint.limit);
     out.field("pairs", endpoint.pairs);
     out.field("lockstep", endpoint.lockstep);
@@ -72,10 +78,10 @@ void write_endpoints(Writer& out, const std::vector<Endpoint>& endpoints) {
     out.field("sd", endpoint.sd);
     out.field("halfWidth", endpoint.half_width);
     out.field("orderEffect", endpoint.order_effect);
-    out.field("blocksNeeded", endpoint.blocks_needed);
-    out.field("budgetNeeded", endpoint.budget_needed);
+    out.field("blocksNeeded", blocks_needed(scenario, endpoint));
+    out.field("budgetNeeded", budget_needed(endpoint));
     out.field_or_null("doubt", endpoint.doubt ? name_of(*endpoint.doubt) : "");
-    out.field_or_null("reason", endpoint.reason);
+    out.field_or_null("reason", reason(scenario, endpoint));
     object_or_null(out, "explanation", endpoint.explanation,
                    [&](const Explanation& explanation) { write_explanation(out, explanation); });
     for (const Side side : kSides) {
@@ -102,26 +108,27 @@ void write_corpus(Writer& out, const CorpusResult& corpus) {
 void write_scenario(Writer& out, const ScenarioResult& scenario) {
   out.field("name", scenario.name);
   out.field_or_null("source", scenario.source);
-  out.field("verdict", name_of(scenario.verdict));
-  out.field("protocol", name_of(scenario.protocol));
+  out.field("verdict", name_of(scenario.verdict()));
+  out.field("protocol", name_of(scenario.decision.protocol()));
   out.field("pairs", scenario.pairs);
   out.field("pairing", pairing_name(scenario));
-  out.field_or_null("pairingReason", scenario.pairing_reason);
+  out.field_or_null("pairingReason", pairing_reason(scenario));
   out.field("layouts", scenario.layouts);
   out.field("added", scenario.added);
-  out.field_or_null("failure", scenario.failure);
-  out.field("sampledAsDeclared", scenario.sampled_as_declared);
-  write_notes(out, "notes", scenario.notes);
+  out.field_or_null("failure", join(failures(scenario.findings), "; "));
+  out.field("sampledAsDeclared", scenario.is_sampled_as_declared());
+  write_notes(out, "notes", notes(scenario));
   out.field("resamples", scenario.resamples);
   out.field("degenerateResamples", scenario.degenerate_resamples);
   out.field("rejectedAttempts", scenario.rejected_attempts);
-  out.field("unmatched", scenario.unmatched);
-  out.field("geometricMean", scenario.geometric_mean);
-  write_endpoints(out, scenario.endpoints);
+  out.field("unmatched", unmatched(scenario));
+  out.field("benchmarkText", name_of(scenario.text));
+  out.field("geometricMean", geometric_mean(scenario));
+  write_endpoints(out, scenario, scenario.endpoints);
   object_or_null(out, "sensitivity", scenario.sensitivity, [&](const Sensitivity& sensitivity) {
     out.field("verdict", name_of(sensitivity.verdict));
     out.field("pairs", sensitivity.pairs);
-    write_endpoints(out, sensitivity.endpoints);
+    write_endpoints(out, scenario, sensitivity.endpoints);
   });
   object_or_null(out, "corpus", scenario.corpus,
                  [&](const CorpusResult& corpus) { write_corpus(out, corpus); });
@@ -130,16 +137,18 @@ void write_scenario(Writer& out, const ScenarioResult& scenario) {
 }  // namespace
 
 std::string_view pairing_name(const ScenarioResult& scenario) {
-  if (scenario.protocol == Protocol::kUnpaired) return name_of(scenario.protocol);
-  return name_of(scenario.lockstep ? Pairing::kLockstep : Pairing::kConsecutive);
+  if (scenario.decision.protocol() == Protocol::kUnpaired)
+    return name_of(scenario.decision.protocol());
+  return name_of(is_in_lockstep(scenario) ? Pairing::kLockstep : Pairing::kConsecutive);
 }
 
 std::string json(const Analysis& analysis) {
   Writer out;
   out.object([&] {
     out.field("verdict", name_of(analysis.verdict));
-    write_notes(out, "warnings", analysis.warnings);
-    out.field("failures", analysis.failures);
+    out.field("status", name_of(analysis.status));
+    write_notes(out, "warnings", warnings(analysis));
+    out.field("failures", failures(analysis.findings));
     out.key("scenarios").objects(analysis.scenarios, [&](const ScenarioResult& scenario) {
       write_scenario(out, scenario);
     });

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "common/analysis/series.hpp"
 #include "common/report/figures.hpp"
 #include "common/report/growth.hpp"
 #include "common/report/headline.hpp"

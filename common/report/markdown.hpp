@@ -1,6 +1,7 @@
 #pragma once
 
-#include "common/analysis/result.hpp"
+#include "common/judge/result.hpp"
+#include "common/report/note.hpp"
 
 /// GitHub-flavoured Markdown, in which all untrusted text stands in code spans.
 namespace benchpair::report {

@@ -1,7 +1,11 @@
 #include "common/report/phrases.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
+
+#include "common/report/findings.hpp"
 
 namespace benchpair::report {
 namespace {
@@ -24,11 +28,63 @@ void add_corpus_remarks(const CorpusResult& corpus, std::vector<Note>& notes) {
        "", Shown::kInDetails});
 }
 
+bool is_failure(const Finding& finding) {
+  return weight_of(finding.cause).ground == Ground::kBroken;
+}
+
+/// What holds for only some of the scenario's parts names those.
+void add_findings(const ScenarioResult& scenario, std::vector<Note>& notes) {
+  std::map<std::pair<std::string, Shown>, std::set<std::size_t>> by_words;
+  const std::string usual = pairing_reason(scenario);
+  for (const auto& [part, choice] : scenario.pairings) {
+    const std::string why = words_for(choice, scenario.decision.pairing);
+    if (why != usual) by_words[{why, Shown::kInDetails}].insert(part);
+  }
+  for (const auto& finding : scenario.findings) {
+    if (is_told_in_rows(finding)) continue;
+    Note note = words_for(finding);
+    if (finding.part && !scenario.parts.empty()) {
+      by_words[{note.text, note.shown}].insert(*finding.part);
+    } else {
+      notes.push_back(std::move(note));
+    }
+  }
+  for (const auto& [words, parts] : by_words) {
+    const auto& [text, shown] = words;
+    Strings names;
+    for (const std::size_t part : parts) names.push_back(scenario.parts.at(part));
+    notes.push_back(names.size() == scenario.parts.size()
+                        ? Note{text, "", shown}
+                        : Note{text + "; that is for", join(names, ", "), shown});
+  }
+}
+
+void add_note_on_text(const ScenarioFacts& scenario, std::vector<Note>& notes) {
+  constexpr std::array kWords{
+      "", "both sides ran the head's version of the benchmark files that differ:",
+      "the base cannot run the head's benchmark files, so both sides ran the base's version of:",
+      "no one version of the benchmark files serves both sides, so each ran its own:"};
+  if (scenario.text != BenchmarkText::kSame)
+    notes.push_back(
+        {kWords.at(static_cast<std::size_t>(scenario.text)), join(scenario.edited_files, ", ")});
+}
+
+Note note_on_drift(const ScenarioResult& scenario, const Sensitivity& sensitivity) {
+  return {
+      fmt::format("{} of {} attempts drifted and were retried; without them the verdict is {}, and "
+                  "with them {}{}",
+                  scenario.rejected_attempts, sensitivity.pairs,
+                  name_of(sensitivity.verdict_without), name_of(sensitivity.verdict),
+                  sensitivity.verdict == sensitivity.verdict_without ? " too"
+                                                                     : ", so it cannot be trusted"),
+      "", Shown::kInDetails};
+}
+
 bool suffers_from_noise(const ScenarioResult& scenario) {
   return std::ranges::any_of(scenario.endpoints, [](const Endpoint& endpoint) {
     return endpoint.doubt == Doubt::kNoise || endpoint.doubt == Doubt::kSize ||
            endpoint.doubt == Doubt::kDrift ||
-           (endpoint.stable == false && !endpoint.reason.empty());
+           (endpoint.stable == false && endpoint.reservation != Reservation::kNone);
   });
 }
 
@@ -36,38 +92,112 @@ bool suffers_from_noise(const ScenarioResult& scenario) {
 
 std::string method(const ScenarioResult& scenario) {
   if (scenario.added) return "added";
-  if (scenario.protocol == Protocol::kUnpaired) return "saved results, unpaired";
+  if (scenario.decision.protocol() == Protocol::kUnpaired) return "saved results, unpaired";
   if (!scenario.endpoints.empty() && std::ranges::all_of(scenario.endpoints, &Endpoint::exact))
     return "exact";
   if (scenario.corpus) return "corpus, " + count_of(scenario.corpus->replicates, "replicate");
+  const bool lockstep = is_in_lockstep(scenario);
   std::size_t fewest = scenario.pairs;
-  std::string noun = scenario.lockstep ? "lockstep pair" : "consecutive pair";
+  std::string noun = lockstep ? "lockstep pair" : "consecutive pair";
   for (const auto& endpoint : scenario.endpoints) {
     if (!endpoint.gated) continue;
     fewest = std::min(fewest, endpoint.pairs);
-    if (endpoint.lockstep != scenario.lockstep) noun = "pair";
+    if (endpoint.lockstep != lockstep) noun = "pair";
   }
-  return fmt::format("{}, {}{}{}", name_of(scenario.protocol),
+  return fmt::format("{}, {}{}{}", name_of(scenario.decision.protocol()),
                      fewest < scenario.pairs ? fmt::format("{} to ", fewest) : "",
                      count_of(scenario.pairs, noun),
                      scenario.layouts > 1 ? ", " + count_of(scenario.layouts, "layout") : "");
 }
 
-std::vector<Note> remarks(const ScenarioResult& scenario) {
-  std::vector<Note> notes;
-  if (!scenario.failure.empty()) notes.push_back({.untrusted = scenario.failure});
-  if (scenario.report_only && scenario.verdict > Verdict::kPass && scenario.failure.empty())
-    notes.push_back({"the suite only reports this scenario, so it does not set the exit code"});
-  if (scenario.corpus) add_corpus_remarks(*scenario.corpus, notes);
-  if (!scenario.pairing_reason.empty())
-    notes.push_back({scenario.pairing_reason, "", Shown::kInDetails});
-  notes.insert(notes.end(), scenario.notes.begin(), scenario.notes.end());
-  for (const auto& [reason, names] : scenario.unmatched) {
-    notes.push_back(
-        {count_of(names.size(), "benchmark") + " not compared:", reason + ": " + join(names, ", "),
-         reason == "excluded" ? Shown::kInDetails : Shown::kAlways});
+bool is_in_lockstep(const ScenarioResult& scenario) {
+  const auto count = std::ranges::count_if(scenario.pairings,
+                                           [](const auto& part) { return part.second.lockstep; });
+  return count > 0 && 2 * count >= std::ssize(scenario.pairings);
+}
+
+std::string pairing_reason(const ScenarioResult& scenario) {
+  if (scenario.pairs == 0 && scenario.ground == Ground::kBroken) return "";
+  const bool lockstep = is_in_lockstep(scenario);
+  for (const auto& [part, choice] : scenario.pairings) {
+    if (choice.lockstep == lockstep) return words_for(choice, scenario.decision.pairing);
   }
-  return notes;
+  return "";
+}
+
+std::map<std::string, Strings> unmatched(const ScenarioFacts& scenario) {
+  std::map<std::string, Strings> names;
+  for (const auto& benchmark : scenario.unmatched) {
+    const Presence presence =
+        benchmark.presence == Presence::kSkippedByHead ? Presence::kSkipped : benchmark.presence;
+    names[std::string(name_of(presence))].push_back(benchmark.name);
+  }
+  return names;
+}
+
+Strings failures(const Findings& findings) {
+  Strings messages;
+  for (const auto& finding : findings) {
+    if (is_failure(finding)) messages.push_back(plain(words_for(finding)));
+  }
+  return messages;
+}
+
+std::vector<Note> notes(const ScenarioResult& scenario) {
+  const bool has_failed = scenario.ground == Ground::kBroken;
+  std::vector<Note> all;
+  for (const auto& note : scenario.notes)
+    all.push_back({"", note, has_failed ? Shown::kInDetails : Shown::kAlways});
+  for (const auto& note : scenario.method) all.push_back({"", note, Shown::kInDetails});
+  add_note_on_text(scenario, all);
+  // Beside the cause of a failure, a count of missing samples is noise.
+  if (has_failed) return all;
+  if (scenario.role == Role::kUnknownToPolicy)
+    return {{"the policy does not have this scenario, so it is not gated"}};
+  if (scenario.added)
+    all.push_back(
+        {"added: the base cannot run it, so the head was measured alone and is not gated"});
+  add_findings(scenario, all);
+  if (scenario.sensitivity && scenario.is_sampled_as_declared())
+    all.push_back(note_on_drift(scenario, *scenario.sensitivity));
+  if (scenario.role == Role::kReportedByPolicy)
+    all.push_back({fmt::format("the policy only reports this scenario; its own verdict would be {}",
+                               name_of(ruling_for(scenario.own_ground).verdict))});
+  return all;
+}
+
+std::vector<Note> warnings(const Analysis& analysis) {
+  std::vector<Note> all;
+  for (const auto& text : analysis.remarks.warnings) all.push_back({"", text});
+  for (const auto& text : analysis.remarks.noise) all.push_back({"", text, Shown::kWithNoise});
+  for (const auto& text : analysis.remarks.method) all.push_back({"", text, Shown::kInDetails});
+  for (const auto& finding : analysis.findings) {
+    if (!is_failure(finding)) all.push_back(words_for(finding));
+  }
+  return all;
+}
+
+std::vector<Note> remarks(const ScenarioResult& scenario) {
+  std::vector<Note> all;
+  for (auto& failure : failures(scenario.findings))
+    all.push_back({.untrusted = std::move(failure)});
+  if (scenario.role == Role::kReportOnly && scenario.verdict() > Verdict::kPass && all.empty())
+    all.push_back({"the suite only reports this scenario, so it does not set the exit code"});
+  if (scenario.corpus) add_corpus_remarks(*scenario.corpus, all);
+  if (std::string why = pairing_reason(scenario); !why.empty())
+    all.push_back({std::move(why), "", Shown::kInDetails});
+  std::ranges::move(notes(scenario), std::back_inserter(all));
+  const auto has = [&](Cause cause) {
+    return std::ranges::count(scenario.findings, cause, &Finding::cause) > 0;
+  };
+  for (const auto& [reason, names] : unmatched(scenario)) {
+    const bool is_told = reason == "excluded" ||
+                         (reason != "added" && (has(Cause::kDropped) || has(Cause::kIncomparable)));
+    all.push_back(
+        {count_of(names.size(), "benchmark") + " not compared:", reason + ": " + join(names, ", "),
+         is_told ? Shown::kInDetails : Shown::kAlways});
+  }
+  return all;
 }
 
 std::vector<Remark> remarks(const Analysis& analysis, bool for_details) {
@@ -81,20 +211,20 @@ std::vector<Remark> remarks(const Analysis& analysis, bool for_details) {
     for (const auto& note : remarks(scenario)) subjects[plain(note)].insert(&scenario);
   }
   std::vector<Remark> found;
-  for (const auto& failure : for_details ? Strings{} : analysis.failures)
+  for (const auto& failure : for_details ? Strings{} : failures(analysis.findings))
     found.push_back({"failed", "", {.untrusted = failure}});
   std::set<std::pair<std::string, std::string>> said;
   for (const auto& scenario : analysis.scenarios) {
     for (auto& note : remarks(scenario)) {
       const bool is_of_all = subjects[plain(note)].size() == analysis.scenarios.size();
       const std::string name = is_of_all ? "" : title(scenario);
-      const bool is_failure = !scenario.failure.empty() && note.untrusted == scenario.failure;
+      const bool has_failed = std::ranges::count(failures(scenario.findings), note.untrusted) > 0;
       if (belongs(note) && said.emplace(name, plain(note)).second)
-        found.push_back({is_failure ? "failed" : "note", name, std::move(note)});
+        found.push_back({has_failed ? "failed" : "note", name, std::move(note)});
     }
   }
   std::ranges::stable_sort(found, {}, [](const Remark& one) { return one.heading != "failed"; });
-  for (const auto& warning : analysis.warnings) {
+  for (const auto& warning : warnings(analysis)) {
     if (belongs(warning)) found.push_back({for_details ? "note" : "warning", "", warning});
   }
   return found;
@@ -104,12 +234,8 @@ bool is_lone_check(const Endpoint& endpoint) {
   return endpoint.kind == Kind::kRatio && !endpoint.stands_for && !endpoint.interval;
 }
 
-std::string plain(const Note& note) {
-  return note.text + (note.text.empty() || note.untrusted.empty() ? "" : " ") + note.untrusted;
-}
-
 std::string label(const Endpoint& endpoint) {
-  const bool unit_is_shown = endpoint.unit.empty() || endpoint.unit == "ms" ||
+  const bool unit_is_shown = endpoint.unit.empty() || endpoint.measures == MetricKind::kTime ||
                              endpoint.unit == "B" || contains(endpoint.name, endpoint.unit);
   return unit_is_shown ? endpoint.name : fmt::format("{} ({})", endpoint.name, endpoint.unit);
 }

@@ -2,14 +2,27 @@
 
 // The notes and names that all report formats share.
 
-#include "common/analysis/result.hpp"
+#include "common/judge/result.hpp"
+#include "common/report/note.hpp"
 
 namespace benchpair::report {
 
 /// "blocks, 20 consecutive pairs".
 [[nodiscard]] std::string method(const ScenarioResult& scenario);
 
-/// The scenario's failure, its notes, and its other findings as notes.
+/// Whether half of its parts, at least, ran in lockstep; and why they did, or did not.
+[[nodiscard]] bool is_in_lockstep(const ScenarioResult& scenario);
+[[nodiscard]] std::string pairing_reason(const ScenarioResult& scenario);
+/// The names of the benchmarks that were not compared, by reason.
+[[nodiscard]] std::map<std::string, Strings> unmatched(const ScenarioFacts& scenario);
+
+/// Untrusted: why the scenario, or the run as a whole, broke.
+[[nodiscard]] Strings failures(const Findings& findings);
+/// The runner's remarks, and the findings that are no failures.
+[[nodiscard]] std::vector<Note> notes(const ScenarioResult& scenario);
+[[nodiscard]] std::vector<Note> warnings(const Analysis& analysis);
+
+/// The scenario's failure, its notes, and what else a reader may want to know.
 [[nodiscard]] std::vector<Note> remarks(const ScenarioResult& scenario);
 
 struct Remark {
@@ -27,7 +40,6 @@ struct Remark {
 
 // These return untrusted text.
 
-[[nodiscard]] std::string plain(const Note& note);
 /// The endpoint's name, with its unit where `amount` leaves that out.
 [[nodiscard]] std::string label(const Endpoint& endpoint);
 [[nodiscard]] std::string title(const ScenarioResult& scenario);

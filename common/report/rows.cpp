@@ -4,9 +4,9 @@
 #include <cmath>
 #include <set>
 
-#include "common/analysis/doubt.hpp"
 #include "common/report/figures.hpp"
 #include "common/report/phrases.hpp"
+#include "common/report/reason.hpp"
 #include "common/support/inert.hpp"
 
 namespace benchpair::report {
@@ -29,47 +29,29 @@ std::string built_in_name(const Endpoint& endpoint) {
 }
 
 double size_of_change(const Endpoint& endpoint) {
-  if (!endpoint.estimate) return endpoint.verdict == Verdict::kRegression ? HUGE_VAL : 0;
+  if (!endpoint.estimate) return endpoint.verdict() == Verdict::kRegression ? HUGE_VAL : 0;
   return endpoint.kind == Kind::kRatio ? std::abs(std::log(*endpoint.estimate)) : 0;
 }
 
-bool has_moved(const Endpoint& endpoint, double by) {
-  return endpoint.kind == Kind::kRatio && endpoint.interval &&
-         (endpoint.interval->low > 1 || endpoint.interval->high < 1) &&
-         size_of_change(endpoint) > std::log1p(by);
-}
-
-bool has_improved(const Endpoint& endpoint) {
-  const auto& [base, head] = endpoint.sides;
-  if (endpoint.kind != Kind::kRatio || !base || !head) return false;
-  // Without an estimate it fell to zero or rose from it, and passed.
-  if (!endpoint.estimate) return base->median != head->median;
-  return has_moved(endpoint, threshold(endpoint)) &&
-         (*endpoint.estimate < 1) == (endpoint.better == Direction::kLower);
-}
-
 Rank rank_of_ungated(const ScenarioResult& scenario, const Endpoint& endpoint) {
-  if (endpoint.doubt && scenario.verdict == Verdict::kInconclusive) return Rank::kDoubt;
+  if (endpoint.doubt && scenario.verdict() == Verdict::kInconclusive) return Rank::kDoubt;
   const bool is_built_in = !built_in_name(endpoint).empty();
   // A gated row already tells of these.
-  if (endpoint.size ||
-      (endpoint.unit == "ms" && (is_built_in || endpoint.quantity.starts_with("cpu"))))
+  if (endpoint.size || (endpoint.measures == MetricKind::kTime &&
+                        (is_built_in || endpoint.clock == MetricClock::kCpu)))
     return Rank::kAside;
-  if (has_moved(endpoint, scenario.threshold)) return Rank::kMoved;
+  if (has_moved(endpoint, scenario.decision.threshold)) return Rank::kMoved;
   return is_built_in ? Rank::kAside : Rank::kNotGated;
 }
 
-Rank rank_of(const ScenarioResult& scenario, const Endpoint& endpoint, bool doubts_all) {
-  if (scenario.verdict == Verdict::kReportOnly) return Rank::kNotGated;
-  if (is_surely_worse(endpoint)) {
-    return endpoint.verdict == Verdict::kRegression && scenario.verdict >= Verdict::kRegression
-               ? Rank::kRegression
-               : Rank::kSurelyWorse;
+Rank rank_of(const ScenarioResult& scenario, const Endpoint& endpoint) {
+  if (scenario.verdict() == Verdict::kReportOnly) return Rank::kNotGated;
+  if (endpoint.is_surely_worse()) {
+    return endpoint.counted == Ground::kBeyond ? Rank::kRegression : Rank::kSurelyWorse;
   }
-  if (scenario.verdict == Verdict::kFailure) return Rank::kAside;
+  if (scenario.verdict() == Verdict::kFailure) return Rank::kAside;
   if (!endpoint.gated) return rank_of_ungated(scenario, endpoint);
-  if (endpoint.verdict == Verdict::kInconclusive || endpoint.doubt || doubts_all)
-    return Rank::kDoubt;
+  if (endpoint.counted > Ground::kWithin) return Rank::kDoubt;
   return has_improved(endpoint) ? Rank::kImprovement : Rank::kPass;
 }
 
@@ -92,17 +74,12 @@ std::string rest_text(const std::map<Rank, std::size_t>& left_out) {
 }  // namespace
 
 std::vector<Row> rows_of(const ScenarioResult& scenario) {
-  // As when the samples are not the policy's: no metric is to blame, and none has passed.
-  const bool doubts_all = scenario.verdict == Verdict::kInconclusive &&
-                          std::ranges::all_of(scenario.endpoints, [](const Endpoint& endpoint) {
-                            return !endpoint.doubt && endpoint.verdict <= Verdict::kPass;
-                          });
   std::vector<Row> rows;
   for (const auto& endpoint : scenario.endpoints) {
     if (is_lone_check(endpoint)) continue;
     std::string name = built_in_name(endpoint);
     if (name.empty()) name = label(endpoint);
-    rows.push_back({&scenario, &endpoint, rank_of(scenario, endpoint, doubts_all), name, name});
+    rows.push_back({&scenario, &endpoint, rank_of(scenario, endpoint), name, name});
   }
   sort_rows(rows);
   return rows;
@@ -117,15 +94,15 @@ std::vector<Row> rows_of(const Analysis& analysis) {
     const std::string owner =
         one_line(has_common_base ? scenario.commands.head : title(scenario), kLongestOwner);
     const auto gated_times = std::ranges::count_if(scenario.endpoints, [](const Endpoint& one) {
-      return one.gated && one.unit == "ms" && one.kind == Kind::kRatio;
+      return one.gated && one.measures == MetricKind::kTime && one.kind == Kind::kRatio;
     });
     for (Row& row : rows_of(scenario)) {
       const Endpoint& endpoint = *row.endpoint;
       const bool names_a_benchmark =
           endpoint.name != endpoint.quantity && built_in_name(endpoint).empty();
       if (!names_a_benchmark || analysis.scenarios.size() > 1) row.name = owner + ": " + row.name;
-      const bool is_the_time =
-          !names_a_benchmark && endpoint.unit == "ms" && endpoint.gated && gated_times == 1;
+      const bool is_the_time = !names_a_benchmark && endpoint.measures == MetricKind::kTime &&
+                               endpoint.gated && gated_times == 1;
       row.subject = is_the_time ? owner : row.name;
       rows.push_back(std::move(row));
     }
@@ -173,7 +150,7 @@ std::string outcome(const Row& row) {
     case Rank::kRegression:
       return "regression";
     case Rank::kSurelyWorse:
-      return endpoint.unit == "ms" ? "surely slower" : "surely worse";
+      return endpoint.measures == MetricKind::kTime ? "surely slower" : "surely worse";
     case Rank::kDoubt:
       return "cannot tell";
     case Rank::kImprovement:
@@ -185,7 +162,8 @@ std::string outcome(const Row& row) {
     case Rank::kAside:
       break;
   }
-  return endpoint.gated && row.scenario->verdict == Verdict::kFailure ? "unfinished" : "not gated";
+  return endpoint.gated && row.scenario->verdict() == Verdict::kFailure ? "unfinished"
+                                                                        : "not gated";
 }
 
 Verdict appearance_of(Rank rank) {
@@ -197,8 +175,8 @@ Verdict appearance_of(Rank rank) {
 std::string comment_on(const Row& row) {
   const bool is_open = row.rank == Rank::kSurelyWorse || row.rank == Rank::kDoubt;
   const std::string known = is_open ? what_is_known(*row.endpoint) : "";
-  const std::string& reason = row.endpoint->reason;
-  return known + (known.empty() || reason.empty() ? "" : "; ") + reason;
+  const std::string why = reason(*row.scenario, *row.endpoint);
+  return known + (known.empty() || why.empty() ? "" : "; ") + why;
 }
 
 std::string common_base(const Analysis& analysis) {

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "common/analysis/result.hpp"
+#include "common/judge/result.hpp"
 
 namespace benchpair::report {
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "common/analysis/series.hpp"
 #include "common/report/figures.hpp"
 #include "common/report/growth.hpp"
 #include "common/report/headline.hpp"

@@ -47,12 +47,6 @@ std::optional<Interval> median_sequence(Values values, double alpha) {
                      [&](int below) { return log_evidence(below, count) >= -std::log(alpha); });
 }
 
-std::size_t fewest_for_sequence(double alpha) {
-  std::size_t count = 2;
-  while (log_evidence(0, static_cast<double>(count)) < -std::log(alpha)) count += 2;
-  return count;
-}
-
 double median_standard_error(Values values) {
   std::ranges::sort(values);
   const auto count = static_cast<double>(values.size());
@@ -70,16 +64,6 @@ Values far_from_median(const Values& values, double distance) {
     if (std::abs(value - centre) > distance) far.push_back(value - centre);
   }
   return far;
-}
-
-double upper_tail_score(const Values& values, double distance) {
-  double sum = 0;
-  double squares = 0;
-  for (const double excess : far_from_median(values, distance)) {
-    sum += excess;
-    squares += excess * excess;
-  }
-  return squares > 0 ? sum / std::sqrt(squares) : 0;
 }
 
 }  // namespace benchpair::stats

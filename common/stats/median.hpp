@@ -13,19 +13,11 @@ namespace benchpair::stats {
 /// An interval for the median that may be looked at after every value: the chance that it ever
 /// misses is `alpha` at most. It inverts the sign test's Beta(2, 2) mixture martingale.
 [[nodiscard]] std::optional<Interval> median_sequence(Values values, double alpha);
-/// The fewest values, an even number, that give `median_sequence` an interval.
-[[nodiscard]] std::size_t fewest_for_sequence(double alpha);
-
 /// The standard error of the median, from the spread of the order statistics around it.
 /// Needs three values.
 [[nodiscard]] double median_standard_error(Values values);
 
 /// The values further than `distance` from the median, less the median.
 [[nodiscard]] Values far_from_median(const Values& values, double distance);
-
-/// How strongly the values further than `distance` from the median lie above it: their summed
-/// excess over the root of its summed squares. Where both tails are alike, it exceeds t with
-/// probability exp(−t²/2) at most.
-[[nodiscard]] double upper_tail_score(const Values& values, double distance);
 
 }  // namespace benchpair::stats

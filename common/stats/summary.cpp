@@ -24,6 +24,12 @@ double median(Values values) {
   return quantile(std::move(values), 0.5);
 }
 
+double median_deviation(Values values) {
+  const double centre = median(values);
+  for (double& value : values) value = std::abs(value - centre);
+  return median(std::move(values));
+}
+
 double quantile(Values values, double p) {
   const double position = p * static_cast<double>(values.size() - 1);
   const auto below = values.begin() + static_cast<std::ptrdiff_t>(position);

@@ -26,6 +26,8 @@ struct Summary {
 /// With n − 1 in the denominator; zero for a single value, and exactly zero for equal ones.
 [[nodiscard]] double variance(std::span<const double> values);
 [[nodiscard]] double median(Values values);
+/// The median distance from the median.
+[[nodiscard]] double median_deviation(Values values);
 /// Interpolated at p (n − 1), as R and NumPy do by default.
 [[nodiscard]] double quantile(Values values, double p);
 [[nodiscard]] Summary summarize(Values values);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "common/artifact/gates.hpp"
 #include "common/artifact/limits.hpp"
 #include "common/support/error.hpp"
 #include "common/support/units.hpp"
@@ -116,11 +117,12 @@ Instructions read_instructions(const Setting& setting, const ScenarioSpec& spec)
 
 Pairing read_pairing(const Setting& setting, const ScenarioSpec& spec) {
   const auto pairing = setting.choice<Pairing>();
-  const auto reason =
+  const auto obstacle =
       against_lockstep({spec.traits(), spec.pinned ? static_cast<std::size_t>(spec.cpus) : 0,
                         spec.instructions != Instructions::kNone, !spec.sizes.empty()});
-  if (pairing == Pairing::kLockstep && !reason.empty())
-    setting.fail(fmt::format("the sides cannot take turns, because {}; use auto", reason));
+  if (pairing == Pairing::kLockstep && obstacle)
+    setting.fail(
+        fmt::format("the sides cannot take turns, because {}; use auto", name_of(*obstacle)));
   return pairing;
 }
 

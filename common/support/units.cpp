@@ -9,11 +9,11 @@ namespace benchpair {
 
 std::optional<Unit> known_unit(std::string_view name) {
   constexpr std::array<std::pair<std::string_view, Unit>, 13> kUnits{
-      {{" ns nanosecond nanoseconds ", {"ms", 1e-6}},
-       {" us µs μs microsecond microseconds ", {"ms", 1e-3}},
-       {" ms millisecond milliseconds ", {"ms", 1}},
+      {{" ns nsec nsecs nanos nanosecond nanoseconds ", {"ms", 1e-6}},
+       {" us usec usecs µs μs µsec μsec micros microsecond microseconds ", {"ms", 1e-3}},
+       {" ms msec msecs millis millisecond milliseconds ", {"ms", 1}},
        {" s sec secs second seconds ", {"ms", 1e3}},
-       {" min minute minutes ", {"ms", 6e4}},
+       {" min mins minute minutes ", {"ms", 6e4}},
        {" hr hour hours ", {"ms", 3.6e6}},
        {" b byte bytes ", {"B", 1}},
        {" kb kilobyte kilobytes ", {"B", 1e3}},

@@ -35,6 +35,8 @@ struct Downloads {
   /// Validated, and in the order of their names.
   std::vector<Run> runs;
   Strings expired;
+  /// Of the CI artifacts, where the forge keeps those.
+  Strings names;
 };
 
 /// What gets the comment and the status.
@@ -84,6 +86,13 @@ class Forge {
   /// Asks again whether it is the run's own, open, and still at the run's head.
   [[nodiscard]] virtual Target target(std::uint64_t number) = 0;
   [[nodiscard]] virtual Revisions verify(const std::vector<Run>& reports, const Target& target) = 0;
+
+  /// Whether the pull request has dropped a job. Where the publishing job names the files that it
+  /// expects, it cannot.
+  [[nodiscard]] virtual Findings check_jobs(const Downloads& /*downloads*/,
+                                            const Revisions& /*revisions*/) {
+    return {};
+  }
 
   [[nodiscard]] virtual CommentRoutes comment_routes(std::uint64_t number) const {
     return {fmt::format("issues/{}/comments", number), "issues/comments/"};

@@ -47,10 +47,17 @@ std::map<std::string, std::string> reports_in(std::string bytes, const std::stri
 
 }  // namespace
 
+Strings artifact_names(Api& api, std::uint64_t run_id, const std::string& prefix) {
+  Strings names;
+  for (const auto& [name, listed] : list_artifacts(api, run_id, prefix)) names.push_back(name);
+  return names;
+}
+
 Downloads download_artifacts(Api& api, std::uint64_t run_id, const std::string& prefix) {
   Downloads downloads;
   std::size_t bytes_left = kMostUnpacked;
   for (const auto& [name, listed] : list_artifacts(api, run_id, prefix)) {
+    downloads.names.push_back(name);
     const std::string source = "the artifact " + quote(name);
     if (!listed.expired && listed.bytes > kLargestDownload)
       throw InputError("refused: {} is larger than {} MiB", source, kLargestDownload / kMebibyte);

@@ -9,4 +9,7 @@ namespace benchpair::github {
 [[nodiscard]] Downloads download_artifacts(Api& api, std::uint64_t run_id,
                                            const std::string& prefix);
 
+/// Expired ones too.
+[[nodiscard]] Strings artifact_names(Api& api, std::uint64_t run_id, const std::string& prefix);
+
 }  // namespace benchpair::github

@@ -1,9 +1,11 @@
 #include "publisher/github/github.hpp"
 
+#include "common/judge/judge.hpp"
 #include "common/support/environment.hpp"
 #include "common/support/inert.hpp"
 #include "common/support/log.hpp"
 #include "publisher/github/artifacts.hpp"
+#include "publisher/github/jobs.hpp"
 #include "publisher/github/workflow_run.hpp"
 
 namespace benchpair::github {
@@ -51,6 +53,10 @@ class GitHub : public Forge {
     GitHubCommits commits(api_, pull_);
     return run_.queued ? verify_queued(reports, run_.head_sha, run_.queued->ahead, commits)
                        : benchpair::verify(reports, run_.head_sha, commits);
+  }
+
+  Findings check_jobs(const Downloads& downloads, const Revisions& revisions) override {
+    return github::check_jobs(api_, run_, revisions, downloads.names, artifact_prefix_);
   }
 
   std::optional<std::vector<PostedStatus>> statuses(const Target& target) override {
@@ -108,9 +114,9 @@ void accept(std::uint64_t number, const std::string& head, bool dry_run) {
                      pull->head_sha, head);
   const auto run_id = parse_unsigned(environment_value("GITHUB_RUN_ID"));
   if (!dry_run)
-    Forge::post_status(
-        api, target_of(*pull),
-        {{"success", std::string(kAccepted) + actor}, run_id ? run_url(*run_id) : ""});
+    Forge::post_status(api, target_of(*pull),
+                       {status_of(judge({}, {.is_accepted = true}), std::string(kAccepted) + actor),
+                        run_id ? run_url(*run_id) : ""});
   log::info(fmt::format("{} the slowdown of {} in the name of {}",
                         dry_run ? "would accept" : "accepted", head, actor));
 }

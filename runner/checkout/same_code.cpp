@@ -102,9 +102,11 @@ class Inquiry {
   [[nodiscard]] bool was_built(const fs::path& file, const process::FileUse& base,
                                const process::FileUse& head) const {
     const std::int64_t changed = process::time_of_change(file);
-    // A dependency that the head needs was fetched by its own build, which came first.
-    const auto& last = facts_.builds.base;
-    if (facts_.builds.head && last && changed >= last->began && changed < last->ended) return true;
+    // A dependency that both need was fetched by the build that came first.
+    if (const auto& [one, two] = facts_.builds; one && two) {
+      const BuildTime& last = one->began > two->began ? *one : *two;
+      if (changed >= last.began && changed < last.ended) return true;
+    }
     if (!base.executed_version || !head.executed_version || sighting_.prepares) return false;
     // A command such as `cargo run` builds it anew for each side, or finds the other's up to date.
     if (base.executed_version != head.executed_version) return true;

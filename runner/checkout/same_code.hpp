@@ -21,7 +21,6 @@ struct SideFacts {
   Strings fixtures;
   /// What `setup` filled for both.
   fs::path data;
-  /// The head is built first.
   PerSide<std::optional<BuildTime>> builds;
   /// When the run began.
   std::int64_t began = 0;

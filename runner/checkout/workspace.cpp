@@ -61,7 +61,7 @@ Workspace::Workspace(const Suite& suite, const Sources& sources, const fs::path&
   if (compares_revisions()) {
     check_out(Side::kBase);
     read_base_suite();
-    lay_fixtures();
+    take_given_fixtures();
     if (checks_sides()) redirect_variables();
   } else {
     folders_.sides.base = folders_.sides.head;
@@ -89,15 +89,17 @@ void Workspace::check_out(Side side) {
     folders_.sides[side] = from.folder();
     return;
   }
-  const fs::path root = scratch_ / name_of(side);
+  const fs::path root = checkout(side);
+  fs::create_directories(root.parent_path());
   const fs::path& folder = folders_.sides[side] =
       from.prefix().empty() ? root : root / from.prefix();
   from.write_to(root);
-  const Strings& files = facts_.files[side] = list_files(root);
+  const Strings& files = checked_out_[side] = list_files(root);
   facts_.checkouts.roots[side] = root;
   if (provenance.tree.empty()) provenance.tree = hash_files(root, files);
   provenance.lock_files = hash_files(root, lock_files(files, from.prefix(), suite_.share));
-  fixtures_[side] = matching(list_files(folder), suite_.fixtures);
+  project_files_[side] = list_files(folder);
+  fixtures_[side] = matching(project_files_[side], suite_.fixtures);
   provenance.fixtures = hash_files(folder, fixtures_[side]);
 }
 
@@ -107,7 +109,7 @@ void Workspace::read_base_suite() {
   // The base has a suite of its own only where the head's is one of the project's files.
   const fs::path inside =
       fs::weakly_canonical(sources_.suite).lexically_relative(sources_.head.folder());
-  if (sources_.suite.empty() || !is_within(folder / inside, scratch_ / "base") ||
+  if (sources_.suite.empty() || !is_within(folder / inside, checkout(Side::kBase)) ||
       !fs::exists(folders_.sides.head / inside))
     return;
   const bool exists = fs::is_regular_file(folder / inside);
@@ -125,7 +127,7 @@ void Workspace::read_base_suite() {
   }
 }
 
-void Workspace::lay_fixtures() {
+void Workspace::take_given_fixtures() {
   if (sources_.fixtures && !suite_.fixtures.empty()) {
     sources_.fixtures->write_to(scratch_ / "fixtures");
     const fs::path from = scratch_ / "fixtures" / sources_.fixtures->prefix();
@@ -133,11 +135,27 @@ void Workspace::lay_fixtures() {
     fixtures_.head = matching(list_files(from), suite_.fixtures);
     copy_files(from, fixtures_.head, folders_.sides.head);
     provenance_.head.fixtures = hash_files(from, fixtures_.head);
+    project_files_.head = list_files(folders_.sides.head);
+    checked_out_.head = list_files(checkout(Side::kHead));
   }
   if (!suite_.fixtures.empty() && fixtures_.head.empty())
     warnings_.emplace_back("`fixtures` matches no file of the head");
-  for (const auto& file : fixtures_.base) fs::remove(folders_.sides.base / file);
-  copy_files(folders_.sides.head, fixtures_.head, folders_.sides.base);
+}
+
+PerSide<fs::path> Workspace::checkouts() const {
+  return {checkout(Side::kBase) / source(Side::kBase).prefix(),
+          checkout(Side::kHead) / sources_.head.prefix()};
+}
+
+Loan Workspace::differing_fixtures() const {
+  const PerSide<fs::path> folders = checkouts();
+  Loan files;
+  for (const Side side : kSides) {
+    for (const auto& file : compares_revisions() ? fixtures_[side] : Strings()) {
+      if (hash_files(folders.base, {file}) != hash_files(folders.head, {file})) files.insert(file);
+    }
+  }
+  return files;
 }
 
 void Workspace::redirect_variables() {
@@ -166,7 +184,7 @@ Folders Workspace::without_base_source() const {
   remove_tree(root);
   Folders bare = folders_;
   bare.sides.base = root / sources_.head.prefix();
-  copy_files(folders_.sides.head, fixtures_.head, bare.sides.base);
+  copy_files(checkouts().head, fixtures_.head, bare.sides.base);
   shared_.link_into(bare.sides.base);
   return bare;
 }
@@ -195,31 +213,71 @@ bool Workspace::needs_own_install() {
 }
 
 void Workspace::build() {
-  if (!in_place_) {
+  use(Side::kHead);
+  if (compares_revisions()) use(Side::kBase, differing_fixtures());
+  set_up();
+}
+
+fs::path Workspace::stage(Side side, const Loan& loan) const {
+  if (loan.empty()) return checkout(side);
+  // As long as the path of a side without a loan.
+  fs::path root = scratch_ / "one" / name_of(side);
+  remove_tree(root);
+  copy_files(checkout(side), checked_out_[side], root);
+  const fs::path folder = root / source(side).prefix();
+  Strings lent;
+  for (const auto& file : loan) {
+    remove_tree(folder / file);
+    if (std::ranges::binary_search(project_files_[other(side)], file)) lent.push_back(file);
+  }
+  copy_files(checkouts()[other(side)], lent, folder);
+  return root;
+}
+
+void Workspace::use(Side side, const Loan& loan) {
+  if (in_place_) return;
+  if (copies_.empty()) {
     own_install_ = needs_own_install();
     if (checks_sides() && !own_install_)
       shared_.refuse_ways_into({source(Side::kBase).top(), sources_.head.top()});
-    build_side(Side::kHead);
-    if (compares_revisions()) {
-      build_side(Side::kBase);
-    } else {
-      folders_.sides.base = folders_.sides.head;
-    }
   }
+  const auto select = [&](const Copy& copy) {
+    staged_[side] = copy.staged;
+    facts_.files[side] = copy.files;
+    facts_.checkouts.roots[side] = copy.root;
+    facts_.builds[side] = copy.built;
+    folders_.sides[side] =
+        source(side).prefix().empty() ? copy.root : copy.root / source(side).prefix();
+  };
+  if (const auto made = copies_.find({side, loan}); made != copies_.end()) {
+    select(made->second);
+    return;
+  }
+  const fs::path staged = stage(side, loan);
+  select({staged, loan.empty() ? checked_out_[side] : list_files(staged), staged});
+  const Strings lent(loan.begin(), loan.end());
+  build_side(side, join(lent, "\n") + hash_files(folders_.sides[side], lent));
+  copies_[{side, loan}] = {staged, facts_.files[side], facts_.checkouts.roots[side],
+                           facts_.builds[side]};
+  if (!compares_revisions()) folders_.sides.base = folders_.sides.head;
+}
+
+void Workspace::set_up() {
   run_steps("setup", suite_.setup, Side::kHead);
 }
 
-std::string Workspace::build_inputs(Side side, const Variables& stamps) const {
+std::string Workspace::build_inputs(Side side, const std::string& loan_hash,
+                                    const Variables& stamps) const {
   // Whatever may hold a placeholder.
   std::string steps =
       join(suite_.build, "\n") + "\n\n" + (own_install_ ? join(suite_.install, "\n") : "");
   for (const auto& [name, value] : suite_.environment) steps += fmt::format("\n{}={}", name, value);
-  std::string inputs =
-      join(Strings{provenance_[side].tree, source(side).history(), source(side).prefix(),
-                   provenance_.head.fixtures, join(suite_.fixtures, " "), join(suite_.share, " "),
-                   steps, suite_.shell ? "shell" : "", checks_sides() ? "checked" : "",
-                   folders_.redirections->fingerprint(), toolchain()},
-           "\n");
+  std::string inputs = join(
+      Strings{provenance_[side].tree, source(side).history(), source(side).prefix(),
+              provenance_[side].fixtures, loan_hash, join(suite_.fixtures, " "),
+              join(suite_.share, " "), steps, suite_.shell ? "shell" : "",
+              checks_sides() ? "checked" : "", folders_.redirections->fingerprint(), toolchain()},
+      "\n");
   // For the base, the head's folder is named for all that its own build depends on.
   if (contains(steps, "{head}") && side == Side::kBase) inputs += folders_.sides.head;
   // `{data}` is new in every run, and a submodule's uncommitted changes are not in the tree.
@@ -231,14 +289,14 @@ std::string Workspace::build_inputs(Side side, const Variables& stamps) const {
   return inputs;
 }
 
-void Workspace::build_side(Side side) {
+void Workspace::build_side(Side side, const std::string& loan_hash) {
   if (suite_.build.empty() && !own_install_) {
     shared_.link_into(folders_.sides[side]);
     return;
   }
   const auto stamps = shared_.stamps();
   const fs::path& prefix = source(side).prefix();
-  CachedBuild& cached = builds_.emplace_back(build_inputs(side, stamps));
+  CachedBuild& cached = builds_.emplace_back(build_inputs(side, loan_hash, stamps));
   folders_.sides[side] = prefix.empty() ? cached.root() : cached.root() / prefix;
   facts_.checkouts.roots[side] = cached.root();
   if (cached.is_built()) {
@@ -265,8 +323,7 @@ void Workspace::build_side(Side side) {
 }
 
 void Workspace::copy_sources(Side side) const {
-  const fs::path staged = scratch_ / name_of(side);
-  copy_files(staged, list_files(staged), root(side));
+  copy_files(staged_[side], facts_.files[side], root(side));
   fs::create_directories(folders_.sides[side]);
   source(side).write_history_to(root(side));
 }
@@ -279,8 +336,7 @@ void Workspace::install_and_build(Side side, const Strings& wrapper) const {
 
 bool Workspace::is_source(Side side, const fs::path& file) const {
   const std::string name = file.lexically_relative(root(side));
-  return std::ranges::binary_search(facts_.files[owner(side)], name) ||
-         std::ranges::count(facts_.fixtures, name) > 0;
+  return std::ranges::binary_search(facts_.files[owner(side)], name);
 }
 
 bool Workspace::build_again(Side side, const Strings& wrapper) const {

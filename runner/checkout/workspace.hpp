@@ -2,6 +2,7 @@
 
 #include <list>
 #include <memory>
+#include <set>
 
 #include "common/suite/suite.hpp"
 #include "runner/checkout/build_cache.hpp"
@@ -34,6 +35,10 @@ struct Sources {
   std::optional<Source> fixtures;
 };
 
+/// Files, from the project's folder, for which a side gets the other's version, or none if the
+/// other lacks it.
+using Loan = std::set<std::string>;
+
 /// Both sides, checked out and built. They differ in their own files and in nothing else.
 class Workspace {
  public:
@@ -47,6 +52,17 @@ class Workspace {
   /// Installs, builds and runs `setup`. Throws RunError when one fails, or when a guard finds that
   /// both sides would run the same code.
   void build();
+  // The same in steps, for a stage that tries whose benchmark files both sides can run.
+  /// From now on, the side is a built copy with that loan. Each is made only once.
+  void use(Side side, const Loan& loan = {});
+  /// Runs `setup`.
+  void set_up();
+
+  /// The project's folder in each revision as it was checked out, and the files there.
+  [[nodiscard]] PerSide<fs::path> checkouts() const;
+  [[nodiscard]] const PerSide<Strings>& project_files() const { return project_files_; }
+  /// The suite's `fixtures` that are not the same in both revisions.
+  [[nodiscard]] Loan differing_fixtures() const;
 
   [[nodiscard]] const Folders& folders() const { return folders_; }
   [[nodiscard]] const SideProvenance& provenance(Side side) const { return provenance_[side]; }
@@ -85,12 +101,16 @@ class Workspace {
   [[nodiscard]] const Source& source(Side side) const;
   void check_out(Side side);
   void read_base_suite();
-  void lay_fixtures();
+  void take_given_fixtures();
   void redirect_variables();
   [[nodiscard]] bool needs_own_install();
   /// All that the side's build depends on.
-  [[nodiscard]] std::string build_inputs(Side side, const Variables& stamps) const;
-  void build_side(Side side);
+  [[nodiscard]] std::string build_inputs(Side side, const std::string& loan_hash,
+                                         const Variables& stamps) const;
+  void build_side(Side side, const std::string& loan_hash);
+  /// Where the side's sources are put together.
+  [[nodiscard]] fs::path stage(Side side, const Loan& loan) const;
+  [[nodiscard]] fs::path checkout(Side side) const { return scratch_ / "own" / name_of(side); }
   /// Fills the side's root, which must not exist.
   void copy_sources(Side side) const;
   void install_and_build(Side side, const Strings& wrapper = {}) const;
@@ -107,6 +127,18 @@ class Workspace {
   Folders folders_;
   PerSide<SideProvenance> provenance_;
   PerSide<Strings> fixtures_;
+  /// From the top of the repository, and from the project's folder.
+  PerSide<Strings> checked_out_;
+  PerSide<Strings> project_files_;
+  /// What `use` has made of a side.
+  struct Copy {
+    fs::path staged;
+    Strings files;
+    fs::path root;
+    std::optional<BuildTime> built;
+  };
+  std::map<std::pair<Side, Loan>, Copy> copies_;
+  PerSide<fs::path> staged_;
   /// The scenarios of the base's suite, where that is known.
   std::optional<Strings> base_scenarios_;
   Strings warnings_;

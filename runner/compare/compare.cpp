@@ -7,8 +7,10 @@
 #include "common/analysis/layouts.hpp"
 #include "common/artifact/serialize.hpp"
 #include "common/files/sha256.hpp"
+#include "common/suite/keys.hpp"
 #include "common/support/log.hpp"
 #include "runner/compare/keep.hpp"
+#include "runner/compare/one_text.hpp"
 #include "runner/compare/over_layouts.hpp"
 #include "runner/compare/provenance.hpp"
 #include "runner/explain/explain.hpp"
@@ -50,63 +52,115 @@ void note_confinement(const ScenarioSpec& spec, Scenario& record) {
   }
 }
 
-void measure(const Suite& suite, const Sources& sources, const Comparing& how, Artifact& artifact) {
-  const TemporaryFolder scratch;
-  Workspace workspace(suite, sources, scratch.path());
+/// What the stages of one run have in common, and none of them changes.
+struct Commission {
+  const Suite& suite;
+  const Sources& sources;
+  const Comparing& how;
+};
+
+std::vector<ScenarioText> build_sides(const Commission& run, Workspace& workspace,
+                                      Artifact& artifact) {
   Provenance& provenance = artifact.provenance;
   provenance.base = workspace.provenance(Side::kBase);
   provenance.head = workspace.provenance(Side::kHead);
   workspace.await_observation();
-  workspace.build();
-  if (!how.keep.empty()) keep_sides(suite, workspace, how.keep);
+  std::vector<ScenarioText> texts =
+      build_with_one_text(run.suite, run.sources, workspace, run.how.make_sampler, artifact.seed);
+  if (!run.how.keep.empty()) keep_sides(run.suite, workspace, run.how.keep);
   artifact.warnings = workspace.warnings();
   artifact.method = workspace.method();
-  provenance.base.interpreter = interpreters_of(suite, workspace.folders(), Side::kBase);
-  provenance.head.interpreter = interpreters_of(suite, workspace.folders(), Side::kHead);
+  provenance.base.interpreter = interpreters_of(run.suite, workspace.folders(), Side::kBase);
+  provenance.head.interpreter = interpreters_of(run.suite, workspace.folders(), Side::kHead);
+  for (std::size_t i = 0; i < texts.size(); ++i) texts[i].declare(artifact.scenarios[i]);
+  return texts;
+}
 
-  Ledger ledger([&] {
-    if (!how.draft.empty() && !is_stream(how.draft))
-      write_file(how.draft, write_artifact(artifact));
-  });
-  std::vector<std::shared_ptr<ObservedSampler>> samplers(suite.scenarios.size());
-  OverLayouts layouts(workspace, ledger, artifact.seed);
+/// A scenario after its plain build has been sampled.
+struct Sampled {
+  Task task;
+  /// None if it failed before it had one.
+  std::shared_ptr<ObservedSampler> sampler;
+  Failure failure = Failure::kNone;
+};
+
+std::deque<Sampled> sample_scenarios(const Commission& run, std::vector<ScenarioText> texts,
+                                     Workspace& workspace, OverLayouts& layouts, Ledger& ledger,
+                                     Artifact& artifact) {
+  std::deque<Sampled> all;
   std::vector<Task> tasks;
-  for (std::size_t i = 0; i < suite.scenarios.size(); ++i) {
-    const ScenarioSpec& spec = suite.scenarios[i];
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    const ScenarioSpec& spec = run.suite.scenarios[i];
     Scenario& record = artifact.scenarios[i];
+    Sampled& own = all.emplace_back();
     const std::uint64_t seed = record.seed.value_or(artifact.seed);
-    const auto make = [&, i, seed] {
+    const auto make = [&, seed, may_be_new = texts[i].is_new || workspace.base_lacks(spec.name)] {
       const auto began = Clock::now();
-      samplers[i] = std::make_shared<ObservedSampler>(spec, workspace, how.make_sampler, seed);
-      record.added = samplers[i]->is_added();
+      own.sampler = std::make_shared<ObservedSampler>(spec, workspace, run.how.make_sampler, seed);
+      record.added = may_be_new && !own.sampler->base_can_run();
       record.setup_seconds = seconds_since(began);
-      return samplers[i];
+      return own.sampler;
     };
-    const Task plain{&record, seed, spec.budget_stretches, make};
-    tasks.push_back(spec.decision.layouts > 1 ? layouts.from_the_start(plain, samplers[i]) : plain);
+    own.task = {&record, seed, spec.budget_stretches, make};
+    tasks.push_back(spec.decision.layouts > 1 ? layouts.from_the_start(own.task, own.sampler)
+                                              : own.task);
   }
   const std::vector<Failure> failures = collect(tasks, ledger);
   layouts.take_failures();
-  const Analysis plain = analyze(artifact);
-  for (std::size_t i = 0; i < tasks.size(); ++i) {
-    const auto benchmarks = benchmarks_to_confirm(artifact.scenarios[i], plain.scenarios[i]);
-    if (!benchmarks.empty()) layouts.confirm(tasks[i], *samplers[i], benchmarks);
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    all[i].failure = failures[i];
+    texts[i].mark_untouched(artifact.scenarios[i]);
   }
-  // The verdicts are in, so a run that is ended from here on has lost nothing.
-  artifact.complete = true;
+  return all;
+}
+
+void confirm_regressions(const std::deque<Sampled>& all, OverLayouts& layouts,
+                         const Artifact& artifact) {
+  const Evidence plain = examine(artifact);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const auto parts = parts_to_confirm(artifact.scenarios[i], plain.scenarios[i]);
+    if (!parts.empty()) layouts.confirm(all[i].task, *all[i].sampler, parts);
+  }
+}
+
+void explain_slowdowns(const Commission& run, const std::deque<Sampled>& all, Ledger& ledger,
+                       Artifact& artifact) {
   const Analysis verdicts = analyze(artifact);
-  for (std::size_t i = 0; i < tasks.size(); ++i) {
-    if (!samplers[i]) continue;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (!all[i].sampler) continue;
     ledger.save_if_due();
-    add_profiles(suite.scenarios[i].explain, verdicts.scenarios[i], samplers[i]->inner(),
+    add_profiles(run.suite.scenarios[i].explain, verdicts.scenarios[i], all[i].sampler->inner(),
                  artifact.scenarios[i], ledger);
   }
-  if (workspace.compares_revisions() && suite.build.empty() && suite.install.empty() &&
-      std::ranges::count(failures, Failure::kSideAtOnce) > 0) {
+}
+
+void hint_at_a_missing_build(const Commission& run, const std::deque<Sampled>& all) {
+  if (run.sources.base && run.suite.build.empty() && run.suite.install.empty() &&
+      std::ranges::count(all, Failure::kSideAtOnce, &Sampled::failure) > 0) {
     log::info(
         "hint: each side runs in a fresh copy, without the files that git ignores. If the command "
         "needs a build or installed packages, add --build 'CMD', or `build` to the suite");
   }
+}
+
+/// Each stage hands its result to the next, and adds what it observed to the artifact.
+void run_stages(const Commission& run, Artifact& artifact) {
+  const TemporaryFolder scratch;
+  Workspace workspace(run.suite, run.sources, scratch.path());
+  Ledger ledger([&] {
+    if (!run.how.draft.empty() && !is_stream(run.how.draft))
+      write_file(run.how.draft, write_artifact(artifact));
+  });
+  OverLayouts layouts(workspace, ledger, artifact.seed);
+
+  std::vector<ScenarioText> texts = build_sides(run, workspace, artifact);
+  const std::deque<Sampled> sampled =
+      sample_scenarios(run, std::move(texts), workspace, layouts, ledger, artifact);
+  confirm_regressions(sampled, layouts, artifact);
+  // The verdicts are in, so a run that is ended from here on has lost nothing.
+  artifact.complete = true;
+  explain_slowdowns(run, sampled, ledger, artifact);
+  hint_at_a_missing_build(run, sampled);
 }
 
 }  // namespace
@@ -143,13 +197,14 @@ Artifact compare(const Suite& suite, const Sources& sources, const Comparing& ho
   artifact.provenance.arguments = how.arguments;
   for (const auto& spec : suite.scenarios) {
     Scenario& record = artifact.scenarios.emplace_back(declare(spec));
+    record.settings = sampling_settings(suite, spec);
     record.cpus = choose_cpus(spec);
     if (spec.measure != Measure::kFiles) note_confinement(spec, record);
     if (spec.seed != suite.seed) record.seed = spec.seed;
   }
   bool was_interrupted = false;
   try {
-    measure(suite, sources, how, artifact);
+    run_stages({suite, sources, how}, artifact);
   } catch (const process::Interrupted&) {
     log::error("interrupted");
     was_interrupted = true;

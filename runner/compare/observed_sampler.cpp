@@ -36,8 +36,8 @@ std::optional<std::string> ObservedSampler::probe(const Folders& folders) const 
   }
 }
 
-bool ObservedSampler::is_added() const {
-  return workspace_.base_lacks(spec_.name) && !probe(workspace_.folders());
+bool ObservedSampler::base_can_run() const {
+  return probe(workspace_.folders()).has_value();
 }
 
 void ObservedSampler::require_base_source() const {
@@ -111,12 +111,12 @@ void ObservedSampler::start(Scenario& record) {
 }
 
 PerSide<process::UsedFiles> ObservedSampler::trace(Scenario& record,
-                                                   const std::vector<std::size_t>& benchmarks) {
+                                                   const std::vector<std::size_t>& parts) {
   const TemporaryFolder folder;
   std::deque<Pair> pairs;
   std::vector<Pair*> batch;
-  for (const std::size_t benchmark : benchmarks)
-    batch.push_back(&pairs.emplace_back(Pair{.phase = Phase::kWarmUp, .benchmark = benchmark}));
+  for (const std::size_t part : parts)
+    batch.push_back(&pairs.emplace_back(Pair{.phase = Phase::kWarmUp, .part = part}));
   const std::size_t step = shares_processes() ? batch.size() : 1;
   const PerSide<fs::path> logs{folder.path() / "base", folder.path() / "head"};
   inner_->launcher().observe({.file_logs = logs}, [&] {
@@ -136,14 +136,13 @@ PerSide<process::UsedFiles> ObservedSampler::trace(Scenario& record,
 void ObservedSampler::sample(Scenario& record, Batch batch) {
   // A command's threads are counted in untimed runs, and any other's in its first pair.
   const bool counts_threads =
-      !begun_.contains(batch.front()->benchmark) && spec_.traits().harness != Harness::kCommand;
+      !begun_.contains(batch.front()->part) && spec_.traits().harness != Harness::kCommand;
   const Observation observation = inner_->launcher().observe(
       {.counts_threads = counts_threads}, [&] { inner_->sample(record, batch); });
   for (Pair* pair : batch) {
-    begun_.insert(pair->benchmark);
+    begun_.insert(pair->part);
     const bool is_on_one_cpu =
-        record.cpus.size() == 1 &&
-        (spec_.traits().harness != Harness::kCommand || pair->benchmark == 0);
+        record.cpus.size() == 1 && (spec_.traits().harness != Harness::kCommand || pair->part == 0);
     for (const Side side : kSides) {
       auto& sample = pair->samples[side];
       const Usage& usage = observation.usage[side];

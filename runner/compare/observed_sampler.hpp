@@ -13,8 +13,7 @@ class ObservedSampler : public Sampler {
   ObservedSampler(const ScenarioSpec& spec, Workspace& workspace, const MakeSampler& make_sampler,
                   std::uint64_t seed);
 
-  /// Finds out whether the scenario is new in the head.
-  [[nodiscard]] bool is_added() const;
+  [[nodiscard]] bool base_can_run() const;
 
   /// Throws RunError if both sides would run the same code.
   void start(Scenario& record) override;
@@ -23,9 +22,9 @@ class ObservedSampler : public Sampler {
   [[nodiscard]] double now() const override { return inner_->now(); }
 
   [[nodiscard]] ProcessSampler& inner() const { return *inner_; }
-  /// The files that those benchmarks use, in one more pair that is not recorded. Throws RunError.
+  /// The files that those parts use, in one more pair that is not recorded. Throws RunError.
   [[nodiscard]] PerSide<process::UsedFiles> trace(Scenario& record,
-                                                  const std::vector<std::size_t>& benchmarks);
+                                                  const std::vector<std::size_t>& parts);
 
  private:
   void make_inner();

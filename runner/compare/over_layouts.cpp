@@ -16,11 +16,11 @@ void note_not_ruled_out(Scenario& record, std::string_view why) {
 }  // namespace
 
 bool OverLayouts::link(Scenario& record, ObservedSampler& sampler,
-                       const std::vector<std::size_t>& benchmarks, std::size_t count) {
+                       const std::vector<std::size_t>& parts, std::size_t count) {
   if (!workspace_.has_build() && sampler.inner().own_builds().commands.head.empty()) return false;
   try {
     record.layouts =
-        builds_.link(sampler.trace(record, benchmarks), sampler.inner().own_builds(), count);
+        builds_.link(sampler.trace(record, parts), sampler.inner().own_builds(), count);
     return !record.layouts.shifts.empty();
   } catch (const process::Interrupted&) {
     throw;
@@ -31,9 +31,9 @@ bool OverLayouts::link(Scenario& record, ObservedSampler& sampler,
 }
 
 std::shared_ptr<Sampler> OverLayouts::rounds_of(const Task& plain, ObservedSampler& sampler,
-                                                std::vector<std::size_t> benchmarks) {
+                                                std::vector<std::size_t> parts) {
   return std::make_shared<RoundSampler>(
-      sampler, *plain.record, std::move(benchmarks),
+      sampler, *plain.record, std::move(parts),
       [this](std::size_t layout) { builds_.select(layout); }, ledger_, plain.seed);
 }
 
@@ -46,7 +46,7 @@ Task OverLayouts::from_the_start(const Task& plain,
     const double began = sampler->now();
     sampler->start(record);
     view.setup_seconds = record.setup_seconds += sampler->now() - began;
-    std::vector<std::size_t> all(std::max<std::size_t>(record.benchmarks.size(), 1));
+    std::vector<std::size_t> all(std::max<std::size_t>(record.parts.size(), 1));
     std::iota(all.begin(), all.end(), 0);
     if (!record.added && !link(record, *sampler, all, record.decision.layouts))
       record.notes.emplace_back("`layouts` has no effect: it runs no native code from the build");
@@ -60,13 +60,12 @@ void OverLayouts::take_failures() {
 }
 
 void OverLayouts::confirm(const Task& plain, ObservedSampler& sampler,
-                          const std::vector<std::size_t>& benchmarks) {
+                          const std::vector<std::size_t>& parts) {
   Scenario& record = *plain.record;
-  if (!link(record, sampler, benchmarks, kLayoutsToConfirm) || record.layouts.shifts.empty())
-    return;
+  if (!link(record, sampler, parts, kLayoutsToConfirm) || record.layouts.shifts.empty()) return;
   Scenario view{.name = record.name};
   // A budget that ended before the fewest rounds would be spent for nothing, so it stretches.
-  collect({{&view, plain.seed, true, [&] { return rounds_of(plain, sampler, benchmarks); },
+  collect({{&view, plain.seed, true, [&] { return rounds_of(plain, sampler, parts); },
             fmt::format("confirming over {} code layouts:", kLayoutsToConfirm)}},
           ledger_);
   if (!view.failure.empty()) record.notes.push_back("in another code layout, " + view.failure);

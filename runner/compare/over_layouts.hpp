@@ -21,16 +21,15 @@ class OverLayouts {
   /// Copies the failures of such tasks to their scenarios.
   void take_failures();
 
-  /// Samples those benchmarks again, within a budget of their own.
-  void confirm(const Task& plain, ObservedSampler& sampler,
-               const std::vector<std::size_t>& benchmarks);
+  /// Samples those parts again, within a budget of their own.
+  void confirm(const Task& plain, ObservedSampler& sampler, const std::vector<std::size_t>& parts);
 
  private:
   /// Sets the record's layouts, if it can. Returns false if it has no native code of our own.
-  bool link(Scenario& record, ObservedSampler& sampler, const std::vector<std::size_t>& benchmarks,
+  bool link(Scenario& record, ObservedSampler& sampler, const std::vector<std::size_t>& parts,
             std::size_t count);
   [[nodiscard]] std::shared_ptr<Sampler> rounds_of(const Task& plain, ObservedSampler& sampler,
-                                                   std::vector<std::size_t> benchmarks);
+                                                   std::vector<std::size_t> parts);
 
   Workspace& workspace_;
   Ledger& ledger_;

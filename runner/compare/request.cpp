@@ -142,10 +142,10 @@ fs::path artifact_path(const cli::Arguments& arguments) {
 int deliver(const Artifact& artifact, const fs::path& path, const cli::Arguments& arguments) {
   write_file(path, write_artifact(artifact));
   log::info("wrote " + path.string());
-  const Analysis analysis = analyze(artifact);
+  const Analysis analysis = analyze(artifact, {.report_only = arguments.has("report-only")});
   write_result(
       {}, report::text(analysis, {log::wants_colour(STDOUT_FILENO), arguments.has("verbose")}));
-  return artifact.complete ? analysis.exit_code(arguments.has("report-only")) : kExitFailure;
+  return artifact.complete ? analysis.exit_code : kExitFailure;
 }
 
 }  // namespace benchpair

@@ -59,12 +59,14 @@ bool differ_by_rounding(std::string_view one, std::string_view two) {
 }  // namespace
 
 std::optional<Bucket> bucket_of(const Answer& base, const Answer& head) {
-  const auto either = [&](Status status) { return base.status == status || head.status == status; };
-  if (either(Status::kCrash)) return Bucket::kCrash;
-  if (either(Status::kTimeout)) return Bucket::kTimeout;
-  if (either(Status::kMisaligned)) return Bucket::kOther;
+  const auto either = [&](Reception status) {
+    return base.status == status || head.status == status;
+  };
+  if (either(Reception::kCrash)) return Bucket::kCrash;
+  if (either(Reception::kTimeout)) return Bucket::kTimeout;
+  if (either(Reception::kMisaligned)) return Bucket::kOther;
   if (base.status != head.status) return Bucket::kOnlyOneAccepts;
-  if (base.status == Status::kRejected || base.text == head.text) return std::nullopt;
+  if (base.status == Reception::kRejected || base.text == head.text) return std::nullopt;
   if (join(split(base.text), "") == join(split(head.text), "")) return Bucket::kWhitespace;
   return differ_by_rounding(trim(base.text), trim(head.text)) ? Bucket::kRounding : Bucket::kOther;
 }

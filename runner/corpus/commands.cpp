@@ -82,7 +82,7 @@ int diverge(const cli::Arguments& arguments) {
     write_result({}, bucket_summary(corpus.inputs(), contest));
     for (const Side side : kSides) {
       const Answers& answers = contest.answers[side];
-      const auto misaligned = std::ranges::count(answers, Status::kMisaligned, &Answer::status);
+      const auto misaligned = std::ranges::count(answers, Reception::kMisaligned, &Answer::status);
       if (misaligned > 0)
         throw SideFailure(
             side, fmt::format("loses or adds lines for {}; a filter must give one line for each",

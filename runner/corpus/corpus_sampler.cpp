@@ -55,7 +55,7 @@ void CorpusSampler::start(Scenario& record) {
     if (const auto bucket = contest.buckets.find(i); bucket != contest.buckets.end()) {
       ++check.left_out[std::string(bucket->second == Bucket::kOther ? "other difference"
                                                                     : name_of(bucket->second))];
-    } else if (contest.answers.base[i].status == Status::kRejected) {
+    } else if (contest.answers.base[i].status == Reception::kRejected) {
       ++check.left_out["both reject"];
     } else {
       kept.push_back(i);

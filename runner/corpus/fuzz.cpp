@@ -23,7 +23,7 @@ struct Candidate {
 using Candidates = std::vector<Candidate>;
 
 /// What must stay the same while a find shrinks.
-using Symptom = std::tuple<Bucket, Status, Status>;
+using Symptom = std::tuple<Bucket, Reception, Reception>;
 
 std::optional<Symptom> symptom_of(const Contest& contest, std::size_t index) {
   if (!contest.buckets.contains(index)) return std::nullopt;

@@ -37,19 +37,21 @@ Pass Implementation::pass_through_filter(InputSpan inputs) {
   Pass pass{.lines_given = lines.size(),
             .milliseconds = process::milliseconds(outcome.exit.ended - outcome.exit.started)};
   if (outcome.exit.ending == process::Ending::kTimedOut) {
-    pass.fault = {Status::kTimeout,
+    pass.fault = {Reception::kTimeout,
                   fmt::format("no answer within {} s", launcher_.spec().timeout_seconds)};
   } else if (!outcome.succeeded()) {
-    pass.fault = {Status::kCrash,
+    pass.fault = {Reception::kCrash,
                   outcome.describe() + (outcome.errors.empty() ? "" : outcome.last_words())};
   } else if (lines.size() != inputs.size()) {
-    pass.fault = {Status::kMisaligned, fmt::format("gave {} for {}", count_of(lines.size(), "line"),
-                                                   count_of(inputs.size(), "input line"))};
+    pass.fault = {Reception::kMisaligned,
+                  fmt::format("gave {} for {}", count_of(lines.size(), "line"),
+                              count_of(inputs.size(), "input line"))};
   } else {
     pass.answers.reserve(lines.size());
     for (const auto line : lines) {
       const bool rejects = !rejection_.empty() && line.starts_with(rejection_);
-      pass.answers.push_back({rejects ? Status::kRejected : Status::kAccepted, std::string(line)});
+      pass.answers.push_back(
+          {rejects ? Reception::kRejected : Reception::kAccepted, std::string(line)});
     }
   }
   return pass;
@@ -64,10 +66,10 @@ Pass Implementation::pass_through_worker(InputSpan inputs) {
   try {
     pass.milliseconds = worker_->corpus(folder_.path());
   } catch (const WorkerTimeout&) {
-    pass.fault = {Status::kTimeout,
+    pass.fault = {Reception::kTimeout,
                   fmt::format("no answer within {} s", launcher_.spec().timeout_seconds)};
   } catch (const SideFailure& failure) {
-    pass.fault = {Status::kCrash, failure.what()};
+    pass.fault = {Reception::kCrash, failure.what()};
   }
   if (pass.fault) {
     restart();
@@ -78,7 +80,7 @@ Pass Implementation::pass_through_worker(InputSpan inputs) {
     const std::size_t start = rest.find('\n') + 1;
     const auto length = start > 2 ? parse_unsigned(rest.substr(1, start - 2)) : std::nullopt;
     if (!length || *length > rest.size() - start) break;
-    pass.answers.push_back({rest.front() == '+' ? Status::kAccepted : Status::kRejected,
+    pass.answers.push_back({rest.front() == '+' ? Reception::kAccepted : Reception::kRejected,
                             std::string(rest.substr(start, *length))});
     rest.remove_prefix(start + *length);
   }

@@ -6,19 +6,19 @@
 namespace benchpair {
 
 /// `kMisaligned`: a line filter gave no line, or several, for the input.
-enum class Status { kAccepted, kRejected, kCrash, kTimeout, kMisaligned };
+enum class Reception { kAccepted, kRejected, kCrash, kTimeout, kMisaligned };
 template <>
-struct Names<Status> {
+struct Names<Reception> {
   static constexpr std::array kValues{"accepted", "rejected", "crash", "timeout", "misaligned"};
 };
 
 struct Answer {
-  Status status = Status::kAccepted;
+  Reception status = Reception::kAccepted;
   /// The output, or what went wrong.
   std::string text;
 
   bool operator==(const Answer&) const = default;
-  [[nodiscard]] bool is_fault() const { return status >= Status::kCrash; }
+  [[nodiscard]] bool is_fault() const { return status >= Reception::kCrash; }
 };
 using Answers = std::vector<Answer>;
 using InputSpan = std::span<const std::string_view>;

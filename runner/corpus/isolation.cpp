@@ -31,7 +31,7 @@ class Isolation {
     if (!with_care_ || pass.fault || inputs.size() == 1) return pass;
     const Answers reversed = implementation_.pass(Inputs(inputs.rbegin(), inputs.rend())).answers;
     if (!std::equal(reversed.rbegin(), reversed.rend(), pass.answers.begin(), pass.answers.end()))
-      pass.fault = {Status::kMisaligned};
+      pass.fault = {Reception::kMisaligned};
     return pass;
   }
 
@@ -39,7 +39,7 @@ class Isolation {
   void require_sound_without_input(const Answer& first_fault) {
     const auto fault = implementation_.pass({}).fault;
     if (fault && fault->status == first_fault.status &&
-        (fault->status == Status::kMisaligned || fault->text == first_fault.text)) {
+        (fault->status == Reception::kMisaligned || fault->text == first_fault.text)) {
       throw SideFailure(implementation_.side(), "fails even on no input at all: it " + fault->text);
     }
   }
@@ -69,7 +69,8 @@ class Isolation {
   /// Each halving of a hang costs a timeout, so first try the input after the last line given.
   bool answer_around_hang(InputSpan inputs, const Pass& pass) {
     const std::size_t next = pass.lines_given;
-    if (!pass.fault || pass.fault->status != Status::kTimeout || next == 0 || next >= inputs.size())
+    if (!pass.fault || pass.fault->status != Reception::kTimeout || next == 0 ||
+        next >= inputs.size())
       return false;
     const auto fault = attempt(inputs.subspan(next, 1)).fault;
     if (!fault) return false;

@@ -62,8 +62,8 @@ void Rivals::drop_equivalent(Contest& contest) {
   std::vector<std::size_t> indexes;
   Strings outputs;
   for (const auto& [index, bucket] : contest.buckets) {
-    if (contest.answers.base[index].status != Status::kAccepted ||
-        contest.answers.head[index].status != Status::kAccepted)
+    if (contest.answers.base[index].status != Reception::kAccepted ||
+        contest.answers.head[index].status != Reception::kAccepted)
       continue;
     indexes.push_back(index);
     for (const Side side : kSides)

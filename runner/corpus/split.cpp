@@ -81,7 +81,7 @@ std::vector<bool> apply(const Rule& rule, const Inputs& inputs, const cli::Argum
     for (const auto& answer : Helper(rule.argument, settings, settings.measure,
                                      arguments.text("reject", kDefaultRejection))
                                   .answer(inputs)) {
-      taken.push_back(answer.status == Status::kAccepted);
+      taken.push_back(answer.status == Reception::kAccepted);
     }
   }
   if (rule.test == "fails" || rule.test == "rejects") taken.flip();

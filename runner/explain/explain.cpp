@@ -4,8 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "common/analysis/doubt.hpp"
-#include "common/analysis/explanation.hpp"
+#include "common/evidence/explanation.hpp"
 #include "common/support/inert.hpp"
 #include "runner/explain/profiler.hpp"
 #include "runner/process/interrupt.hpp"
@@ -22,31 +21,26 @@ constexpr std::size_t kFewestProfileRuns = 4;
 /// The metrics to profile, the worst first, and one for each benchmark.
 std::vector<std::size_t> metrics_to_explain(Explain when, const Scenario& record,
                                             const ScenarioResult& result) {
-  if (when == Explain::kNever || record.added || result.verdict == Verdict::kFailure) return {};
+  if (when == Explain::kNever || record.added || result.verdict() == Verdict::kFailure) return {};
   const bool gates_speed = std::ranges::any_of(result.endpoints, [&](const Endpoint& endpoint) {
-    return endpoint.gated && is_speed(record.metrics[endpoint.metric]);
+    return endpoint.gated && record.metrics[endpoint.metric].is_speed();
   });
   std::vector<const Endpoint*> endpoints;
   for (const auto& endpoint : result.endpoints) {
     const bool is_wanted =
-        when == Explain::kAlways ? endpoint.gated || !gates_speed : is_surely_worse(endpoint);
-    if (is_wanted && is_speed(record.metrics[endpoint.metric])) endpoints.push_back(&endpoint);
+        when == Explain::kAlways ? endpoint.gated || !gates_speed : endpoint.is_surely_worse();
+    if (is_wanted && record.metrics[endpoint.metric].is_speed()) endpoints.push_back(&endpoint);
   }
   std::ranges::stable_sort(endpoints, std::greater{}, [](const Endpoint* endpoint) {
     const double ratio = endpoint->kind == Kind::kRatio ? endpoint->estimate.value_or(1) : 1;
-    return std::pair(endpoint->verdict, endpoint->better == Direction::kLower ? ratio : 1 / ratio);
+    return std::pair(endpoint->verdict(),
+                     endpoint->better == Direction::kLower ? ratio : 1 / ratio);
   });
-  // Under a fixed protocol, only the metrics' names keep a worker's or a framework's benchmarks
-  // apart.
-  const Harness harness = traits_of(record.measure).harness;
-  const bool by_name =
-      record.benchmarks.empty() && (harness == Harness::kWorker || harness == Harness::kFramework);
-  std::set<std::pair<std::size_t, std::string>> benchmarks;
+  std::set<std::pair<std::size_t, std::optional<std::size_t>>> benchmarks;
   std::vector<std::size_t> metrics;
   for (const Endpoint* endpoint : endpoints) {
     const Metric& metric = record.metrics[endpoint->metric];
-    const std::string& name = metric.size ? metric.group : metric.name;
-    if (benchmarks.emplace(metric.benchmark, by_name ? name : "").second)
+    if (benchmarks.emplace(metric.part, metric.benchmark).second)
       metrics.push_back(endpoint->metric);
   }
   return metrics;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/analysis/result.hpp"
+#include "common/judge/result.hpp"
 #include "runner/measures/process_sampler.hpp"
 #include "runner/sampling/ledger.hpp"
 

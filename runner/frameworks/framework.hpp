@@ -26,6 +26,8 @@ struct Call {
   std::function<Strings(std::uint64_t)> counted;
   /// Goes before the names of its results, where they alone would be ambiguous.
   std::string prefix;
+  /// As the framework knows it, which may be with the side's own folder in it.
+  std::string name;
 };
 
 /// One side's benchmarks, compiled and ready.
@@ -58,8 +60,23 @@ using Plan = std::vector<std::pair<std::string, std::uint64_t>>;
 
 formats::Results read_results_file(const Context& context, const std::string& output);
 
+/// Which files of a project are a framework's benchmarks. Each list is between bars.
+struct FileRules {
+  /// Those that define benchmarks have such a name, and one of the marks in their text.
+  /// Without marks, the name will do.
+  std::string_view names;
+  std::string_view marks;
+  /// From the folder of such a file: what belongs to it.
+  std::string_view companions;
+  /// The folder of a project's tests holds its benchmarks' helpers and inputs too.
+  bool has_helpers_in_tests = false;
+  /// It runs whatever files are there, where others run those that the build lists.
+  bool finds_its_files = false;
+};
+
 struct Framework {
   Measure measure;
+  FileRules files;
   /// Compiles and lists, untimed. Throws SideFailure.
   Listing (*list)(const Context&, Command);
   /// Makes one command run several benchmarks, for a framework that is slow to start. Given
@@ -73,6 +90,8 @@ struct Framework {
   /// We know nothing of the harness: its one call runs all benchmarks, and its times may be means
   /// or medians.
   bool is_unknown = false;
+  /// Its listing runs each benchmark, and so shows that all work.
+  bool lists_by_running = false;
 };
 
 [[nodiscard]] const Framework& framework_for(Measure measure);

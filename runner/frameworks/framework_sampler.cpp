@@ -3,33 +3,48 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/artifact/gates.hpp"
 #include "common/support/inert.hpp"
 #include "runner/measures/session.hpp"
 
 namespace benchpair {
 namespace {
 
-/// The power of a side's share of the CPU that makes its reading a real one: 1 for a time on its
-/// stopwatch, −1 for a rate, and 0 for anything else.
-int power_of_share(const frameworks::Framework& framework, const Metric& metric) {
-  const std::string& unit = metric.unit;
-  if (metric.quantity == "cpu") return 0;
-  if (unit == "ms" ||
-      (contains(unit, "/") && formats::milliseconds_in(unit.substr(0, unit.find('/')))))
-    return 1;
-  if (framework.rates_use_cpu_time) {
-    const bool on_stopwatch =
-        contains(metric.name, "/real_time") || contains(metric.name, "/manual_time");
-    return on_stopwatch && metric.better == Direction::kHigher ? -1 : 0;
-  }
-  return contains(unit, "/") && formats::milliseconds_in(unit.substr(unit.rfind('/') + 1)) ? -1 : 0;
+MetricClock clock_of(const frameworks::Framework& framework, const Metric& metric) {
+  if (!framework.rates_use_cpu_time || metric.better != Direction::kHigher)
+    return likely_clock(metric);
+  const bool on_stopwatch =
+      contains(metric.name, "/real_time") || contains(metric.name, "/manual_time");
+  return on_stopwatch ? MetricClock::kStopwatch : MetricClock::kCpu;
+}
+
+/// What makes a reading of a known framework a real one.
+double lockstep_factor(const Metric& metric, const formats::Observed& observed,
+                       const process::Turns& turns) {
+  if (metric.clock != MetricClock::kStopwatch) return 1;
+  const double share = turns.share(metric.unit == "ms" ? observed.total : 0);
+  return metric.kind() == MetricKind::kTime ? share : 1 / share;
 }
 
 /// Notes it in the record, if so.
 bool is_excluded(Scenario& record, const std::string& benchmark) {
   const bool is_skipped = rule_for(record.decision, benchmark).treatment == Treatment::kSkip;
-  if (is_skipped) record.unmatched["excluded"].push_back(valid_utf8(benchmark));
+  if (is_skipped) record.benchmarks.named(valid_utf8(benchmark)).presence = Presence::kExcluded;
   return is_skipped;
+}
+
+formats::Catalog catalog_of_listing(const frameworks::Listing& listing) {
+  formats::Catalog catalog{.skipped = {listing.skipped.begin(), listing.skipped.end()}};
+  for (const auto& [name, call] : listing.calls) catalog.benchmarks[name];
+  return catalog;
+}
+
+void note_caveats(Scenario& record, const formats::Results& results) {
+  constexpr std::size_t kMostNotes = 20;
+  if (const std::string note = results.unfit_values(); !note.empty() &&
+                                                       record.notes.size() < kMostNotes &&
+                                                       std::ranges::count(record.notes, note) == 0)
+    record.notes.push_back(note);
 }
 
 /// About how many calls a reading stands for, where the harness does not say: those that fit in its
@@ -40,16 +55,6 @@ double likely_calls(const formats::Observed& observed, std::size_t benchmarks,
   const double call_ms = observed.metric.unit == "ms" ? observed.mean() : 1e3 / observed.mean();
   return process::milliseconds(exit.ended - exit.started) / 2 / static_cast<double>(benchmarks) /
          call_ms;
-}
-
-void note_ungated(Scenario& record, const std::vector<Metric>& metrics) {
-  const auto ungated = std::ranges::find_if(metrics, [&](const Metric& metric) {
-    return !metric.knows_direction && gate_for(record.decision, metric) == nullptr;
-  });
-  if (ungated == metrics.end()) return;
-  record.notes.push_back(fmt::format(
-      R"(what is no time, rate or size is only shown; to gate it, say which way is better, as in gate = ["*", "{}:lower"])",
-      one_line(ungated->quantity)));
 }
 
 /// Lets both sides run from one meeting to the next, and notes the turns of each timed part.
@@ -75,7 +80,15 @@ frameworks::Context FrameworkSampler::context(Side side) {
 
 void FrameworkSampler::list(Side side) {
   fs::create_directories(context(side).scratch);
-  listings_[side] = framework_.list(context(side), launcher_.command(side));
+  frameworks::Listing listed = framework_.list(context(side), launcher_.command(side));
+  // A name may hold the path of an input, which is in each side's own folder.
+  listings_[side] = {};
+  for (auto& [name, call] : listed.calls) {
+    call.name = name;
+    listings_[side].calls.emplace(launcher_.neutral(name), std::move(call));
+  }
+  for (const auto& name : listed.skipped)
+    listings_[side].skipped.push_back(launcher_.neutral(name));
   if (listings_[side].calls.empty())
     throw SideFailure(side,
                       fmt::format("has no {} benchmark to run", launcher_.spec().traits().name));
@@ -90,7 +103,9 @@ process::Command FrameworkSampler::command_for(Side side, const frameworks::Plan
   if (iterations > 0) command = frameworks::with(command, call.counted(iterations));
   if (!shares_processes()) return command;
   if (lockstep) command.talks_in = context(side).scratch;
-  return framework_.together(context(side), command, plan);
+  frameworks::Plan own = plan;
+  for (auto& entry : own) entry.first = listings_[side].calls.at(entry.first).name;
+  return framework_.together(context(side), command, own);
 }
 
 formats::Results FrameworkSampler::read(Side side, const process::Outcome& outcome) {
@@ -98,6 +113,7 @@ formats::Results FrameworkSampler::read(Side side, const process::Outcome& outco
     auto results = framework_.read(context(side), outcome.output);
     if (!results.failure().empty())
       throw SideFailure(side, "benchmark " + results.failure() + outcome.last_words());
+    results.rename([&](const std::string& name) { return launcher_.neutral(name); });
     return results;
   } catch (const InputError& error) {
     throw SideFailure(side, fmt::format("left no results that can be read: {}{}", error.what(),
@@ -111,24 +127,42 @@ std::string FrameworkSampler::probe(Side side) {
   return read(side, launcher_.run(side, command)).format();
 }
 
+formats::Catalog FrameworkSampler::survey(Side side) {
+  list(side);
+  if (framework_.lists_by_running) return catalog_of_listing(listings_[side]);
+  formats::Catalog catalog;
+  for (const auto& [name, call] : listings_[side].calls) {
+    if (rule_for(launcher_.spec().decision, name).treatment == Treatment::kSkip &&
+        !framework_.is_unknown)
+      continue;
+    const auto command = command_for(side, {{name, call.counted ? 1 : 0}}, false);
+    formats::Results results = read(side, launcher_.run(side, command));
+    results.rename([&prefix = call.prefix](const std::string& own) { return prefix + own; });
+    formats::Catalog found = formats::catalog_of(results);
+    catalog.benchmarks.merge(found.benchmarks);
+    catalog.skipped.merge(found.skipped);
+  }
+  return catalog;
+}
+
 void FrameworkSampler::start(Scenario& record) {
   for (const Side side : order_of(record, {.first = Side::kHead})) list(side);
   if (record.added) listings_.base = listings_.head;
-  PerSide<formats::Results> names{formats::Results(""), formats::Results("")};
-  for (const Side side : kSides) {
-    for (const auto& [name, call] : listings_[side].calls) names[side].add(name, {"time"}, 0);
-    for (const auto& name : listings_[side].skipped) names[side].skip(name);
-  }
-  formats::list_unmatched(names.base, names.head, record);
+  formats::list_unmatched({catalog_of_listing(listings_.base), catalog_of_listing(listings_.head)},
+                          record);
+
   for (const auto& [name, call] : listings_.head.calls) {
     if (!listings_.base.calls.contains(name)) continue;
     if (!framework_.is_unknown && is_excluded(record, name)) continue;
     benchmarks_.push_back({name});
-    if (stops_by_benchmark(record)) record.benchmarks.push_back(valid_utf8(name));
+    if (stops_by_part(record)) record.parts.push_back(valid_utf8(name));
   }
   if (benchmarks_.empty())
-    throw RunError("the sides have no benchmark in common{}",
-                   record.unmatched.contains("excluded") ? " that `benchmarks` does not skip" : "");
+    throw RunError(
+        "the sides have no benchmark in common{}",
+        std::ranges::count(record.benchmarks, Presence::kExcluded, &Benchmark::presence) > 0
+            ? " that `benchmarks` does not skip"
+            : "");
 }
 
 PerSide<FrameworkSampler::Yield> FrameworkSampler::run(const Scenario& record,
@@ -188,12 +222,16 @@ void FrameworkSampler::get_to_know(Scenario& record, const Slot& slot,
     const formats::Observed* base = yields.base.results.find(head.metric.name);
     if (base == nullptr || is_anothers(benchmark.name, head)) continue;
     if (framework_.is_unknown && is_excluded(record, head.benchmark)) continue;
-    if (base->metric.unit != head.metric.unit)
-      throw RunError("{} is in {} on the base, and in {} on the head", quote(head.metric.name),
-                     quote(base->metric.unit), quote(head.metric.unit));
+    if (base->metric.unit != head.metric.unit) {
+      formats::list_incomparable(base->metric, record);
+      continue;
+    }
     Metric& metric = metrics.emplace_back(head.metric);
-    metric.benchmark = slot.pair->benchmark;
-    if (const std::string lack = formats::lacking_direction(record.decision, metric); !lack.empty())
+    metric.part = slot.pair->part;
+    metric.benchmark = record.benchmarks.index_of(
+        valid_utf8(listings_.head.calls.at(benchmark.name).prefix + head.benchmark));
+    metric.clock = clock_of(framework_, metric);
+    if (const std::string lack = formats::lacking_direction(record, metric); !lack.empty())
       throw RunError("{}", lack);
     // The slower side decides, or a large regression would make the readings endless.
     const double calls =
@@ -207,36 +245,43 @@ void FrameworkSampler::get_to_know(Scenario& record, const Slot& slot,
     iterations = std::max({iterations, calls / repeats, fitting});
   }
   for (const Side side : kSides) require_result(side, benchmark.name, yields[side].results);
-  if (framework_.is_unknown) note_ungated(record, metrics);
+  for (const Side side : kSides) note_caveats(record, yields[side].results);
   const auto can_count = [&](Side side) {
     return listings_[side].calls.at(benchmark.name).counted != nullptr;
   };
   if (std::ranges::all_of(kSides, can_count))
     benchmark.iterations = static_cast<std::uint64_t>(std::ceil(std::min(iterations, 1e9)));
   if (!shares_processes())
-    formats::list_unmatched(yields.base.results, yields.head.results, record);
+    formats::list_unmatched(
+        {formats::catalog_of(yields.base.results), formats::catalog_of(yields.head.results)},
+        record);
 }
 
 void FrameworkSampler::take_in(Scenario& record, const Slot& slot, Side side, const Yield& yield) {
   const Common& benchmark = benchmarks_[slot.benchmark];
-  const auto own = yield.turns.find(benchmark.name);
+  const auto own = yield.turns.find(listings_[side].calls.at(benchmark.name).name);
   const process::Turns& turns = own != yield.turns.end() ? own->second : yield.exit.turns;
   Sample& sample = sample_in(*slot.pair, side);
   sample.escaped |= yield.exit.escaped;
   double timed_ms = 0;
   for (Metric metric : benchmark.metrics.value_or(std::vector<Metric>{})) {
     const formats::Observed* observed = yield.results.find(metric.name);
-    if (observed == nullptr) continue;
+    if (observed == nullptr || observed->metric.unit != metric.unit) continue;
     // Repetitions inside one process are one observation. Their median would pick those that no
     // turn cut into.
-    const double value =
-        framework_.is_unknown
-            ? clock_.real_mean(*slot.pair, side, metric, observed->mean(), turns)
-            : observed->mean() * std::pow(turns.share(metric.unit == "ms" ? observed->total : 0),
-                                          power_of_share(framework_, metric));
-    if (metric.quantity == "time" && metric.unit == "ms") timed_ms += value * observed->calls;
+    const double value = observed->mean();
+    const Reading reading{value, framework_.is_unknown
+                                     ? clock_.factor_of_mean(*slot.pair, side, metric, value, turns)
+                                     : lockstep_factor(metric, *observed, turns)};
+    if (metric.quantity == "time" && metric.unit == "ms")
+      timed_ms += reading.real() * observed->calls;
     metric.name.insert(0, listings_.head.calls.at(benchmark.name).prefix);
-    table_.put(record, sample, std::move(metric), {value});
+    table_.put(record, sample, std::move(metric), {reading});
+  }
+  // An unknown harness may report something only now and then.
+  for (const auto& observed : yield.results.series()) {
+    if (framework_.is_unknown && !record.benchmarks.has(valid_utf8(observed.benchmark)))
+      formats::list_incomparable(observed.metric, record);
   }
   if (slot.pair->lockstep)
     span_at(sample, slot.place) =

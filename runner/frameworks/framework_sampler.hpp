@@ -19,6 +19,7 @@ class FrameworkSampler : public ProcessSampler {
   [[nodiscard]] bool shares_processes() const override { return framework_.together != nullptr; }
   void sample(Scenario& record, Batch batch) override;
   std::string probe(Side side) override;
+  formats::Catalog survey(Side side) override;
   Launcher& launcher() override { return launcher_; }
   std::optional<Rehearsal> rehearse(const Metric& metric, Side side) override;
   [[nodiscard]] OwnBuilds own_builds() const override {

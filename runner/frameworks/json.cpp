@@ -1,6 +1,42 @@
+#include "common/support/inert.hpp"
 #include "runner/frameworks/framework.hpp"
 
 namespace benchpair::frameworks {
+
+namespace {
+
+/// Whether a list of objects, or an object, begins there. A log line such as "[INFO]" does not.
+bool opens_json(std::string_view text) {
+  const std::string_view rest = trim(text.substr(1, 200));
+  return (text[0] == '[' && rest.starts_with('{')) || (text[0] == '{' && rest.starts_with('"'));
+}
+
+/// Up to the bracket that closes the first one; all of the text if none does.
+std::string_view first_value(std::string_view text) {
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char next = text[at];
+    if (in_string && next == '\\') ++at;
+    if (next == '"') in_string = !in_string;
+    if (in_string && next == '\n') return text.substr(0, at);
+    if (in_string) continue;
+    depth +=
+        static_cast<int>(next == '[' || next == '{') - static_cast<int>(next == ']' || next == '}');
+    if (depth == 0) return text.substr(0, at + 1);
+  }
+  return text;
+}
+
+/// Nothing for JSON that holds no results, such as a line of a log.
+std::optional<json::Document> results_in(std::string_view value) {
+  if (!contains(value, R"("value")") && !contains(value, R"("unit")")) return std::nullopt;
+  json::Document document(value, "its output");
+  return formats::is_named_values(document.root()) ? std::optional(std::move(document))
+                                                   : std::nullopt;
+}
+
+}  // namespace
 
 Listing list_json(const Context& context, Command command) {
   // Nothing is listed, but this is the run in which the side's files are watched.
@@ -8,27 +44,27 @@ Listing list_json(const Context& context, Command command) {
   return {.calls = {{kAllBenchmarks, {std::move(command)}}}};
 }
 
-/// The results end the output, after whatever a package manager or the harness has logged.
+/// Each list begins a line, between whatever a package manager or the harness has logged.
 formats::Results read_json(const Context& /*context*/, const std::string& output) {
-  const std::string_view text = trim(without_bom(output));
-  // Of the lines that open a value, the last may be a part of one that began earlier.
-  constexpr std::size_t kMostTries = 20;
-  std::vector<std::size_t> starts;
-  for (std::size_t at = 0; at < text.size(); at = std::min(text.find('\n', at), text.size()) + 1) {
-    if (text[at] == (text.back() == ']' ? '[' : '{')) starts.push_back(at);
-  }
-  for (std::size_t i = 0; i < std::min(starts.size(), kMostTries); ++i) {
-    std::optional<json::Document> document;
-    try {
-      document.emplace(text.substr(starts[starts.size() - 1 - i]), "its output");
-    } catch (const InputError&) {
-      if (i + 1 == starts.size()) throw;
-      continue;
+  std::deque<json::Document> documents;
+  std::vector<json::Node> roots;
+  for (std::string_view rest = trim(without_bom(output)); !rest.empty();) {
+    const std::string_view piece =
+        opens_json(rest) ? first_value(rest) : rest.substr(0, rest.find('\n'));
+    // A package manager shows the script that it runs.
+    const bool is_echo = piece.starts_with("> ") || piece.starts_with("$ ");
+    if (auto document = opens_json(rest) ? results_in(piece) : std::nullopt) {
+      roots.push_back(documents.emplace_back(std::move(*document)).root());
+    } else if (!is_echo && contains(piece, R"("value")") && contains(piece, R"("unit")")) {
+      throw InputError("its output has a result that is not in a list which begins a line: {}",
+                       quote(piece));
     }
-    return formats::read_named_values(document->root());
+    rest = trim(rest.substr(piece.size()));
   }
-  throw InputError(
-      R"(its output does not end in JSON such as [{{"name": "sort", "unit": "ms", "value": 1.5}}])");
+  if (roots.empty())
+    throw InputError(
+        R"(its output has no JSON such as [{{"name": "sort", "unit": "ms", "value": 1.5}}])");
+  return formats::read_named_values(roots);
 }
 
 }  // namespace benchpair::frameworks

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "common/analysis/parallelism.hpp"
+#include "common/artifact/gates.hpp"
+#include "common/checks/parallelism.hpp"
 #include "common/files/sha256.hpp"
 #include "common/support/inert.hpp"
 #include "runner/measures/report_line.hpp"
@@ -14,7 +15,7 @@
 namespace benchpair {
 namespace {
 
-/// The benchmark that is added where the head seems to have lost parallelism.
+/// The part that is added where the head seems to have lost parallelism.
 constexpr std::size_t kOnAllCpus = 1;
 
 Metric named(const char* name, const char* unit) {
@@ -100,9 +101,9 @@ void CommandSampler::observe(Scenario& record) {
   const auto threads = lost_threads();
   const std::size_t cpus = process::allowed_cpus().size();
   if (!threads || record.cpus.size() != 1 || cpus == 1 || launcher_.sizes().back() ||
-      !stops_by_benchmark(record))
+      !stops_by_part(record))
     return;
-  record.benchmarks = {"one CPU", fmt::format("{} CPUs", cpus)};
+  record.parts = {"one CPU", fmt::format("{} CPUs", cpus)};
   record.notes.push_back(
       fmt::format("the base works in {:.1f} threads at once and the head in {:.1f}, so they were "
                   "also compared on all {} CPUs",
@@ -111,11 +112,10 @@ void CommandSampler::observe(Scenario& record) {
 
 std::optional<Metric> CommandSampler::as_recorded(Metric metric, const Pair& pair,
                                                   std::size_t point) const {
-  if (pair.benchmark != kOnAllCpus) return at_size(std::move(metric), launcher_.sizes()[point]);
+  if (pair.part != kOnAllCpus) return at_size(std::move(metric), launcher_.sizes()[point]);
   // Only what passes on a stopwatch depends on the CPUs.
-  if ((metric.unit != "ms" && metric.unit != "/s") || contains(lowercase(metric.name), "cpu"))
-    return std::nullopt;
-  metric.benchmark = kOnAllCpus;
+  if (likely_clock(metric) != MetricClock::kStopwatch) return std::nullopt;
+  metric.part = kOnAllCpus;
   metric.cpus = process::allowed_cpus().size();
   metric.name += fmt::format(" on {} CPUs", *metric.cpus);
   return metric;
@@ -164,7 +164,7 @@ void CommandSampler::sample(Scenario& record, Batch batch) {
         process::Command next = command(order[i], sizes[point]);
         if (valgrind_) valgrind_->wrap(next);
         process::Conditions conditions = launcher_.conditions();
-        if (pair.benchmark == kOnAllCpus) conditions.cpus.clear();
+        if (pair.part == kOnAllCpus) conditions.cpus.clear();
         outcomes.push_back(
             Session(launcher_, {order[i]}, {next}, conditions, launcher_.supervisor(), sizes[point])
                 .finish()
@@ -175,7 +175,7 @@ void CommandSampler::sample(Scenario& record, Batch batch) {
         checksums[order[i]].push_back(std::move(checksum));
     }
   }
-  const bool is_first = begun_.insert(pair.benchmark).second;
+  const bool is_first = begun_.insert(pair.part).second;
   for (const Side side : order) {
     sample_in(pair, side).checksum = join(checksums[side], " ");
     if (is_first) sample_in(pair, side).threads = usage_[side].threads();
@@ -215,7 +215,7 @@ std::string CommandSampler::take_in(Scenario& record, Pair& pair, Side side, std
             "valgrind");
     }
     if (const auto recorded = as_recorded(metric, pair, point))
-      table_.put(record, sample, *recorded, {value});
+      table_.put(record, sample, *recorded, {{value}});
   }
   return checksum;
 }
@@ -226,7 +226,7 @@ std::string CommandSampler::take_in_report(Scenario& record, Pair& pair, Side si
   /// A shorter time is taken for the mean of many calls, not for the length of the timed part.
   constexpr double kShortestPartMs = 0.1;
   const Size size = launcher_.sizes()[point];
-  const auto report = read_report(outcome.output);
+  const auto report = read_report(side, outcome.output);
   if (!report) {
     pair.samples[side].reset();
     throw SideFailure(side, R"(printed no line that is a JSON object, such as {"wallMs":41.2})" +
@@ -234,16 +234,21 @@ std::string CommandSampler::take_in_report(Scenario& record, Pair& pair, Side si
   }
   Sample& sample = sample_in(pair, side);
   double& timed_ms = span_at(sample, point).timed_ms;
+  if (!report->passed_over.empty() && !std::exchange(has_told_of_lines_, true)) {
+    record.notes.push_back(fmt::format(
+        "only the last JSON line counts, so these keys of earlier ones were not read: {}",
+        one_line(join(report->passed_over, ", "))));
+  }
   Strings keys;
   for (const auto& [key, reported] : report->values) {
     keys.push_back(key.name);
     const auto recorded = as_recorded(key, pair, point);
     if (!recorded) continue;
     const Metric& metric = *recorded;
-    const double value = clock_.real_value(pair, side, metric, reported, outcome.exit);
-    table_.put(record, sample, metric, {value});
-    if (metric.unit == "ms" && value >= kShortestPartMs &&
-        gate_for(spec_.decision, metric) != nullptr)
+    const double factor = clock_.factor_of_total(pair, side, metric, reported, outcome.exit);
+    const double value = reported * factor;
+    table_.put(record, sample, metric, {{reported, factor}});
+    if (metric.unit == "ms" && value >= kShortestPartMs && gate_for(record, metric) != nullptr)
       timed_ms = std::min(timed_ms, value);
   }
   for (const auto& gate : spec_.decision.gates) {
@@ -269,7 +274,7 @@ std::string CommandSampler::output_checksum(const process::Outcome& outcome) con
     Strings lines(views.begin(), views.end());
     // The report's line holds times, which never match.
     const auto report = std::find_if(lines.rbegin(), lines.rend(), [&](const std::string& line) {
-      return spec_.measure == Measure::kReport && read_report(line);
+      return spec_.measure == Measure::kReport && is_report_line(line);
     });
     if (report != lines.rend()) report->clear();
     if (spec_.check_output == OutputCheck::kSorted) std::ranges::sort(lines);

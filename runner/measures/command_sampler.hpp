@@ -29,7 +29,7 @@ class CommandSampler : public ProcessSampler {
   [[nodiscard]] std::optional<PerSide<double>> count_threads(bool logs_files);
   /// Each side's threads, if the head has lost some.
   [[nodiscard]] std::optional<PerSide<double>> lost_threads();
-  /// Adds the benchmark on all CPUs where it is needed.
+  /// Adds the part on all CPUs where it is needed.
   void observe(Scenario& record);
   /// The metric as the pair records it; none if it does not.
   [[nodiscard]] std::optional<Metric> as_recorded(Metric metric, const Pair& pair,
@@ -49,6 +49,7 @@ class CommandSampler : public ProcessSampler {
   MetricTable table_;
   std::optional<Valgrind> valgrind_;
   ReportClock clock_;
+  bool has_told_of_lines_ = false;
   /// Of the untimed runs that counted threads. It goes into each first pair.
   PerSide<Usage> usage_;
   std::set<std::size_t> begun_;

@@ -1,5 +1,8 @@
 #include "runner/measures/file_sampler.hpp"
 
+#include <sys/stat.h>
+#include <algorithm>
+
 #include <algorithm>
 #include <set>
 
@@ -8,6 +11,31 @@
 #include "runner/checkout/tree.hpp"
 
 namespace benchpair {
+namespace {
+
+/// Each file once, under its own name if that is among the `names`, and else under a link's. A
+/// link to a folder of the side stands for the files there.
+Strings distinct_files(const fs::path& folder, Strings names) {
+  std::ranges::stable_partition(
+      names, [&](const std::string& name) { return !fs::is_symlink(folder / name); });
+  std::set<std::pair<dev_t, ino_t>> seen;
+  Strings files;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const fs::path name = names[i];
+    struct stat status {};
+    if (stat((folder / name).c_str(), &status) != 0 ||
+        !seen.emplace(status.st_dev, status.st_ino).second)
+      continue;
+    if (S_ISREG(status.st_mode)) files.push_back(name);
+    if (!S_ISDIR(status.st_mode) || !is_within(fs::canonical(folder / name), fs::canonical(folder)))
+      continue;
+    for (const auto& inner : list_files(folder / name)) names.push_back(name / inner);
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace
 
 std::map<std::string, Strings> FileSampler::find(Side side) const {
   const fs::path& folder = launcher_.folders().sides[side];
@@ -19,7 +47,7 @@ std::map<std::string, Strings> FileSampler::find(Side side) const {
     const bool is_inside = is_within(fs::weakly_canonical(folder / start), fs::canonical(folder));
     Strings files = is_inside ? list_files(folder / start) : Strings();
     for (auto& file : files) file = start / file;
-    found[pattern] = matching(files, {pattern});
+    found[pattern] = distinct_files(folder, matching(files, {pattern}));
   }
   return found;
 }
@@ -44,8 +72,8 @@ void FileSampler::add_row(Scenario& record, const std::string& name,
       }
       sums = {sums[0] + sizes_[path][0], sums[1] + sizes_[path][1]};
     }
-    table_.put(record, samples_[side], {valid_utf8(name), "size", "B"}, {sums[0]});
-    table_.put(record, samples_[side], {valid_utf8(name) + " gzip", "gzip", "B"}, {sums[1]});
+    table_.put(record, samples_[side], {valid_utf8(name), "size", "B"}, {{sums[0]}});
+    table_.put(record, samples_[side], {valid_utf8(name) + " gzip", "gzip", "B"}, {{sums[1]}});
   }
 }
 
@@ -73,7 +101,8 @@ void FileSampler::start(Scenario& record) {
   for (const Side side : kSides) {
     for (const auto& name : names[side]) {
       if (!names[other(side)].contains(name))
-        record.unmatched[side == Side::kHead ? "added" : "removed"].push_back(valid_utf8(name));
+        record.benchmarks.named(valid_utf8(name)).presence =
+            side == Side::kHead ? Presence::kAdded : Presence::kRemoved;
     }
   }
 }

@@ -165,8 +165,21 @@ void Launcher::require_success(Side side, const process::Command& command,
 }
 
 std::string Launcher::neutral(std::string_view output) const {
-  return replace_all(replace_all(output, folders_.sides.base.string(), "{dir}"),
-                     folders_.sides.head.string(), "{dir}");
+  std::string text(output);
+  const auto replace = [&](const PerSide<fs::path>& paths, std::string_view with) {
+    for (const Side side : kSides) {
+      text = replace_all(text, paths[side].native(), with);
+      // As in the name of a Go benchmark.
+      text = replace_all(text, replace_all(paths[side].native(), " ", "_"), with);
+    }
+  };
+  replace(folders_.sides, "{dir}");
+  // The project may be a folder of a larger repository.
+  PerSide<fs::path> tops = folders_.sides;
+  while (tops.base != tops.head && tops.base.filename() == tops.head.filename())
+    tops = {tops.base.parent_path(), tops.head.parent_path()};
+  if (tops.base != folders_.sides.base) replace(tops, "{top}");
+  return text;
 }
 
 }  // namespace benchpair

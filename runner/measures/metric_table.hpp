@@ -4,12 +4,23 @@
 
 namespace benchpair {
 
+/// A number as the program gave it, and what makes it a real one after lockstep.
+struct Reading {
+  double value = 0;
+  double factor = 1;
+
+  [[nodiscard]] double real() const { return value * factor; }
+};
+
+/// With the factor that gives the mean of the real ones.
+[[nodiscard]] Reading mean_of(std::span<const Reading> readings);
+
 /// Finds a scenario's metrics by name, and adds those that it has not seen.
 class MetricTable {
  public:
   /// Throws RunError past the limit on metrics.
   std::size_t add(Scenario& record, Metric metric);
-  void put(Scenario& record, Sample& sample, Metric metric, Readings readings);
+  void put(Scenario& record, Sample& sample, Metric metric, const std::vector<Reading>& readings);
 
  private:
   std::map<std::string, std::size_t> indexes_;

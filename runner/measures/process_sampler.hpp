@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/formats/catalog.hpp"
 #include "runner/measures/launcher.hpp"
 #include "runner/sampling/sampler.hpp"
 
@@ -31,6 +32,11 @@ class ProcessSampler : public Sampler {
 
   /// Runs the side once, untimed, and returns its exit code and output. Throws SideFailure.
   virtual std::string probe(Side side) = 0;
+  /// Runs each of the side's benchmarks once, untimed, and tells which it has. Throws SideFailure.
+  virtual formats::Catalog survey(Side side) {
+    probe(side);
+    return {};
+  }
   /// Runs the work behind a metric in one fresh process, the same on either side, and records
   /// nothing. Nothing where that cannot be done. Throws RunError.
   virtual std::optional<Rehearsal> rehearse(const Metric& /*metric*/, Side /*side*/) {

@@ -5,22 +5,22 @@
 
 namespace benchpair {
 
-/// Turns what a program reports in lockstep into real times and rates.
+/// Finds the factors that turn what a program reports in lockstep into real times and rates.
 ///
 /// A stopwatch runs on through the other side's turns, and a CPU clock does not. A key's name does
 /// not always say which it is from, so the pilot tells: only a stopwatch's reading keeps its
 /// proportion to the length of the whole run.
 class ReportClock {
  public:
-  [[nodiscard]] double real_value(const Pair& pair, Side side, const Metric& metric,
-                                  double reported, const process::Exit& exit);
+  [[nodiscard]] double factor_of_total(const Pair& pair, Side side, const Metric& metric,
+                                       double reported, const process::Exit& exit);
   /// For a time of one call, from a program that may run equally long however slow it is.
-  [[nodiscard]] double real_mean(const Pair& pair, Side side, const Metric& metric, double reported,
-                                 const process::Turns& turns);
+  [[nodiscard]] double factor_of_mean(const Pair& pair, Side side, const Metric& metric,
+                                      double reported, const process::Turns& turns);
 
  private:
   /// A time off the stopwatch doubles in lockstep, measured by the `yardstick`.
-  [[nodiscard]] double corrected(const Pair& pair, Side side, const Metric& metric, double reported,
+  [[nodiscard]] double factor_of(const Pair& pair, Side side, const Metric& metric, double reported,
                                  double yardstick, double share);
 
   struct Evidence {

@@ -108,15 +108,15 @@ void Worker::begin_control() {
   tell("control");
 }
 
-double Worker::end_timing() {
+Reading Worker::end_timing() {
   const double on_its_clock =
       hear([](const json::Node& reply) { return read_reading(reply["ms"]); });
-  return on_its_clock * latest().turns.share(on_its_clock);
+  return {on_its_clock, latest().turns.share(on_its_clock)};
 }
 
 double Worker::time(std::size_t workload, Size size, std::uint64_t repetitions) {
   begin_batch(workload, size, repetitions);
-  return end_timing() / static_cast<double>(repetitions);
+  return end_timing().real() / static_cast<double>(repetitions);
 }
 
 std::uint64_t Worker::calibrate(std::size_t workload, Size size) {
@@ -138,7 +138,7 @@ std::uint64_t Worker::calibrate(std::size_t workload, Size size) {
 
 double Worker::corpus(const fs::path& folder) {
   tell("corpus " + folder.string());
-  return end_timing();
+  return end_timing().real();
 }
 
 void Worker::finish() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/json/document.hpp"
+#include "runner/measures/metric_table.hpp"
 #include "runner/measures/session.hpp"
 
 namespace benchpair {
@@ -34,8 +35,8 @@ class Worker {
   // A timing in two steps, so that the other worker can be asked in between.
   void begin_batch(std::size_t workload, Size size, std::uint64_t repetitions);
   void begin_control();
-  /// The real milliseconds of the whole batch.
-  [[nodiscard]] double end_timing();
+  /// The milliseconds of the whole batch.
+  [[nodiscard]] Reading end_timing();
   /// In lockstep, how that went.
   [[nodiscard]] const process::Exit& latest() const { return session_->running().exit(place_); }
 

@@ -12,10 +12,10 @@ namespace benchpair {
 namespace {
 
 /// Has each worker time something: all at once in lockstep, or else one after the other.
-PerSide<double> time_each(std::span<Worker> workers, bool lockstep,
-                          const std::function<void(Worker&)>& begin) {
+PerSide<Reading> time_each(std::span<Worker> workers, bool lockstep,
+                           const std::function<void(Worker&)>& begin) {
   if (lockstep) std::ranges::for_each(workers, begin);
-  PerSide<double> milliseconds;
+  PerSide<Reading> milliseconds;
   for (auto& worker : workers) {
     if (!lockstep) begin(worker);
     milliseconds[worker.side()] = worker.end_timing();
@@ -35,10 +35,10 @@ PerSide<Readings> time_controls(std::span<Worker> workers, bool lockstep) {
   constexpr int kTimings = 15;
   PerSide<Readings> readings;
   for (int i = 0; i < kWarmUps + kTimings; ++i) {
-    const PerSide<double> milliseconds = time_each(workers, lockstep, &Worker::begin_control);
+    const PerSide<Reading> milliseconds = time_each(workers, lockstep, &Worker::begin_control);
     if (i < kWarmUps) continue;
     for (const auto& worker : workers)
-      readings[worker.side()].push_back(milliseconds[worker.side()]);
+      readings[worker.side()].push_back(milliseconds[worker.side()].real());
   }
   return readings;
 }
@@ -78,12 +78,13 @@ void WorkerSampler::start(Scenario& record) {
     if (side == Side::kHead) workloads_ = worker.workloads();
     require_workloads(side, worker.workloads(), workloads_);
     if (side == Side::kHead) {
-      if (stops_by_benchmark(record)) record.benchmarks = workloads_;
+      if (stops_by_part(record)) record.parts = workloads_;
       for (std::size_t i = 0; i < workloads_.size(); ++i) {
         const Metric metric{.name = workloads_[i],
                             .quantity = "time",
                             .unit = "ms",
-                            .benchmark = record.benchmarks.empty() ? 0 : i};
+                            .part = record.parts.empty() ? 0 : i,
+                            .benchmark = record.benchmarks.index_of(workloads_[i])};
         for (const Size size : launcher_.sizes())
           cases_.push_back({workloads_[i], size, at_size(metric, size)});
       }
@@ -116,16 +117,17 @@ std::vector<std::size_t> WorkerSampler::order_of_batches(const Scenario& record,
 }
 
 void WorkerSampler::time_batch(std::span<Worker> workers, const Case& one, Times& times) {
-  const PerSide<double> milliseconds = time_each(workers, one.pair->lockstep, [&](Worker& worker) {
+  const PerSide<Reading> milliseconds = time_each(workers, one.pair->lockstep, [&](Worker& worker) {
     worker.begin_batch(index_of(worker.workloads(), one.workload), one.size, one.repetitions);
   });
   for (const auto& worker : workers) {
     const Side side = worker.side();
-    times[side][one.metric.name].push_back(milliseconds[side] /
-                                           static_cast<double>(one.repetitions));
+    times[side][one.metric.name].push_back(
+        {milliseconds[side].value / static_cast<double>(one.repetitions),
+         milliseconds[side].factor});
     Sample& sample = sample_in(*one.pair, side);
     sample.escaped = worker.latest().escaped;
-    span_at(sample, one.span) += span_of(worker.latest().turns, milliseconds[side]);
+    span_at(sample, one.span) += span_of(worker.latest().turns, milliseconds[side].real());
   }
 }
 
@@ -160,9 +162,9 @@ void WorkerSampler::run_together(Scenario& record, std::span<Worker> workers,
     sample_in(any_pair, side).control_after = after[side];
     for (const auto& one : cases) {
       Sample& sample = sample_in(*one.pair, side);
-      const Readings& batches = times[side][one.metric.name];
+      const std::vector<Reading>& batches = times[side][one.metric.name];
       table_.put(record, sample, one.metric,
-                 takes_mean(record) ? Readings{stats::mean(batches)} : batches);
+                 takes_mean(record) ? std::vector{mean_of(batches)} : batches);
       sample.checksum = sha256(sample.checksum + digests[side][one.metric.name]);
     }
   }

@@ -32,7 +32,7 @@ class WorkerSampler : public ProcessSampler {
     std::size_t span = 0;
   };
 
-  using Times = PerSide<std::map<std::string, Readings>>;
+  using Times = PerSide<std::map<std::string, std::vector<Reading>>>;
 
   [[nodiscard]] std::vector<std::size_t> order_of_batches(const Scenario& record,
                                                           std::size_t cases);

@@ -1,7 +1,7 @@
 #include "runner/sampling/collector.hpp"
 
-#include "common/analysis/analyze.hpp"
-#include "common/analysis/blocks.hpp"
+#include "common/checks/correctness.hpp"
+#include "common/protocols/blocks.hpp"
 #include "common/support/log.hpp"
 
 namespace benchpair {
@@ -11,17 +11,17 @@ Collector::Collector(Scenario& record, Sampler& sampler, Ledger& ledger)
   const double began = sampler.now();
   sampler.start(record);
   seconds_ = record.setup_seconds += sampler.now() - began;
-  // Each benchmark will have a metric at least.
+  // Each part will have a metric at least.
   try {
-    Ledger(ledger).admit(std::max(record.metrics.size(), record.benchmarks.size()), 0, 0);
+    Ledger(ledger).admit(std::max(record.metrics.size(), record.parts.size()), 0, 0);
   } catch (const RunError&) {
     record.metrics.clear();
-    record.benchmarks.clear();
+    record.parts.clear();
     throw;
   }
   ledger.admit(known_metrics_ = record.metrics.size(), 0, 0);
-  for (auto& benchmark : benchmarks_of(record)) {
-    all_.push_back(&tracks_.emplace_back(Track{tracks_.size(), std::move(benchmark)}));
+  for (auto& part : parts_of(record)) {
+    all_.push_back(&tracks_.emplace_back(Track{tracks_.size(), std::move(part)}));
     update(tracks_.back());
   }
 }
@@ -39,21 +39,20 @@ std::vector<Tracks> Collector::batches_of(const Tracks& tracks) const {
 
 void Collector::update(Track& track) {
   const bool was_lockstep = track.choice.lockstep;
-  track.choice = choose_pairing(track.benchmark);
+  track.choice = choose_pairing(track.part);
   if (was_lockstep && !track.choice.lockstep) track.attempts = track.accepted = 0;
 }
 
 void Collector::admit(const Tracks& batch, std::span<Pair* const> pairs) {
   const std::size_t known = known_metrics_;
   for (; known_metrics_ < record_.metrics.size(); ++known_metrics_)
-    tracks_.at(record_.metrics[known_metrics_].benchmark)
-        .benchmark.metrics.push_back(known_metrics_);
+    tracks_.at(record_.metrics[known_metrics_].part).part.metrics.push_back(known_metrics_);
   std::size_t cells = 0;
   std::size_t numbers = 0;
   for (std::size_t i = 0; i < batch.size(); ++i) {
-    const Benchmark& benchmark = batch[i]->benchmark;
-    cells += benchmark.metrics.size() * benchmark.pairs.size() -
-             std::exchange(batch[i]->cells, benchmark.metrics.size() * benchmark.pairs.size());
+    const Part& part = batch[i]->part;
+    cells += part.metrics.size() * part.pairs.size() -
+             std::exchange(batch[i]->cells, part.metrics.size() * part.pairs.size());
     numbers += count_numbers(*pairs[i]);
   }
   try {
@@ -69,24 +68,24 @@ void Collector::take(const Tracks& batch, const Pair& planned) {
   std::vector<Pair*> pairs;
   for (Track* track : batch) {
     pairs.push_back(&record_.pairs.emplace_back(planned));
-    pairs.back()->benchmark = track->index;
-    track->benchmark.pairs.push_back(pairs.back());
+    pairs.back()->part = track->index;
+    track->part.pairs.push_back(pairs.back());
   }
   const double began = sampler_.now();
   Rejection rejection = Rejection::kNone;
   try {
     sampler_.sample(record_, pairs);
-    for (const Pair* pair : pairs) {
-      if (const std::string mismatch = checksum_mismatch(record_, *pair); !mismatch.empty())
-        throw RunError("{}", mismatch);
-    }
+    require_same_results(record_, pairs);
   } catch (const RunError& error) {
     if (!planned.lockstep) throw;
-    if (record_.decision.pairing == Pairing::kLockstep) {
+    const auto has_survived = [&](const Track* track) {
+      return has_survived_lockstep(record_, track->index);
+    };
+    const bool is_forced = record_.decision.pairing == Pairing::kLockstep;
+    if (is_forced || std::ranges::any_of(batch, has_survived)) {
       throw RunError(
-          "in lockstep, where the sides may clash over a port, lock or file (try --pairing auto), "
-          "{}",
-          error.what());
+          "in lockstep, where the sides may clash over a port, lock or file (try --pairing {}), {}",
+          is_forced ? "auto" : "consecutive", error.what());
     }
     log::info(fmt::format("turning to consecutive pairs: in lockstep, {}", error.what()));
     rejection = Rejection::kClash;
@@ -119,8 +118,8 @@ void Collector::warm_up(const Tracks& tracks) {
   // itself.
   std::map<std::tuple<Phase, std::size_t, std::size_t>, Tracks> batches;
   for (Track* track : tracks) {
-    batches[{track->choice.needs_pilot ? Phase::kPilot : Phase::kWarmUp,
-             track->benchmark.pairs.size(), sampler_.shares_processes() ? 0 : track->index}]
+    batches[{track->choice.needs_pilot ? Phase::kPilot : Phase::kWarmUp, track->part.pairs.size(),
+             sampler_.shares_processes() ? 0 : track->index}]
         .push_back(track);
   }
   for (const auto& [kind, batch] : batches) {

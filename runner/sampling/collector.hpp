@@ -1,21 +1,21 @@
 #pragma once
 
-#include "common/analysis/pairing.hpp"
+#include "common/checks/pairing.hpp"
 #include "runner/sampling/ledger.hpp"
 #include "runner/sampling/sampler.hpp"
 
 namespace benchpair {
 
-/// How far one benchmark has come.
+/// How far one part has come.
 struct Track {
   std::size_t index = 0;
-  Benchmark benchmark;
+  Part part;
   PairingChoice choice;
   // Under the present pairing.
   std::size_t attempts = 0;
   std::size_t accepted = 0;
   std::size_t audits = 0;
-  /// What the processes of its latest pair took, with the benchmarks that shared them.
+  /// What the processes of its latest pair took, with the parts that shared them.
   double pair_seconds = 0;
   /// Pairs times metrics, as the ledger knows them.
   std::size_t cells = 0;
@@ -23,7 +23,7 @@ struct Track {
 
 using Tracks = std::vector<Track*>;
 
-/// Adds pairs to one scenario's record, and keeps each benchmark's pairing up to date with them.
+/// Adds pairs to one scenario's record, and keeps each part's pairing up to date with them.
 class Collector {
  public:
   /// Starts the sampler.
@@ -33,10 +33,10 @@ class Collector {
   /// Those that can be sampled in one go, given that they need the same kind of pair.
   [[nodiscard]] std::vector<Tracks> batches_of(const Tracks& tracks) const;
 
-  /// Adds one pair that enters no estimate to each benchmark: the pilot's next, or else a warm-up.
+  /// Adds one pair that enters no estimate to each part: the pilot's next, or else a warm-up.
   void warm_up(const Tracks& tracks);
   /// Adds one measured attempt to each of a batch. A fall-back to consecutive pairs starts a
-  /// benchmark's counts afresh.
+  /// part's counts afresh.
   void measure(const Tracks& batch, Side first, int trial = 0);
   void audit(const Tracks& batch);
 

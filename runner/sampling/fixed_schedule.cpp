@@ -1,6 +1,7 @@
 #include "runner/sampling/fixed_schedule.hpp"
 
-#include "common/analysis/trials.hpp"
+#include "common/protocols/lockstep_view.hpp"
+#include "common/protocols/trials.hpp"
 
 namespace benchpair {
 namespace {
@@ -17,7 +18,7 @@ class FixedSchedule {
 
   void run() {
     const std::size_t warm_ups = decision_.protocol() == Protocol::kTrials ? 5 : 1;
-    while (track_.choice.needs_pilot || track_.benchmark.pairs.size() < warm_ups)
+    while (track_.choice.needs_pilot || track_.part.pairs.size() < warm_ups)
       collector_.warm_up({&track_});
     do {
       if (collector_.record().added) {
@@ -40,14 +41,13 @@ class FixedSchedule {
   }
 
   void show(std::size_t planned) const {
-    const double per_pair =
-        collector_.seconds() / static_cast<double>(track_.benchmark.pairs.size());
+    const double per_pair = collector_.seconds() / static_cast<double>(track_.part.pairs.size());
     progress_.update(track_.accepted, per_pair * static_cast<double>(planned - track_.accepted));
   }
 
   [[nodiscard]] bool is_stable() const {
     const Scenario& record = collector_.record();
-    const Series series = measured_pairs(track_.benchmark, track_.choice.lockstep);
+    const Series series = measured_pairs(track_.part, track_.choice.lockstep);
     return is_judged_by_cpu(record, track_.choice.lockstep)
                ? trials_are_stable(gated_on_cpu(record), series)
                : trials_are_stable(record, series);

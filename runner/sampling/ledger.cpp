@@ -38,6 +38,7 @@ std::size_t count_numbers(const Pair& pair) {
     numbers += sample->control_before.size() + sample->control_after.size() +
                4 * sample->spans.size() + sample->checksum.size() / 16;
     for (const auto& readings : sample->values) numbers += readings.size();
+    for (const auto& factors : sample->factors) numbers += factors.size();
   }
   return numbers;
 }

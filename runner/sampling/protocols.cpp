@@ -11,8 +11,8 @@ namespace benchpair {
 namespace {
 
 /// A scenario that is being measured.
-struct Sampling {
-  Sampling(const Task& task, std::size_t place, std::string name, Ledger& ledger)
+struct Underway {
+  Underway(const Task& task, std::size_t place, std::string name, Ledger& ledger)
       : index(place),
         record(*task.record),
         title(std::move(name)),
@@ -45,7 +45,7 @@ Failure record_failure_of(Scenario& record, Work work) {
 
 std::vector<Failure> collect(const std::vector<Task>& tasks, Ledger& ledger) {
   std::vector<Failure> failures(tasks.size());
-  std::list<Sampling> open;
+  std::list<Underway> open;
   double spare_seconds = 0;
   for (std::size_t i = 0; i < tasks.size(); ++i) {
     Scenario& record = *tasks[i].record;
@@ -53,10 +53,10 @@ std::vector<Failure> collect(const std::vector<Task>& tasks, Ledger& ledger) {
         tasks.size() > 1 ? fmt::format(" ({} of {})", i + 1, tasks.size()) : "";
     const std::string title = record.name + place;
     failures[i] = record_failure_of(record, [&] {
-      std::list<Sampling> one;
+      std::list<Underway> one;
       Progress progress(title, tasks[i].activity);
-      Sampling& sampling = one.emplace_back(tasks[i], i, title, ledger);
-      if (!stops_by_benchmark(record)) {
+      Underway& sampling = one.emplace_back(tasks[i], i, title, ledger);
+      if (!stops_by_part(record)) {
         run_fixed_schedule(sampling.collector, progress);
         return;
       }
@@ -68,7 +68,7 @@ std::vector<Failure> collect(const std::vector<Task>& tasks, Ledger& ledger) {
     });
   }
   for (; !open.empty() && spare_seconds > 0; open.pop_front()) {
-    Sampling& sampling = open.front();
+    Underway& sampling = open.front();
     const double before = sampling.collector.seconds();
     failures[sampling.index] = record_failure_of(sampling.record, [&] {
       Progress progress(sampling.title);

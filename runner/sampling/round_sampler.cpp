@@ -3,27 +3,25 @@
 #include <algorithm>
 #include <numeric>
 
-#include "common/analysis/analyze.hpp"
-
 namespace benchpair {
 
-RoundSampler::RoundSampler(Sampler& inner, Scenario& raw, std::vector<std::size_t> benchmarks,
+RoundSampler::RoundSampler(Sampler& inner, Scenario& raw, std::vector<std::size_t> parts,
                            Select select, Ledger& ledger, std::uint64_t seed)
     : inner_(inner),
       raw_(raw),
-      rounds_(raw, std::max<std::size_t>(raw.layouts.shifts.size(), 1), std::move(benchmarks)),
+      rounds_(raw, std::max<std::size_t>(raw.layouts.shifts.size(), 1), std::move(parts)),
       select_(std::move(select)),
       ledger_(ledger),
       order_(seed, "layouts " + raw.name) {}
 
-void RoundSampler::take(Batch batch, std::size_t layout, std::vector<Series>& parts) {
+void RoundSampler::take(Batch batch, std::size_t layout, std::vector<Series>& rounds) {
   select_(layout);
   std::vector<Pair*> pairs;
   for (std::size_t i = 0; i < batch.size(); ++i) {
     Pair& pair = raw_.pairs.emplace_back(*batch[i]);
-    pair.benchmark = rounds_.raw_benchmark(pair.benchmark);
+    pair.part = rounds_.raw_part(pair.part);
     pair.layout = layout;
-    parts[i].push_back(pairs.emplace_back(&pair));
+    rounds[i].push_back(pairs.emplace_back(&pair));
   }
   const double began = inner_.now();
   const auto finish = [&](Rejection rejection) {
@@ -37,10 +35,7 @@ void RoundSampler::take(Batch batch, std::size_t layout, std::vector<Series>& pa
   };
   try {
     inner_.sample(raw_, pairs);
-    for (const Pair* pair : pairs) {
-      if (const std::string mismatch = checksum_mismatch(raw_, *pair); !mismatch.empty())
-        throw RunError("{}", mismatch);
-    }
+    require_same_results(raw_, pairs);
   } catch (const RunError&) {
     finish(pairs.front()->lockstep ? Rejection::kClash : Rejection::kNone);
     throw;
@@ -54,10 +49,10 @@ void RoundSampler::sample(Scenario& view, Batch batch) {
   std::vector<std::size_t> layouts(rounds_.layouts());
   std::iota(layouts.begin(), layouts.end(), raw_.layouts.shifts.empty() ? 0 : 1);
   order_.shuffle(layouts);
-  std::vector<Series> parts(batch.size());
-  for (const std::size_t layout : layouts) take(batch, layout, parts);
+  std::vector<Series> rounds(batch.size());
+  for (const std::size_t layout : layouts) take(batch, layout, rounds);
   rounds_.declare(view);
-  for (std::size_t i = 0; i < batch.size(); ++i) rounds_.fold(parts[i], *batch[i]);
+  for (std::size_t i = 0; i < batch.size(); ++i) rounds_.fold(rounds[i], *batch[i]);
 }
 
 }  // namespace benchpair

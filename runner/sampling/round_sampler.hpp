@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "common/analysis/rounds.hpp"
+#include "common/protocols/rounds.hpp"
 #include "common/stats/random.hpp"
 #include "runner/sampling/ledger.hpp"
 #include "runner/sampling/sampler.hpp"
@@ -17,7 +17,7 @@ class RoundSampler : public Sampler {
   using Select = std::function<void(std::size_t)>;
 
   /// `inner` has been started. Without shifts in `raw`, a round is one plain pair.
-  RoundSampler(Sampler& inner, Scenario& raw, std::vector<std::size_t> benchmarks, Select select,
+  RoundSampler(Sampler& inner, Scenario& raw, std::vector<std::size_t> parts, Select select,
                Ledger& ledger, std::uint64_t seed);
 
   void start(Scenario& view) override { rounds_.declare(view); }
@@ -27,8 +27,8 @@ class RoundSampler : public Sampler {
   [[nodiscard]] double now() const override { return clock_; }
 
  private:
-  /// Adds a raw pair to each of the `parts`, which are in the order of the batch.
-  void take(Batch batch, std::size_t layout, std::vector<Series>& parts);
+  /// Adds a raw pair to each of the `rounds`, which are in the order of the batch.
+  void take(Batch batch, std::size_t layout, std::vector<Series>& rounds);
 
   Sampler& inner_;
   Scenario& raw_;

@@ -12,7 +12,7 @@ class SideFailure : public RunError {
   SideFailure(Side side, std::string_view what) : RunError("the {} {}", name_of(side), what) {}
 };
 
-/// One pair; or, where benchmarks share processes, pairs that differ only in their benchmark.
+/// One pair; or, where parts share processes, pairs that differ only in their part.
 using Batch = std::span<Pair* const>;
 
 /// Takes the samples of one scenario. Protocols know nothing else about processes.
@@ -23,11 +23,11 @@ class Sampler {
   Sampler& operator=(const Sampler&) = delete;
   virtual ~Sampler() = default;
 
-  /// Whatever comes once, untimed, before the first pair. Where the record `stops_by_benchmark`,
-  /// this may name its benchmarks.
+  /// Whatever comes once, untimed, before the first pair. Where the record `stops_by_part`,
+  /// this may name its parts.
   virtual void start(Scenario& /*record*/) {}
 
-  /// Whether several benchmarks are cheaper to sample together, as one process runs them all.
+  /// Whether several parts are cheaper to sample together, as one process runs them all.
   [[nodiscard]] virtual bool shares_processes() const { return false; }
 
   /// Fills in the pairs' samples, in the order and pairing that they state; the head's alone for an
@@ -37,6 +37,9 @@ class Sampler {
   /// Seconds on a steady clock, which stands still during a build.
   [[nodiscard]] virtual double now() const { return seconds_since({}); }
 };
+
+/// Throws RunError if a pair shows that the sides computed different results.
+void require_same_results(const Scenario& record, Batch batch);
 
 /// The sides that run in a pair, in order.
 [[nodiscard]] inline std::vector<Side> order_of(const Scenario& record, const Pair& pair) {

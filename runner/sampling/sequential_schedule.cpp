@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "common/checks/lockstep_checks.hpp"
 #include "common/support/inert.hpp"
 #include "common/support/log.hpp"
 
@@ -12,6 +13,15 @@ namespace {
 
 /// An audit that is in doubt holds a verdict back, so it may run a little over.
 constexpr double kAuditOverrun = 1.08;
+
+/// With hiccups on both sides, a benchmark of a large suite needs some 35 pairs of 50 ms. In less
+/// time many would stay too vague for a green status.
+double stretched_for(std::size_t parts, double budget_seconds) {
+  constexpr double kSecondsForEachPart = 3;
+  constexpr double kLongestSeconds = 600;
+  return std::max(budget_seconds,
+                  std::min(kSecondsForEachPart * static_cast<double>(parts), kLongestSeconds));
+}
 
 double pair_seconds(const Tracks& batch) {
   double longest = 0;
@@ -40,7 +50,9 @@ SequentialSchedule::SequentialSchedule(Collector& collector, std::uint64_t seed,
       rules_(collector.record().decision.as<SequentialRules>()),
       order_(seed, "order " + collector.record().name),
       budget_stretches_(budget_stretches),
-      limit_seconds_(rules_.budget_seconds),
+      limit_seconds_(budget_stretches
+                         ? stretched_for(collector.tracks().size(), rules_.budget_seconds)
+                         : rules_.budget_seconds),
       stoppings_(collector.tracks().size()) {}
 
 double SequentialSchedule::seconds_to_fewest() const {
@@ -48,7 +60,7 @@ double SequentialSchedule::seconds_to_fewest() const {
   for (const auto& batch : collector_.batches_of(collector_.tracks())) {
     double pairs = 0;
     for (const Track* track : batch) {
-      const bool owes_pilot = track->choice.needs_pilot && track->benchmark.pairs.size() % 2 == 1;
+      const bool owes_pilot = track->choice.needs_pilot && track->part.pairs.size() % 2 == 1;
       pairs = std::max(pairs, pairs_until(*track, fewest_pairs_) + (owes_pilot ? 1 : 0));
     }
     seconds += pairs * pair_seconds(batch);
@@ -59,13 +71,13 @@ double SequentialSchedule::seconds_to_fewest() const {
 void SequentialSchedule::warn_if_budget_is_short() const {
   const double needed = collector_.seconds() + seconds_to_fewest();
   if (needed <= limit_seconds_) return;
-  const std::size_t benchmarks = collector_.tracks().size();
+  const std::size_t parts = collector_.tracks().size();
   log::warning(fmt::format(
       "scenario {}: a verdict needs at least {}{}, which will take about {:.0f} s, and the budget "
       "is {:g} s; {}",
       quote(collector_.record().name), count_of(fewest_pairs_, "pair"),
-      benchmarks > 1 ? fmt::format(" of each of {} benchmarks", benchmarks) : "", std::ceil(needed),
-      rules_.budget_seconds,
+      parts > 1 ? fmt::format(" of each of {} benchmarks", parts) : "", std::ceil(needed),
+      limit_seconds_,
       budget_stretches_ ? "it runs on until then" : "raise --budget, or expect no verdict"));
 }
 
@@ -81,7 +93,7 @@ void SequentialSchedule::run_pilot(Progress& progress) {
   // The first pair tells what is measured, and what a pair costs.
   collector_.warm_up(collector_.tracks());
   alpha_ = error_share(collector_.record());
-  fewest_pairs_ = fewest_for_verdict(collector_.record(), alpha_);
+  fewest_pairs_ = fewest_for_interval(collector_.record(), alpha_);
   warn_if_budget_is_short();
   for (std::size_t done = 1;; ++done) {
     const Tracks tracks =
@@ -104,19 +116,18 @@ void SequentialSchedule::run_pilot(Progress& progress) {
 
 void SequentialSchedule::follow(const Track& track) {
   auto& stopping = stoppings_[track.index];
-  if (!stopping || track.accepted == 0)
-    stopping.emplace(track.benchmark, track.choice.lockstep, alpha_);
+  if (!stopping || track.accepted == 0) stopping.emplace(track.part, track.choice.lockstep, alpha_);
   stopping->follow();
 }
 
 Tracks SequentialSchedule::open_tracks(bool is_extension) const {
   const auto regressed = [](const auto& stopping) {
-    return stopping && stopping->has_regression();
+    return stopping && stopping->has_one_beyond();
   };
   if (rules_.fail_fast && std::ranges::any_of(stoppings_, regressed)) return {};
   return those(collector_.tracks(), [&](const Track& track) {
     const auto& stopping = stoppings_[track.index];
-    return !stopping || (!stopping->is_done() && !(is_extension && stopping->bounds_decide()));
+    return !stopping || (!stopping->is_done() && !(is_extension && stopping->bounds_suffice()));
   });
 }
 
@@ -124,7 +135,7 @@ bool SequentialSchedule::can_afford_couple(const Tracks& batch) const {
   double pairs = 0;
   for (const Track* track : batch) {
     // Without any pair, there would not even be a change to show.
-    const bool is_bare = track->accepted == 0 && track->choice.contradiction.empty();
+    const bool is_bare = track->accepted == 0 && !track->choice.is_contradicted;
     if (is_bare || (budget_stretches_ && track->accepted < fewest_pairs_)) return true;
     pairs = std::max(pairs, pairs_until(*track, track->accepted + 2));
   }
@@ -148,7 +159,7 @@ void SequentialSchedule::complete_audits(const Tracks& tracks) {
       const auto& stopping = stoppings_[track.index];
       const bool is_held =
           track.choice.in_doubt && stopping &&
-          (stopping->is_done() || stopping->has_regression() || !can_afford_couple(tracks));
+          (stopping->is_done() || stopping->has_one_beyond() || !can_afford_couple(tracks));
       return track.choice.needs_audit ||
              (is_held && (has_time || (budget_stretches_ && track.accepted == fewest_pairs_)));
     });

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "common/analysis/stopping.hpp"
+#include "common/protocols/stopping.hpp"
 #include "common/stats/random.hpp"
 #include "runner/sampling/collector.hpp"
 #include "runner/sampling/progress.hpp"
 
 namespace benchpair {
 
-/// Spends a scenario's budget on the benchmarks that are still open, two pairs at a time. It starts
+/// Spends a scenario's budget on the parts that are still open, two pairs at a time. It starts
 /// nothing that would overrun the budget, unless that gives way to the fewest pairs.
 class SequentialSchedule {
  public:
   SequentialSchedule(Collector& collector, std::uint64_t seed, bool budget_stretches);
 
-  /// Runs the pilot, and samples until every benchmark has stopped or the budget is used.
+  /// Runs the pilot, and samples until every part has stopped or the budget is used.
   void run(Progress& progress);
   /// Goes on with those that their bounds do not decide, until the scenario has used `seconds`.
   void extend(Progress& progress, double seconds);
@@ -29,7 +29,7 @@ class SequentialSchedule {
   void complete_audits(const Tracks& tracks);
   /// Brings the track's stopping rule up to date with its pairs and its pairing.
   void follow(const Track& track);
-  /// The time until every benchmark has the fewest pairs that can give a verdict.
+  /// The time until every part has the fewest pairs that can give a verdict.
   [[nodiscard]] double seconds_to_fewest() const;
   void warn_if_budget_is_short() const;
   void show(Progress& progress) const;

@@ -101,33 +101,31 @@ ServiceSampler::Values ServiceSampler::values_of(const Pair& pair, Side side, co
   double units = runs;
   Values values;
   if (spec_.client_reports) {
-    const auto report = read_report(round.output);
+    const auto report = read_report(side, round.output);
     if (!report)
       throw SideFailure(side,
                         R"(client printed no line that is a JSON object, such as {"wallMs":41.2})");
-    for (const auto& [metric, value] : report->values) {
-      const bool is_cpu_time = contains(lowercase(metric.name), "cpu");
+    for (const auto& [metric, value] : report->values)
       values.emplace_back(metric,
-                          is_cpu_time ? value : clock_.real_mean(pair, side, metric, value, turns));
-    }
+                          Reading{value, clock_.factor_of_mean(pair, side, metric, value, turns)});
   } else if (const auto load = read_load_report(round.output)) {
     if (!load->errors.empty() || load->requests_per_second <= 0)
       throw SideFailure(side, "server failed requests: " +
                                   (load->errors.empty() ? "none was answered" : load->errors));
     units = load->requests_per_second * round.ms / 1000;
     values.emplace_back(Metric{"requests", "time", "/s", Direction::kHigher},
-                        load->requests_per_second / turns.share());
+                        Reading{load->requests_per_second, 1 / turns.share()});
   } else {
-    values.emplace_back(Metric{"wall", "time", "ms"}, round.ms * turns.share() / runs);
+    values.emplace_back(Metric{"wall", "time", "ms"}, Reading{round.ms / runs, turns.share()});
   }
-  values.emplace_back(Metric{"serverCpu", "serverCpu", "ms"}, round.server_cpu_ms / units);
+  values.emplace_back(Metric{"serverCpu", "serverCpu", "ms"}, Reading{round.server_cpu_ms / units});
   for (auto& [metric, value] : values)
     metric.repetitions = rounds_ * static_cast<std::uint64_t>(std::max(1.0, units));
   return values;
 }
 
-std::string ServiceSampler::checksum_of(const Round& round) const {
-  if (spec_.client_reports) return read_report(round.output).value_or(Report{}).checksum;
+std::string ServiceSampler::checksum_of(Side side, const Round& round) const {
+  if (spec_.client_reports) return read_report(side, round.output).value_or(Report{}).checksum;
   if (spec_.check_output == OutputCheck::kNone) return "";
   Strings lines = split(launcher_.neutral(round.output), "\n");
   if (spec_.check_output == OutputCheck::kSorted) std::ranges::sort(lines);
@@ -145,20 +143,21 @@ void ServiceSampler::take_samples(Scenario& record, Pair& pair, Session& session
   session.finish();
   for (const Side side : session.sides()) {
     Sample& sample = sample_in(pair, side);
-    std::map<std::string, std::pair<Metric, Readings>> readings;
+    std::map<std::string, std::pair<Metric, std::vector<Reading>>> readings;
     for (const auto& round : rounds[side]) {
       for (const auto& [metric, value] : values_of(pair, side, round)) {
         table_.add(record, metric);
-        readings.try_emplace(metric.name, metric, Readings()).first->second.second.push_back(value);
+        readings.try_emplace(metric.name, metric, std::vector<Reading>())
+            .first->second.second.push_back(value);
       }
       span_at(sample, 0) += span_of(round.exit.turns, round.ms * round.exit.turns.share());
       sample.escaped |= round.exit.escaped;
     }
     for (const auto& [name, own] : readings)
-      table_.put(record, sample, own.first, {stats::mean(own.second)});
+      table_.put(record, sample, own.first, {mean_of(own.second)});
     table_.put(record, sample, {"serverRss", "serverRss", "B"},
-               {rounds[side].back().server_peak_bytes});
-    sample.checksum = checksum_of(rounds[side].back());
+               {{rounds[side].back().server_peak_bytes}});
+    sample.checksum = checksum_of(side, rounds[side].back());
   }
 }
 

@@ -32,7 +32,7 @@ class ServiceSampler : public ProcessSampler {
     std::string output;
     process::Exit exit;
   };
-  using Values = std::vector<std::pair<Metric, double>>;
+  using Values = std::vector<std::pair<Metric, Reading>>;
 
   /// With two sides, in lockstep. Returns once the servers are ready.
   [[nodiscard]] std::unique_ptr<Session> start_servers(const std::vector<Side>& sides,
@@ -41,7 +41,7 @@ class ServiceSampler : public ProcessSampler {
   std::vector<Round> ask(Session& session, const std::string& request) const;
   std::vector<Round> run_round(Session& session) const;
   [[nodiscard]] Values values_of(const Pair& pair, Side side, const Round& round);
-  [[nodiscard]] std::string checksum_of(const Round& round) const;
+  [[nodiscard]] std::string checksum_of(Side side, const Round& round) const;
   void take_samples(Scenario& record, Pair& pair, Session& session);
 
   Launcher launcher_;

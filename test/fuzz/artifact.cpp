@@ -8,7 +8,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   using namespace benchpair;
   try {
-    const Analysis analysis = analyze(read_artifact({bytes, size}, "fuzz"), 0);
+    const Analysis analysis = judge(examine(read_artifact({bytes, size}, "fuzz"), 0));
     std::ignore = report::markdown(analysis) + report::json(analysis);
   } catch (const InputError&) {
     // A refusal is a right answer.

@@ -24,13 +24,13 @@ TEST(ArtifactReader, NamesTheFileThePlaceAndTheCause) {
   EXPECT_THAT(refusal_of_artifact(replace_all(good, "150", "1e999")),
               HasSubstr("scenarios[0].pairs[0].head.values[0]"));
   EXPECT_THAT(refusal_of_artifact(replace_all(good, "150", "1,2")), HasSubstr("more values than"));
-  EXPECT_THAT(refusal_of_artifact(replace_all(good, "\"schemaVersion\":3", "\"schemaVersion\":4")),
+  EXPECT_THAT(refusal_of_artifact(replace_all(good, "\"schemaVersion\":4", "\"schemaVersion\":5")),
               HasSubstr("newer"));
   EXPECT_THAT(
       refusal_of_artifact(replace_all(good, "\"resamples\":2000", "\"resamples\":2000000000")),
       HasSubstr("resamples"));
-  EXPECT_THAT(refusal_of_artifact(replace_all(good, "\"first\":", "\"benchmark\":1,\"first\":")),
-              HasSubstr("pairs[0].benchmark: the scenario has no such benchmark"));
+  EXPECT_THAT(refusal_of_artifact(replace_all(good, "\"first\":", "\"part\":1,\"first\":")),
+              HasSubstr("pairs[0].part: the scenario has no such part"));
   EXPECT_THAT(
       refusal_of_artifact(replace_all(good, "\"values\":", "\"firstMetric\":1,\"values\":")),
       HasSubstr("more values than"));

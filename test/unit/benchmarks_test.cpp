@@ -8,29 +8,9 @@
 namespace benchpair::test {
 namespace {
 
-struct Framework {
-  Decision decision = paired(Pairing::kAuto);
-  bool budget_stretches = true;
-  double shared_start_ms = 0;
-
-  [[nodiscard]] Scenario run(const std::vector<Program>& programs) const {
-    Scenario record{.name = "suite", .measure = "go", .cpus = {0}, .decision = decision};
-    record.decision.gates = {{"time"}};
-    Ledger ledger;
-    collect({{&record, 1, budget_stretches,
-              [&] {
-                auto sampler = std::make_unique<FakeSampler>(programs);
-                sampler->shared_start_ms = shared_start_ms;
-                return sampler;
-              }}},
-            ledger);
-    return record;
-  }
-};
-
 std::vector<Verdict> verdicts_of(const ScenarioResult& result) {
   std::vector<Verdict> verdicts;
-  for (const auto& endpoint : result.endpoints) verdicts.push_back(endpoint.verdict);
+  for (const auto& endpoint : result.endpoints) verdicts.push_back(endpoint.verdict());
   return verdicts;
 }
 
@@ -41,8 +21,8 @@ TEST(Benchmarks, EachStopsOnItsOwnAndTheOpenOneGetsTheTime) {
       Framework{}.run({{.work = 1.2}, {}, {.work = 1.05, .noise = 0.02}, {.work = 1.1}});
   const auto result = result_of(scenario);
   EXPECT_THAT(verdicts_of(result), ElementsAre(kRegression, kPass, kInconclusive, kRegression));
-  EXPECT_TRUE(result.sampled_as_declared);
-  EXPECT_EQ(result.endpoints[1].pairs, 10);
+  EXPECT_TRUE(result.is_sampled_as_declared());
+  EXPECT_EQ(result.endpoints[1].pairs, 12);
   EXPECT_GT(result.endpoints[2].pairs, 80);
   EXPECT_NEAR(seconds_of(scenario), 30, 1);
   const Artifact artifact{.scenarios = {scenario}};
@@ -60,12 +40,12 @@ TEST(Benchmarks, FailFastEndsAtTheFirstRegression) {
 }
 
 TEST(Benchmarks, FloorCountsCallsAndAPrecisionMustBeAskedFor) {
-  EXPECT_EQ(result_of(Framework{}.run({{.noise = 0.01}})).pairs, 8);
+  EXPECT_EQ(result_of(Framework{}.run({{.noise = 0.01}})).pairs, 12);
   EXPECT_EQ(result_of(Framework{}.run({{.noise = 0.01, .calls = 1}})).pairs, 50);
   Framework precise;
   precise.decision.precision = 0.01;
   const Endpoint endpoint = result_of(precise.run({{.noise = 0.01}})).endpoints.front();
-  EXPECT_GT(endpoint.pairs, 8);
+  EXPECT_GT(endpoint.pairs, 12);
   EXPECT_LE(endpoint.half_width, 0.01);
 }
 
@@ -84,15 +64,15 @@ TEST(Benchmarks, OneThatWaitsTurnsToConsecutivePairsAlone) {
 TEST(Benchmarks, SharedProcessStartsOnceForAllThatAreOpen) {
   const Scenario scenario =
       Framework{.shared_start_ms = 500}.run(std::vector<Program>(10, {.base_ms = 20}));
-  EXPECT_EQ(result_of(scenario).verdict, kPass);
+  EXPECT_EQ(result_of(scenario).verdict(), kPass);
   EXPECT_NEAR(seconds_of(scenario), 1.4 * static_cast<double>(scenario.pairs.size()) / 10, 0.1);
 }
 
 TEST(Benchmarks, OneWithoutPairsNeverPasses) {
   Scenario scenario = Framework{}.run({{}, {}});
-  ASSERT_EQ(result_of(scenario).verdict, kPass);
-  std::erase_if(scenario.pairs, [](const Pair& pair) { return pair.benchmark == 1; });
-  EXPECT_EQ(result_of(scenario).verdict, kInconclusive);
+  ASSERT_EQ(result_of(scenario).verdict(), kPass);
+  std::erase_if(scenario.pairs, [](const Pair& pair) { return pair.part == 1; });
+  EXPECT_EQ(result_of(scenario).verdict(), kInconclusive);
 }
 
 TEST(BudgetProperty, OneThatWasAskedForHoldsWithinATenth) {
@@ -121,7 +101,7 @@ TEST(Budget, OneThatCannotFitTheFewestPairsIsAnnouncedWithTheTime) {
                 testing::ContainsRegex(
                     "at least 8 pairs, which will take about 5[56] s, and the budget is 30 s"));
     EXPECT_NEAR(seconds_of(scenario), stretches ? 55 : 25, 5.1);
-    EXPECT_EQ(result_of(scenario).verdict, stretches ? kPass : kInconclusive);
+    EXPECT_EQ(result_of(scenario).verdict(), stretches ? kPass : kInconclusive);
   }
 }
 

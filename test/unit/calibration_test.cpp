@@ -101,7 +101,7 @@ TEST(BlocksCalibration, DISABLED_OverTwoThousandExperiments) {
   shown("outliers on the head", {Noise::kOutliersOnTheHead});
 }
 
-enum class Weather { kCalm, kHeavyTails, kSharedDrift };
+enum class Weather { kCalm, kHeavyTails, kSharedDrift, kLopsided };
 
 /// Benchmarks with up to 100 pairs each, of which each truly changed by exactly the threshold.
 Scenario simulate_sequential(Weather weather, std::size_t benchmarks, stats::Random& random) {
@@ -111,25 +111,28 @@ Scenario simulate_sequential(Weather weather, std::size_t benchmarks, stats::Ran
                                  .threshold = 0.05,
                                  .precision = {}}};
   for (std::size_t benchmark = 0; benchmark < benchmarks; ++benchmark) {
-    scenario.benchmarks.push_back(std::to_string(benchmark));
-    scenario.metrics.push_back({.name = scenario.benchmarks.back(),
+    scenario.parts.push_back(std::to_string(benchmark));
+    scenario.metrics.push_back({.name = scenario.parts.back(),
                                 .quantity = "time",
                                 .unit = "ms",
                                 .repetitions = 1000,
-                                .benchmark = benchmark});
+                                .part = benchmark});
     double shared = 0;
     Side first = Side::kBase;
     for (int i = 0; i < 100; ++i) {
       first = i % 2 == 0 ? kSides.at(random.below(2)) : other(first);
       Pair& pair =
-          scenario.pairs.emplace_back(Pair{.first = first, .seconds = 0.2, .benchmark = benchmark});
+          scenario.pairs.emplace_back(Pair{.first = first, .seconds = 0.2, .part = benchmark});
       for (const Side side : {first, other(first)}) {
         // It moves between the two halves of a pair as well.
         if (weather == Weather::kSharedDrift)
           shared = 0.9 * shared + 0.03 * normal(random) + 0.0001 * i;
-        const double noise =
-            0.02 * normal(random) /
-            (weather == Weather::kHeavyTails ? std::max(0.01, std::abs(normal(random))) : 1);
+        double noise = 0.02 * normal(random);
+        if (weather == Weather::kHeavyTails) noise /= std::max(0.01, std::abs(normal(random)));
+        // Of the head alone, and with a mean of 1 as a factor: most of its runs are within the
+        // threshold.
+        if (weather == Weather::kLopsided && side == Side::kHead)
+          noise += std::log1p(0.05 * (std::exp(normal(random)) - std::exp(0.5)));
         const double value = (side == Side::kHead ? 105 : 100) *
                              std::exp(shared + noise + (side == first ? 0.01 : 0));
         pair.samples[side] = Sample{.values = {{value}}, .first_metric = benchmark};
@@ -139,17 +142,24 @@ Scenario simulate_sequential(Weather weather, std::size_t benchmarks, stats::Ran
   return scenario;
 }
 
-/// The shares of suites in which any benchmark is called a regression, and any a pass.
+/// The shares of suites in which any benchmark is called a regression, and any a pass. Under
+/// lopsided noise it is the bound on the mean that prevents a pass, and that holds for each
+/// benchmark alone, so there it is the share of the benchmarks that pass.
 void expect_error_rates(std::size_t benchmarks, int suites) {
-  for (const Weather weather : {Weather::kCalm, Weather::kHeavyTails, Weather::kSharedDrift}) {
+  for (const Weather weather :
+       {Weather::kCalm, Weather::kHeavyTails, Weather::kSharedDrift, Weather::kLopsided}) {
     stats::Random random(5);
     std::map<Verdict, double> shares;
     for (int suite = 0; suite < suites; ++suite) {
-      std::set<Verdict> verdicts;
+      std::map<Verdict, double> counts;
       for (const auto& endpoint :
            result_of(simulate_sequential(weather, benchmarks, random)).endpoints)
-        verdicts.insert(endpoint.verdict);
-      for (const Verdict verdict : verdicts) shares[verdict] += 1.0 / suites;
+        ++counts[endpoint.verdict()];
+      for (const auto& [verdict, count] : counts) {
+        const bool is_each_counted = weather == Weather::kLopsided && verdict == Verdict::kPass;
+        shares[verdict] +=
+            (is_each_counted ? count / static_cast<double>(benchmarks) : 1.0) / suites;
+      }
     }
     std::cout << fmt::format(
         "{} benchmarks, weather {}: false regressions {:.3f}, false passes {:.3f}\n", benchmarks,
@@ -184,48 +194,68 @@ void add_slow_runs(Pair& pair, Side side, double chance, double least, double mo
     span = {span.timed_ms * factor, span.own_ms * factor};
 }
 
-/// How many suites are red, and how many pass, at the error rate of a suite of 100. Both sides have
-/// hiccups, and with `has_tail` one run in five of the head takes three times as long.
-std::pair<int, int> simulate_tails(int suites, std::size_t scenarios, bool has_tail) {
+struct Tally {
+  int red = 0;
+  int passed = 0;
+};
+
+/// Suites of `size` commands with 30 s each, or of one framework's benchmarks with 120 s in all.
+/// Both sides have hiccups, and `on_the_head` may add more.
+Tally simulate_suites(int suites, std::size_t size, bool is_framework,
+                      const std::function<void(Pair&, stats::Random&)>& on_the_head = {}) {
   // Each scenario's progress would bury the figures.
-  spdlog::set_level(spdlog::level::warn);
+  spdlog::set_level(spdlog::level::err);
   stats::Random random(7);
   Decision decision = paired(Pairing::kAuto);
-  decision.as<SequentialRules>().family = 100;
+  decision.as<SequentialRules>().family = is_framework ? 1 : static_cast<int>(size);
+  decision.as<SequentialRules>().budget_seconds = is_framework ? 120 : 30;
   const auto hiccups = [&](Pair& pair, std::size_t) {
     for (const Side side : kSides) add_slow_runs(pair, side, 0.05, 1.3, 2, random);
-    if (has_tail) add_slow_runs(pair, Side::kHead, 0.2, 3, 3, random);
+    if (on_the_head) on_the_head(pair, random);
   };
-  std::pair<int, int> counts;
+  Tally tally;
   for (int suite = 0; suite < suites; ++suite) {
     std::vector<Program> programs;
-    while (programs.size() < scenarios)
-      programs.push_back({.noise = 0.01, .twist = hiccups, .seed = random.next()});
-    bool is_red = false;
-    bool passes = true;
-    for (const auto& scenario : collect_all(decision, programs)) {
-      const auto result = result_of(scenario);
-      const auto gated = std::ranges::find_if(result.endpoints, &Endpoint::gated);
-      is_red |= result.verdict == Verdict::kRegression ||
-                gated->doubt.value_or(Doubt::kNoise) != Doubt::kNoise;
-      passes &= result.verdict == Verdict::kPass;
-    }
-    counts.first += is_red ? 1 : 0;
-    counts.second += passes ? 1 : 0;
+    while (programs.size() < size)
+      programs.push_back({.base_ms = is_framework ? 25.0 : 100.0,
+                          .noise = 0.01,
+                          .twist = hiccups,
+                          .seed = random.next()});
+    const Analysis analysis =
+        analyze(Artifact{.scenarios = is_framework ? std::vector{Framework{decision}.run(programs)}
+                                                   : collect_all(decision, programs)});
+    tally.red += analysis.status != Status::kSuccess ? 1 : 0;
+    tally.passed += analysis.verdict == Verdict::kPass ? 1 : 0;
   }
-  std::cout << fmt::format("{} suites: {} red, {} passed\n", suites, counts.first, counts.second);
-  return counts;
+  std::cout << fmt::format("{} suites of {} {}: {} red, {} passed\n", suites, size,
+                           is_framework ? "benchmarks" : "commands", tally.red, tally.passed);
+  return tally;
 }
 
-TEST(TailCalibration, HiccupsOnBothSidesAreNotRed) {
-  EXPECT_EQ(simulate_tails(3, 100, false).first, 0);
+auto slow_minority(double chance, double factor) {
+  return [=](Pair& pair, stats::Random& random) {
+    add_slow_runs(pair, Side::kHead, chance, factor, factor, random);
+  };
 }
-TEST(TailCalibration, OneSlowRunInFiveNeverPasses) {
-  EXPECT_EQ(simulate_tails(40, 1, true).second, 0);
+
+TEST(MeanCalibration, HiccupsOnBothSidesPass) {
+  EXPECT_EQ(simulate_suites(1, 100, false).passed, 1);
+  EXPECT_EQ(simulate_suites(2, 100, true).passed, 2);
 }
-TEST(TailCalibration, DISABLED_OverManySuites) {
-  EXPECT_LE(simulate_tails(200, 100, false).first, 10);
-  simulate_tails(2000, 1, true);
+
+TEST(MeanCalibration, SlowMinoritySeldomPasses) {
+  EXPECT_EQ(simulate_suites(20, 1, false, slow_minority(0.2, 3)).passed, 0);
+  EXPECT_LE(simulate_suites(20, 1, false, slow_minority(0.3, 1.24)).passed, 1);
+}
+
+TEST(MeanCalibration, DISABLED_OverManySuites) {
+  for (const bool is_framework : {false, true}) {
+    const Tally unchanged = simulate_suites(200, 100, is_framework);
+    EXPECT_LE(unchanged.red, 10);
+    EXPECT_GE(unchanged.passed, 180);
+    simulate_suites(1000, 1, is_framework, slow_minority(0.2, 3));
+    simulate_suites(1000, 1, is_framework, slow_minority(0.3, 1.24));
+  }
 }
 
 TEST(UnpairedCalibration, TwoHundredUnchangedBenchmarksSeldomAlarm) {
@@ -241,7 +271,7 @@ TEST(UnpairedCalibration, TwoHundredUnchangedBenchmarksSeldomAlarm) {
         scenario.pairs[0].samples[side]->values.push_back(
             noisy(1, 0.05, suite % 2 == 0 ? 10 : 5 + random.below(30), random.next()));
     }
-    alarms += result_of(scenario).verdict == Verdict::kRegression ? 1 : 0;
+    alarms += result_of(scenario).verdict() == Verdict::kRegression ? 1 : 0;
   }
   std::cout << alarms << " of " << kSuites << " suites\n";
   EXPECT_LE(alarms, kSuites / 20);

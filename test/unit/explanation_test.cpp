@@ -1,6 +1,6 @@
 // Which functions a profile names, from stacks that are made up.
 
-#include "common/analysis/explanation.hpp"
+#include "common/evidence/explanation.hpp"
 #include "common/artifact/serialize.hpp"
 #include "runner/explain/symbols.hpp"
 #include "test/unit/fake_profile.hpp"

@@ -39,12 +39,12 @@ class FakeSampler : public Sampler {
     }
     record.metrics.clear();
     for (std::size_t i = 0; i < programs_.size(); ++i) {
-      record.benchmarks.push_back(std::to_string(i));
+      record.parts.push_back(std::to_string(i));
       record.metrics.push_back({.name = std::to_string(i),
                                 .quantity = "time",
                                 .unit = "ms",
                                 .repetitions = programs_[i].calls,
-                                .benchmark = i});
+                                .part = i});
     }
   }
   [[nodiscard]] bool shares_processes() const override { return shared_start_ms > 0; }
@@ -53,7 +53,7 @@ class FakeSampler : public Sampler {
     for (Pair* pair : batch) {
       for (const Side side : order_of(record, *pair))
         pair->samples[side] = run(record, *pair, side);
-      programs_[pair->benchmark].twist(*pair, record.pairs.size() - 1);
+      programs_[pair->part].twist(*pair, record.pairs.size() - 1);
     }
   }
   [[nodiscard]] double now() const override { return clock_; }
@@ -63,7 +63,7 @@ class FakeSampler : public Sampler {
 
  private:
   Sample run(const Scenario& record, const Pair& pair, Side side) {
-    const Program& program = programs_[pair.benchmark];
+    const Program& program = programs_[pair.part];
     const double work =
         pair.lockstep ? program.work_in_lockstep.value_or(program.work) : program.work;
     const double noise = std::hypot(program.noise, pair.lockstep ? 0 : program.consecutive_noise);
@@ -77,7 +77,7 @@ class FakeSampler : public Sampler {
     if (record.measure != "exit")
       return {.values = {{pair.lockstep ? span.own_ms : wall}},
               .spans = {span},
-              .first_metric = pair.benchmark};
+              .first_metric = pair.part};
     return {.values = {pair.lockstep ? Readings{} : Readings{wall}, {cpu}}, .spans = {span}};
   }
 
@@ -110,6 +110,27 @@ inline Scenario collected(const Decision& decision, const Program& program = {})
 inline Decision paired(Pairing pairing) {
   return {.rules = SequentialRules{}, .pairing = pairing, .threshold = 0.05, .precision = {}};
 }
+
+/// One scenario, with a benchmark for each program.
+struct Framework {
+  Decision decision = paired(Pairing::kAuto);
+  bool budget_stretches = true;
+  double shared_start_ms = 0;
+
+  [[nodiscard]] Scenario run(const std::vector<Program>& programs) const {
+    Scenario record{.name = "suite", .measure = "go", .cpus = {0}, .decision = decision};
+    record.decision.gates = {{"time"}};
+    Ledger ledger;
+    collect({{&record, 1, budget_stretches,
+              [&] {
+                auto sampler = std::make_unique<FakeSampler>(programs);
+                sampler->shared_start_ms = shared_start_ms;
+                return sampler;
+              }}},
+            ledger);
+    return record;
+  }
+};
 
 inline std::ptrdiff_t count_in(const Scenario& scenario, Phase phase) {
   return std::ranges::count(scenario.pairs, phase, &Pair::phase);

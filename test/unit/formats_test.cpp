@@ -2,6 +2,7 @@
 
 #include "common/formats/open.hpp"
 #include "common/formats/results.hpp"
+#include "common/report/figures.hpp"
 #include "test/unit/support.hpp"
 
 namespace benchpair::test {
@@ -90,10 +91,12 @@ TEST_F(Formats, DirectionComesFromTheUnitOrIsUnknown) {
   };
   for (const char* unit : {"ops/sec", "rows/ms", "score"})
     EXPECT_EQ(metric(unit).better, Direction::kHigher) << unit;
-  EXPECT_EQ(formats::lacking_direction({.gates = {{"ns/row"}}}, metric("ns/row")), "");
-  EXPECT_THAT(formats::lacking_direction({.gates = {{"hits"}}}, metric("hits")),
+  EXPECT_EQ(formats::lacking_direction({.decision = {.gates = {{"ns/row"}}}}, metric("ns/row")),
+            "");
+  EXPECT_THAT(formats::lacking_direction({.decision = {.gates = {{"hits"}}}}, metric("hits")),
               HasSubstr("'hits:higher'"));
-  EXPECT_EQ(formats::lacking_direction({.gates = {Gate::of_text("hits:lower")}}, metric("hits")),
+  EXPECT_EQ(formats::lacking_direction({.decision = {.gates = {Gate::of_text("hits:lower")}}},
+                                       metric("hits")),
             "");
 }
 
@@ -115,9 +118,9 @@ TEST_F(Formats, QuartilesOfManyRoundsDecideALargeChangeAlone) {
         R"({{"benchmarks":[{{"fullname":"t","stats":{{"q1":{},"median":{},"q3":{},"rounds":200}}}}]}})",
         0.95 * median, median, 1.05 * median);
   };
-  EXPECT_EQ(compare(saved(1), saved(2)).verdict, Verdict::kRegression);
+  EXPECT_EQ(compare(saved(1), saved(2)).verdict(), Verdict::kRegression);
   const auto close = compare(saved(1), saved(1.15));
-  EXPECT_EQ(close.verdict, Verdict::kInconclusive);
+  EXPECT_EQ(close.verdict(), Verdict::kInconclusive);
   EXPECT_THAT(notes_of(close), HasSubstr("--benchmark-save-data"));
 }
 
@@ -166,14 +169,14 @@ TEST_F(Formats, HyperfineFileOfTwoCommandsIsAnArtifact) {
           file(
               R"({"results":[{"command":"a","times":[1,1,1,1,1.01]},{"command":"b","times":[2,2,2,2,2.01]}]})"))
           .scenarios.at(0));
-  EXPECT_EQ(result.verdict, Verdict::kRegression);
+  EXPECT_EQ(result.verdict(), Verdict::kRegression);
   EXPECT_DOUBLE_EQ(*result.endpoints.at(0).estimate, 2);
 }
 
 TEST_F(Formats, SummaryAloneShowsTheChangeAndIsInconclusive) {
   const auto result = compare(R"({"benchmarks":[{"fullname":"t","stats":{"median":1}}]})",
                               R"({"benchmarks":[{"fullname":"t","stats":{"median":3}}]})");
-  EXPECT_EQ(result.verdict, Verdict::kInconclusive);
+  EXPECT_EQ(result.verdict(), Verdict::kInconclusive);
   EXPECT_DOUBLE_EQ(*result.endpoints.at(0).estimate, 3);
 }
 
@@ -182,16 +185,18 @@ TEST_F(Formats, OnlyMatchedBenchmarksCountWhateverTheirUnits) {
       six_times(
           "BenchmarkA 1 1000 ns/op 0 allocs/op\nBenchmarkB 1 8 ns/op\nBenchmarkOld 1 1 ns/op"),
       six_times("BenchmarkA 1 1 us/op 2 allocs/op\nBenchmarkB 1 2 ns/op\nBenchmarkNew 1 99 ns/op"));
-  EXPECT_EQ(result.verdict, Verdict::kPass);
-  EXPECT_NEAR(*result.geometric_mean, 0.5, 1e-12);
-  EXPECT_THAT(result.unmatched.at("added"), ElementsAre("BenchmarkNew"));
-  EXPECT_THAT(result.unmatched.at("removed"), ElementsAre("BenchmarkOld"));
-  EXPECT_THAT(endpoint_of(result, "BenchmarkA allocs/op").reason, HasSubstr("rose from zero"));
+  EXPECT_EQ(endpoint_of(result, "BenchmarkA").verdict(), Verdict::kPass);
+  EXPECT_EQ(result.ground, Ground::kNotCompared);
+  EXPECT_NEAR(*report::geometric_mean(result), 0.5, 1e-12);
+  EXPECT_THAT(report::unmatched(result).at("added"), ElementsAre("BenchmarkNew"));
+  EXPECT_THAT(report::unmatched(result).at("removed"), ElementsAre("BenchmarkOld"));
+  EXPECT_THAT(reason_of(result, "BenchmarkA allocs/op"), HasSubstr("rose from zero"));
   EXPECT_THAT(notes_of(result), testing::AllOf(HasSubstr("unpaired"), HasSubstr("understate")));
 }
 
 TEST_F(Formats, FailedBenchmarkIsAFailure) {
-  EXPECT_EQ(compare("BenchmarkA 1 1 ns/op\n", "--- FAIL: BenchmarkA\n").verdict, Verdict::kFailure);
+  EXPECT_EQ(compare("BenchmarkA 1 1 ns/op\n", "--- FAIL: BenchmarkA\n").verdict(),
+            Verdict::kFailure);
 }
 
 TEST_F(Formats, RefusalsNameTheCause) {
@@ -233,7 +238,7 @@ TEST_F(Formats, PostcssCalcArchiveKeepsItsKeysAndChecksItsDigests) {
               revision("baseline") + "," + revision("candidate") + "]}]}"))
           .scenarios.at(0));
   EXPECT_EQ(endpoint_of(result, "s:m:2").sides.head->median, 2);
-  EXPECT_EQ(result.verdict, Verdict::kFailure);
+  EXPECT_EQ(result.verdict(), Verdict::kFailure);
 }
 
 TEST(GoProperty, LogLinesBetweenResultsChangeNothing) {
@@ -243,6 +248,71 @@ TEST(GoProperty, LogLinesBetweenResultsChangeNothing) {
                                          hostile_text(random), hostile_text(random));
     EXPECT_THAT(formats::read_go(text, "go").series().at(0).pooled(), ElementsAre(1, 2));
   }
+}
+
+std::string entry(const std::string& unit, double value, const std::string& range = "± 0.1%") {
+  return fmt::format(R"([{{"name":"b","unit":"{}","value":{},"range":"{}"}}])", unit, value, range);
+}
+
+TEST_F(Formats, TimesAndRatesConvertAndAreGatedHoweverTheyAreSpelt) {
+  for (const auto& [base, head, ratio] : {std::tuple{entry("GB/s", 2), entry("MB/s", 900), 0.45},
+                                          {entry("MiB/sec", 1), entry("KiB/s", 512), 0.5},
+                                          {entry("Mops/s", 1), entry("ops/ms", 500), 0.5},
+                                          {entry("Gbps", 1), entry("Mbit/s", 250), 0.25},
+                                          {entry("msec", 1), entry("usec", 3000), 3.0},
+                                          {entry("fps", 60), entry("FPS", 30), 0.5},
+                                          {entry("rps", 8), entry("req/s", 2), 0.25},
+                                          {entry("QPS", 4), entry("qps", 1), 0.25}}) {
+    const auto result = compare(base, head);
+    EXPECT_EQ(result.verdict(), Verdict::kRegression) << base;
+    EXPECT_NEAR(*result.endpoints.at(0).estimate, ratio, 1e-12) << base;
+  }
+  EXPECT_EQ(compare(entry("ms", 1), entry("ops/s", 1000)).ground, Ground::kNotCompared);
+}
+
+TEST_F(Formats, GoBenchmarkWithoutNanosecondsIsGatedOnWhatItHasInstead) {
+  const auto ground = [&](const std::string& base, const std::string& head) {
+    const std::string other = "BenchmarkOther 1 1 ns/op\nBenchmarkA 1 ";
+    return compare(six_times(other + base), six_times(other + head)).ground;
+  };
+  EXPECT_EQ(ground("8 B/op 1 ns/row", "8 B/op 3 ns/row"), Ground::kBeyond);
+  EXPECT_EQ(ground("60 fps", "20 fps"), Ground::kBeyond);
+  EXPECT_EQ(ground("1 ns/op 1 ns/row", "1 ns/op 3 ns/row"), Ground::kWithin);
+  EXPECT_EQ(ground("1 ns/op 8 B/op", "8 B/op"), Ground::kNotCompared);
+}
+
+TEST_F(Formats, RangeInAnotherUnitIsConvertedAndOneThatMissesItsValueIsUnknown) {
+  const auto half_width = [&](const std::string& text) {
+    return compare(text, text).endpoints.at(0).half_width;
+  };
+  const double twenty_percent = *half_width(entry("ms", 10, "± 20%"));
+  EXPECT_NEAR(*half_width(entry("ms", 10, "± 2000 us")), twenty_percent, 1e-9);
+  EXPECT_NEAR(*half_width(entry("iter/sec", 80000, "stddev: 0.0000025")), twenty_percent, 1e-9);
+  EXPECT_NEAR(*half_width(entry("ops/sec", 100, "± 2 ms")), twenty_percent, 1e-9);
+  EXPECT_NEAR(*half_width(entry("ops/sec", 100, "stddev: 20")), twenty_percent, 1e-9);
+  EXPECT_FALSE(half_width(entry("ms", 10, "± 2 KiB")));
+  EXPECT_FALSE(
+      half_width(R"({"b":{"latency":{"value":5000,"lower_value":4.9,"upper_value":5.1}}})"));
+}
+
+TEST_F(Formats, AssumedDirectionIsToldOnceTheValueHasMoved) {
+  EXPECT_THAT(notes_of(compare(entry("MB", 200), entry("MB", 100))),
+              HasSubstr("--gate 'bytes:higher'"));
+  EXPECT_THAT(notes_of(compare(entry("MB", 200), entry("MB", 200))),
+              testing::Not(HasSubstr("assumed")));
+  EXPECT_THAT(notes_of(compare(entry("ms", 200), entry("ms", 100))),
+              testing::Not(HasSubstr("assumed")));
+}
+
+TEST_F(Formats, SavedSamplesWithASlowMinorityDoNotPass) {
+  const auto saved = [](int slow) {
+    std::string text;
+    for (int i = 0; i < 100; ++i)
+      text += fmt::format("BenchmarkA 1 {} ns/op\n", i % 10 < 3 ? slow : 100);
+    return text;
+  };
+  EXPECT_EQ(compare(saved(100), saved(150)).ground, Ground::kDoubt);
+  EXPECT_EQ(compare(saved(150), saved(150)).ground, Ground::kWithin);
 }
 
 }  // namespace

@@ -46,7 +46,8 @@ Scenario confirmed(const std::vector<Program>& programs,
   auto sampler = std::make_shared<FakeSampler>(programs);
   Ledger ledger;
   collect({{&record, 1, true, [&] { return sampler; }}}, ledger);
-  const std::vector<std::size_t> benchmarks = benchmarks_to_confirm(record, result_of(record));
+  const std::vector<std::size_t> benchmarks =
+      parts_to_confirm(record, examine(Artifact{.scenarios = {record}}).scenarios.front());
   if (benchmarks.empty()) return record;
   record.layouts = {draw_shifts(1, kLayoutsToConfirm), 1};
   Scenario view;
@@ -62,11 +63,11 @@ TEST(Layouts, LuckAloneIsAPassThatSaysHowSlowThePlainBuildIs) {
   const Scenario scenario = confirmed({with_luck({})});
   const ScenarioResult result = result_of(scenario);
   const Endpoint cpu = endpoint_of(result, "cpu");
-  EXPECT_EQ(result.verdict, Verdict::kPass);
+  EXPECT_EQ(result.verdict(), Verdict::kPass);
   EXPECT_EQ(result.layouts, 4);
   EXPECT_NEAR(*cpu.estimate, 1, 0.003);
   EXPECT_NEAR(*cpu.plain_estimate, 1.3, 0.005);
-  EXPECT_THAT(cpu.reason,
+  EXPECT_THAT(reason_of(result, "cpu"),
               testing::ContainsRegex("plain build is (29|30).* slower by code layout alone"));
   const Artifact artifact{.scenarios = {scenario}};
   EXPECT_EQ(report::json(analyze(read_artifact(write_artifact(artifact), "a.json"))),
@@ -77,10 +78,11 @@ TEST(Layouts, EstimateIsTheRatioOfTheMeansAndNotTheMeanOfTheRatios) {
   // (1 + 1 + 1 + 3) / (2 + 1 + 1 + 1) = 1.2, where the ratios have a mean of 1.375 and a median
   // of 1.
   const Luck luck{{1, 2, 1, 1, 1}, {3, 1, 1, 1, 3}};
-  const Endpoint cpu = endpoint_of(result_of(confirmed({with_luck({}, luck)})), "cpu");
+  const ScenarioResult result = result_of(confirmed({with_luck({}, luck)}));
+  const Endpoint cpu = endpoint_of(result, "cpu");
   EXPECT_NEAR(*cpu.estimate, 1.2, 0.005);
-  EXPECT_EQ(cpu.verdict, Verdict::kRegression);
-  EXPECT_EQ(cpu.reason, "confirmed over 4 code layouts");
+  EXPECT_EQ(cpu.verdict(), Verdict::kRegression);
+  EXPECT_EQ(reason_of(result, "cpu"), "confirmed over 4 code layouts");
 }
 
 TEST(Layouts, EveryRoundHasEachLayoutOnceInADrawnOrder) {
@@ -99,13 +101,13 @@ TEST(Layouts, EveryRoundHasEachLayoutOnceInADrawnOrder) {
 
 TEST(Layouts, OnlyBenchmarksThatRegressedAreSampledAgain) {
   const Scenario scenario = confirmed({{}, with_luck({}), {.work = 0.9}, with_luck({.work = 1.1})});
-  EXPECT_THAT(benchmarks_in_layouts(scenario), ElementsAre(1, 3));
+  EXPECT_THAT(parts_in_layouts(scenario), ElementsAre(1, 3));
   const ScenarioResult result = result_of(scenario);
   EXPECT_EQ(endpoint_of(result, "0").layouts, 1);
-  EXPECT_EQ(endpoint_of(result, "1").verdict, Verdict::kPass);
-  EXPECT_EQ(endpoint_of(result, "3").verdict, Verdict::kRegression);
+  EXPECT_EQ(endpoint_of(result, "1").verdict(), Verdict::kPass);
+  EXPECT_EQ(endpoint_of(result, "3").verdict(), Verdict::kRegression);
   EXPECT_NEAR(*endpoint_of(result, "3").estimate, 1.1, 0.005);
-  EXPECT_THAT(benchmarks_in_layouts(confirmed({{}, {}})), testing::IsEmpty());
+  EXPECT_THAT(parts_in_layouts(confirmed({{}, {}})), testing::IsEmpty());
 }
 
 TEST(Layouts, FailFastGoesOnWhenItsRegressionWasLuck) {
@@ -113,21 +115,21 @@ TEST(Layouts, FailFastGoesOnWhenItsRegressionWasLuck) {
   decision.as<SequentialRules>().fail_fast = true;
   const auto result =
       result_of(confirmed({with_luck({}), {.work = 1.08, .noise = 0.02}}, decision));
-  EXPECT_EQ(endpoint_of(result, "1").verdict, Verdict::kRegression);
+  EXPECT_EQ(endpoint_of(result, "1").verdict(), Verdict::kRegression);
 }
 
 TEST(Layouts, BlocksConfirmsByItsOwnRules) {
   const auto result = result_of(confirmed({with_luck({})}, {}));
-  EXPECT_EQ(result.verdict, Verdict::kPass);
+  EXPECT_EQ(result.verdict(), Verdict::kPass);
   EXPECT_EQ(result.pairs, 4 * 20);
 }
 
 TEST(Layouts, WhatIsCutShortUnbalancedOrUnmovedTakesNoRegressionBack) {
   const Scenario whole = confirmed({with_luck({.noise = 0.02})});
-  ASSERT_EQ(result_of(whole).verdict, Verdict::kPass);
+  ASSERT_EQ(result_of(whole).verdict(), Verdict::kPass);
   const auto expect_regression = [](const Scenario& scenario) {
     const ScenarioResult result = result_of(scenario);
-    EXPECT_EQ(result.verdict, Verdict::kRegression);
+    EXPECT_EQ(result.verdict(), Verdict::kRegression);
     EXPECT_EQ(result.layouts, 1);
     EXPECT_THAT(notes_of(result), HasSubstr("code layout was not ruled out"));
   };
@@ -145,7 +147,7 @@ TEST(Layouts, WhatIsCutShortUnbalancedOrUnmovedTakesNoRegressionBack) {
 TEST(Layouts, DecisionWithoutLayoutsIgnoresTheirPairs) {
   Scenario scenario = confirmed({with_luck({})});
   scenario.decision.layouts = 1;
-  EXPECT_EQ(result_of(scenario).verdict, Verdict::kRegression);
+  EXPECT_EQ(result_of(scenario).verdict(), Verdict::kRegression);
 }
 
 TEST(LayoutsProperty, IntervalCoversTheRatioOfTheMeans) {
@@ -179,6 +181,24 @@ TEST(Linkers, AreKnownByTheirNames) {
   for (const char* name :
        {"/lib/ld-linux-x86-64.so.2", "/usr/bin/link", "/usr/bin/ldd", "/bin/build"})
     EXPECT_FALSE(is_linker(name)) << name;
+}
+
+TEST(Layouts, RoundsThatEndUndecidedLeaveTheRegression) {
+  const ScenarioResult result = result_of(confirmed({with_luck({.work = 1.05, .noise = 0.02})}));
+  EXPECT_EQ(result.verdict(), Verdict::kRegression);
+  EXPECT_THAT(notes_of(result), HasSubstr("the pairs in other layouts gave no verdict"));
+}
+
+TEST(Layouts, BaseThatDidNotGetItsCpusInTheRoundsTakesNoRegressionBack) {
+  Scenario scenario = confirmed({with_luck({})}, paired(Pairing::kConsecutive));
+  scenario.cpus = {0, 1};
+  scenario.pairs.front().samples.base->threads = 2;
+  for (const auto& [in_rounds, verdict] :
+       {std::pair{2.0, Verdict::kPass}, {1.0, Verdict::kRegression}}) {
+    for (auto& pair : scenario.pairs)
+      pair.samples.base->cpus_used = pair.layout > 0 ? in_rounds : 2;
+    EXPECT_EQ(result_of(scenario).verdict(), verdict);
+  }
 }
 
 }  // namespace

@@ -39,7 +39,8 @@ TEST(Lockstep, EachSideWorksOnlyBetweenBeingResumedAndTheOthersTurn) {
 }
 
 double real_reading(const process::Outcome& outcome) {
-  return read_report(outcome.output).value().values.front().second * outcome.exit.turns.share();
+  return read_report(Side::kHead, outcome.output).value().values.front().second *
+         outcome.exit.turns.share();
 }
 
 TEST(Lockstep, StandInKeepsTheSurvivorAtHalfOfTheCpu) {

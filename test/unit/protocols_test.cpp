@@ -41,14 +41,14 @@ TEST(BlocksProtocol, DriftedAttemptIsKeptAndRetriedInTheSameOrder) {
   EXPECT_EQ(scenario.pairs[4].rejected, Rejection::kDrift);
   EXPECT_EQ(scenario.pairs[5].first, scenario.pairs[4].first);
   EXPECT_EQ(result_of(scenario).pairs, 20);
-  EXPECT_EQ(result_of(scenario).verdict, Verdict::kPass);
+  EXPECT_EQ(result_of(scenario).verdict(), Verdict::kPass);
 }
 
 TEST(BlocksProtocol, RunningOutOfAttemptsGivesTheRateAndAdvice) {
   const Scenario scenario = collected({BlocksRules{.max_attempts = 30}}, drifting(2));
   EXPECT_THAT(notes_of(result_of(scenario)),
               HasSubstr("15 of 30 attempts (50%) drifted by more than 15%; try"));
-  EXPECT_EQ(result_of(scenario).verdict, Verdict::kInconclusive);
+  EXPECT_EQ(result_of(scenario).verdict(), Verdict::kInconclusive);
 }
 
 TEST(Protocols, ChecksumMismatchFailsAtOnceAndSparesOtherScenarios) {
@@ -57,15 +57,15 @@ TEST(Protocols, ChecksumMismatchFailsAtOnceAndSparesOtherScenarios) {
   }};
   const auto scenarios = collect_all({}, {wrong, {}});
   EXPECT_EQ(scenarios[0].pairs.size(), 4);
-  EXPECT_EQ(result_of(scenarios[0]).verdict, Verdict::kFailure);
-  EXPECT_EQ(result_of(scenarios[1]).verdict, Verdict::kPass);
+  EXPECT_EQ(result_of(scenarios[0]).verdict(), Verdict::kFailure);
+  EXPECT_EQ(result_of(scenarios[1]).verdict(), Verdict::kPass);
 }
 
 TEST(SequentialProtocol, StopsAtOnceForARegressionAndAfterFiftyForAPass) {
   EXPECT_EQ(count_in(collected(paired(Pairing::kConsecutive), {.work = 1.2}), Phase::kMeasure), 8);
   const Scenario same = collected(paired(Pairing::kConsecutive));
   EXPECT_EQ(count_in(same, Phase::kMeasure), 50);
-  EXPECT_EQ(result_of(same).verdict, Verdict::kPass);
+  EXPECT_EQ(result_of(same).verdict(), Verdict::kPass);
 }
 
 TEST(SequentialProtocol, SpareTimeGoesToTheOpenScenario) {
@@ -73,15 +73,15 @@ TEST(SequentialProtocol, SpareTimeGoesToTheOpenScenario) {
   EXPECT_LT(collected(paired(Pairing::kConsecutive), close).pairs.size(), 150);
   const Scenario helped = collect_all(paired(Pairing::kConsecutive), {close, {}}).front();
   EXPECT_GT(helped.pairs.size(), 230);
-  EXPECT_TRUE(result_of(helped).sampled_as_declared);
+  EXPECT_TRUE(result_of(helped).is_sampled_as_declared());
 }
 
 TEST(SequentialProtocol, OnlyTheDefaultBudgetStretchesForASlowCommand) {
-  EXPECT_EQ(result_of(collected(paired(Pairing::kConsecutive), {.base_ms = 10'000})).verdict,
+  EXPECT_EQ(result_of(collected(paired(Pairing::kConsecutive), {.base_ms = 10'000})).verdict(),
             Verdict::kPass);
   EXPECT_FALSE(
       result_of(collect_all(paired(Pairing::kConsecutive), {{.base_ms = 10'000}}, false).front())
-          .sampled_as_declared);
+          .is_sampled_as_declared());
 }
 
 TEST(SequentialProtocol, AnalyzerAlwaysStopsWhereTheRunnerDid) {
@@ -92,9 +92,10 @@ TEST(SequentialProtocol, AnalyzerAlwaysStopsWhereTheRunnerDid) {
                           .noise = 0.04 * random.uniform()};
     const Scenario scenario = collected(paired(Pairing::kAuto), program);
     const auto result = result_of(scenario);
-    EXPECT_TRUE(result.sampled_as_declared) << notes_of(result);
+    EXPECT_TRUE(result.is_sampled_as_declared()) << notes_of(result);
     EXPECT_EQ(result.pairs, std::ranges::count_if(scenario.pairs, [&](const Pair& pair) {
-                return pair.phase == Phase::kMeasure && pair.lockstep == result.lockstep;
+                return pair.phase == Phase::kMeasure &&
+                       pair.lockstep == report::is_in_lockstep(result);
               }));
   }
 }
@@ -102,18 +103,18 @@ TEST(SequentialProtocol, AnalyzerAlwaysStopsWhereTheRunnerDid) {
 TEST(AutoPairing, PicksLockstepAuditsItAndGatesCpuTime) {
   const Scenario scenario = collected(paired(Pairing::kAuto));
   const auto result = result_of(scenario);
-  EXPECT_TRUE(result.lockstep);
+  EXPECT_TRUE(report::is_in_lockstep(result));
   EXPECT_EQ(count_in(scenario, Phase::kPilot), 2);
   EXPECT_EQ(count_in(scenario, Phase::kAudit), 6);
-  EXPECT_EQ(endpoint_of(result, "cpu").verdict, Verdict::kPass);
+  EXPECT_EQ(endpoint_of(result, "cpu").verdict(), Verdict::kPass);
   EXPECT_FALSE(endpoint_of(result, "wall").gated);
 }
 
 std::string reason_for(const Program& program) {
   const auto result = result_of(collected(paired(Pairing::kAuto), program));
-  EXPECT_FALSE(result.lockstep);
-  EXPECT_TRUE(result.sampled_as_declared);
-  return result.pairing_reason;
+  EXPECT_FALSE(report::is_in_lockstep(result));
+  EXPECT_TRUE(result.is_sampled_as_declared());
+  return report::pairing_reason(result);
 }
 
 TEST(AutoPairing, NamesEachReasonAgainstLockstep) {
@@ -125,8 +126,8 @@ TEST(AutoPairing, NamesEachReasonAgainstLockstep) {
       reason_for(
           {.twist = [](Pair& pair, std::size_t) { pair.samples.head->escaped = pair.lockstep; }}),
       HasSubstr("left its process group"));
-  const auto clash = [](Pair& pair, std::size_t index) {
-    if (pair.lockstep && index > 9) throw SideFailure(Side::kHead, "found the port taken");
+  const auto clash = [](Pair& pair, std::size_t) {
+    if (pair.lockstep) throw SideFailure(Side::kHead, "found the port taken");
   };
   EXPECT_THAT(reason_for({.twist = clash}), HasSubstr("failed when both ran at once"));
 }
@@ -135,13 +136,13 @@ TEST(AutoPairing, FallsBackWhenTheAuditContradictsWhatThePilotMissed) {
   EXPECT_THAT(reason_for({.sleep_ms = 2}), HasSubstr("waits more than the other"));
   const Program masked{.work = 1.07, .work_in_lockstep = 1.03};
   EXPECT_THAT(reason_for(masked), HasSubstr("run one after the other they differed by"));
-  EXPECT_EQ(result_of(collected(paired(Pairing::kAuto), masked)).verdict, Verdict::kRegression);
+  EXPECT_EQ(result_of(collected(paired(Pairing::kAuto), masked)).verdict(), Verdict::kRegression);
 }
 
 TEST(AutoPairing, NeighbourIsNotTakenForWaiting) {
   const auto result = result_of(collected(paired(Pairing::kAuto), {.neighbour = 2}));
-  EXPECT_TRUE(result.lockstep);
-  EXPECT_EQ(result.verdict, Verdict::kPass);
+  EXPECT_TRUE(report::is_in_lockstep(result));
+  EXPECT_EQ(result.verdict(), Verdict::kPass);
 }
 
 TEST(AutoPairing, NoisyAuditSeldomThrowsLockstepAway) {
@@ -149,7 +150,7 @@ TEST(AutoPairing, NoisyAuditSeldomThrowsLockstepAway) {
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     const auto result =
         result_of(collected(paired(Pairing::kAuto), {.consecutive_noise = 0.1, .seed = seed}));
-    kept += result.lockstep && result.verdict == Verdict::kPass ? 1 : 0;
+    kept += report::is_in_lockstep(result) && result.verdict() == Verdict::kPass ? 1 : 0;
   }
   EXPECT_GE(kept, 38);
 }
@@ -157,8 +158,8 @@ TEST(AutoPairing, NoisyAuditSeldomThrowsLockstepAway) {
 TEST(AutoPairing, RegressionThatOnlyLockstepSeesIsNotReported) {
   const auto result =
       result_of(collected(paired(Pairing::kAuto), {.work = 1, .work_in_lockstep = 1.08}));
-  EXPECT_FALSE(result.lockstep);
-  EXPECT_EQ(result.verdict, Verdict::kPass);
+  EXPECT_FALSE(report::is_in_lockstep(result));
+  EXPECT_EQ(result.verdict(), Verdict::kPass);
 }
 
 TEST(AutoPairing, LateFallBackKeepsTheLockstepEstimateAndGivesNoVerdict) {
@@ -170,8 +171,8 @@ TEST(AutoPairing, LateFallBackKeepsTheLockstepEstimateAndGivesNoVerdict) {
   const Scenario scenario = collect_all(decision, {{.twist = escapes}}, false).front();
   const auto result = result_of(scenario);
   EXPECT_GE(result.pairs, 28);
-  EXPECT_EQ(result.verdict, Verdict::kInconclusive);
-  EXPECT_THAT(result.pairing_reason, HasSubstr("no room to start again"));
+  EXPECT_EQ(result.verdict(), Verdict::kInconclusive);
+  EXPECT_THAT(report::pairing_reason(result), HasSubstr("no room to start again"));
   EXPECT_LE(seconds_of(scenario), 8);
 }
 
@@ -182,7 +183,7 @@ TEST(ForcedLockstep, NeverPassesAgainstTheAudit) {
     for (const Program& program :
          {Program{.sleep_ms = 19}, Program{.work = 1.2, .work_in_lockstep = 1}}) {
       const auto result = result_of(collected(decision, program));
-      EXPECT_EQ(result.verdict, Verdict::kInconclusive);
+      EXPECT_EQ(result.verdict(), Verdict::kInconclusive);
       EXPECT_EQ(endpoint_of(result, "cpu").doubt, Doubt::kAudit);
     }
   }
@@ -190,9 +191,9 @@ TEST(ForcedLockstep, NeverPassesAgainstTheAudit) {
 
 TEST(ForcedLockstep, ArtifactWithoutItsAuditDoesNotPass) {
   Scenario scenario = collected(paired(Pairing::kLockstep));
-  ASSERT_EQ(result_of(scenario).verdict, Verdict::kPass);
+  ASSERT_EQ(result_of(scenario).verdict(), Verdict::kPass);
   std::erase_if(scenario.pairs, [](const Pair& pair) { return pair.phase == Phase::kAudit; });
-  EXPECT_EQ(result_of(scenario).verdict, Verdict::kInconclusive);
+  EXPECT_EQ(result_of(scenario).verdict(), Verdict::kInconclusive);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "common/formats/open.hpp"
 #include "common/formats/results.hpp"
+#include "common/report/figures.hpp"
 #include "test/unit/support.hpp"
 
 namespace benchpair::test {
@@ -63,8 +64,8 @@ TEST_F(Published, Hyperfine) {
 TEST_F(Published, BenchstatsExample) {
   const auto result = compare("go/benchstat/old.txt", "go/benchstat/new.txt");
   EXPECT_NEAR(*result.endpoints.at(0).estimate, 1 - 0.1720, 5e-5);
-  EXPECT_EQ(result.endpoints.at(1).verdict, Verdict::kPass);
-  EXPECT_NEAR(*result.geometric_mean, 1 - 0.0894, 5e-5);
+  EXPECT_EQ(result.endpoints.at(1).verdict(), Verdict::kPass);
+  EXPECT_NEAR(*report::geometric_mean(result), 1 - 0.0894, 5e-5);
 }
 
 TEST_F(Published, BenchstatsCrcDeltas) {
@@ -95,10 +96,9 @@ TEST_F(Published, BenchstatsUnitsAndZeros) {
   };
   EXPECT_DOUBLE_EQ(*endpoint_of(halves("units.txt"), "BenchmarkSize text-bytes").estimate, 1.05);
   EXPECT_DOUBLE_EQ(*endpoint_of(halves("units.txt"), "BenchmarkNonExact text-bytes").estimate, 1);
-  EXPECT_EQ(endpoint_of(halves("zero.txt"), "BenchmarkZeroOverZero x").reason,
-            "zero on both sides");
+  EXPECT_EQ(reason_of(halves("zero.txt"), "BenchmarkZeroOverZero x"), "zero on both sides");
   EXPECT_FALSE(endpoint_of(halves("zero.txt"), "BenchmarkNonZeroOverZero y").estimate);
-  EXPECT_EQ(halves("smallSample.txt").verdict, Verdict::kInconclusive);
+  EXPECT_EQ(halves("smallSample.txt").verdict(), Verdict::kInconclusive);
 }
 
 TEST_F(Published, GoogleBenchmark) {

@@ -19,12 +19,12 @@ double after_pilot(PerSide<double> alone, PerSide<double> together) {
   for (const bool lockstep : {false, true}) {
     for (const Side side : kSides) {
       std::ignore =
-          clock.real_value({.phase = Phase::kPilot, .lockstep = lockstep}, side, metric,
-                           (lockstep ? together : alone)[side],
-                           run_of((side == Side::kBase ? 100 : 600) * (lockstep ? 2 : 1)));
+          clock.factor_of_total({.phase = Phase::kPilot, .lockstep = lockstep}, side, metric,
+                                (lockstep ? together : alone)[side],
+                                run_of((side == Side::kBase ? 100 : 600) * (lockstep ? 2 : 1)));
     }
   }
-  return clock.real_value({.lockstep = true}, Side::kBase, metric, 200, run_of(200));
+  return 200 * clock.factor_of_total({.lockstep = true}, Side::kBase, metric, 200, run_of(200));
 }
 
 TEST(ReportClock, HalvesAStopwatchAndLeavesAnyOtherClock) {

@@ -1,6 +1,6 @@
 #include <regex>
 
-#include "common/analysis/series.hpp"
+#include "common/protocols/series.hpp"
 #include "common/report/figures.hpp"
 #include "common/report/growth.hpp"
 #include "common/report/headline.hpp"
@@ -11,8 +11,11 @@ namespace benchpair::test {
 namespace {
 
 std::string change_of(double estimate, double low, double high, std::optional<double> limit = {}) {
-  return report::change(
-      {.unit = "ms", .estimate = estimate, .interval = {{low, high}}, .limit = limit});
+  return report::change({{.unit = "ms",
+                          .measures = MetricKind::kTime,
+                          .estimate = estimate,
+                          .interval = {{low, high}},
+                          .limit = limit}});
 }
 
 TEST(Change, IsTheHeadAgainstTheBaseWithTheDigitsThatItsIntervalSupports) {
@@ -57,18 +60,19 @@ Endpoint random_row(stats::Random& random) {
   };
   const double ratio = std::exp((random.below(2) == 0 ? 1 : -1) * between(1e-5, 4));
   const double width = random.below(8) == 0 ? 0 : between(1e-4, 2);
-  Endpoint row{.unit = std::array{"ms", "B", "ops/s"}.at(random.below(3)),
-               .gated = true,
-               .exact = width == 0,
-               .estimate = ratio,
-               .interval = {{ratio / std::exp(width * random.uniform()),
-                             ratio * std::exp(width * random.uniform())}},
-               .limit = 1.05};
+  Endpoint row{{.unit = std::array{"ms", "B", "ops/s"}.at(random.below(3)),
+                .gated = true,
+                .exact = width == 0,
+                .estimate = ratio,
+                .interval = {{ratio / std::exp(width * random.uniform()),
+                              ratio * std::exp(width * random.uniform())}},
+                .limit = 1.05}};
+  row.measures = Metric{.unit = row.unit}.kind();
   if (row.unit == "ops/s") {
     row.better = Direction::kHigher;
     row.limit = 1 / 1.05;
   }
-  row.verdict = verdict_of_bounds(row);
+  row.ground = position_of(row) == Position::kEitherSide ? Ground::kDoubt : Ground::kWithin;
   // The head's own median has nothing to do with the change.
   for (const Side side : kSides) row.sides[side] = stats::Summary{.median = between(1e-4, 1e10)};
   return row;
@@ -191,12 +195,13 @@ TEST(Advice, SuggestedBudgetUsuallyDecides) {
     Decision decision = paired(Pairing::kConsecutive);
     Program program{
         .base_ms = 500, .work = seed % 2 == 0 ? 1.01 : 1.09, .noise = 0.06, .seed = seed};
-    const auto needed = result_of(collected(decision, program)).endpoints.front().budget_needed;
+    const auto needed =
+        report::budget_needed(result_of(collected(decision, program)).endpoints.front());
     if (!needed) continue;
     ++advised;
     decision.as<SequentialRules>().budget_seconds = *needed;
     program.seed += 1000;
-    if (result_of(collected(decision, program)).verdict != Verdict::kInconclusive) ++decided;
+    if (result_of(collected(decision, program)).verdict() != Verdict::kInconclusive) ++decided;
   }
   RecordProperty("decided", fmt::format("{} of {}", decided, advised));
   EXPECT_GE(advised, 15);

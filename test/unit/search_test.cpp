@@ -9,7 +9,7 @@ namespace benchpair::test {
 namespace {
 
 /// `level` is each commit's share of the whole slowdown, or nothing for a broken one.
-Finding search_over(const std::function<std::optional<double>(std::size_t)>& level) {
+Suspects search_over(const std::function<std::optional<double>(std::size_t)>& level) {
   return search_commits(32, [&](std::size_t base, std::size_t head) -> std::optional<Step> {
     if (!level(head)) return std::nullopt;
     return Step{*level(head) - *level(base), true};
@@ -18,7 +18,7 @@ Finding search_over(const std::function<std::optional<double>(std::size_t)>& lev
 
 TEST(Bisection, FindsEveryCulpritAroundABrokenBuild) {
   for (std::size_t culprit = 1; culprit <= 32; ++culprit) {
-    const Finding finding = search_over([&](std::size_t commit) {
+    const Suspects finding = search_over([&](std::size_t commit) {
       return commit == 16 ? std::nullopt : std::optional(commit >= culprit ? 1.0 : 0.0);
     });
     EXPECT_TRUE(finding.is_confirmed);
@@ -28,7 +28,7 @@ TEST(Bisection, FindsEveryCulpritAroundABrokenBuild) {
 }
 
 TEST(Bisection, SpreadOutSlowdownGivesARange) {
-  const Finding finding = search_over([](std::size_t commit) {
+  const Suspects finding = search_over([](std::size_t commit) {
     return std::clamp((static_cast<double>(commit) - 10) / 5, 0.0, 1.0);
   });
   EXPECT_FALSE(finding.is_confirmed);
@@ -84,9 +84,9 @@ TEST(Buckets, TellTheKindsOfDisagreementApart) {
   EXPECT_EQ(bucket("1.5", "1.6"), Bucket::kOther);
   EXPECT_EQ(bucket("100000", "100001"), Bucket::kOther);
   EXPECT_EQ(bucket("0.33px", "0.333em"), Bucket::kOther);
-  EXPECT_EQ(bucket_of({Status::kRejected, "a"}, {Status::kRejected, "b"}), std::nullopt);
-  EXPECT_EQ(bucket_of({Status::kRejected}, {}), Bucket::kOnlyOneAccepts);
-  EXPECT_EQ(bucket_of({Status::kCrash}, {Status::kCrash}), Bucket::kCrash);
+  EXPECT_EQ(bucket_of({Reception::kRejected, "a"}, {Reception::kRejected, "b"}), std::nullopt);
+  EXPECT_EQ(bucket_of({Reception::kRejected}, {}), Bucket::kOnlyOneAccepts);
+  EXPECT_EQ(bucket_of({Reception::kCrash}, {Reception::kCrash}), Bucket::kCrash);
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
 // Expected values are from SciPy 1.10 and NumPy 1.24; each names its call.
 
+#include "common/protocols/mean_change.hpp"
 #include "common/stats/betting.hpp"
 #include "common/stats/bootstrap.hpp"
 #include "common/stats/distributions.hpp"
 #include "common/stats/max_t.hpp"
+#include "common/stats/mean.hpp"
 #include "common/stats/median.hpp"
 #include "common/stats/slope.hpp"
 #include "test/unit/support.hpp"
@@ -125,8 +127,26 @@ TEST(MedianInterval, TakesTheSignTestsRanks) {
 TEST(MedianSequence, TakesTheMixturesRanks) {
   // The count of k with betabinom.pmf(k, 100, 2, 2) / binom.pmf(k, 100, 0.5) >= 20, below 50.
   EXPECT_EQ(stats::median_sequence(one_to(100), 0.05).value().low, 35);
-  EXPECT_EQ(stats::fewest_for_sequence(0.05), 10);
+  EXPECT_TRUE(stats::median_sequence(one_to(10), 0.05));
   EXPECT_FALSE(stats::median_sequence(one_to(8), 0.05));
+}
+
+TEST(MeanDespiteHiccups, CountsThemInTheMeanAndCapsThemInTheError) {
+  // NumPy: the mean with the ends moved by hand, and clip(x, 0.75, 1.25).std(ddof=1) / 3.
+  const stats::Values values{1.03, 0.2, 4, 0.6, 0.98, 1, 1.01, 1.2, 1.5};
+  EXPECT_NEAR(stats::mean_despite_hiccups(values, 1, 0.25, false).mean, 1.3244444444444445, 1e-12);
+  EXPECT_NEAR(stats::mean_despite_hiccups(values, 1, 0.25, true).mean, 1.0466666666666666, 1e-12);
+  EXPECT_NEAR(stats::mean_despite_hiccups(values, 1, 0.25, true).standard_error,
+              0.06302801650216776, 1e-12);
+}
+
+TEST(PairedMean, IsTheRatioOfTheSumsWithStudentsBound) {
+  // NumPy's h.sum() / b.sum(), and with the unseen run appended, the mean plus
+  // scipy.stats.t.ppf(0.995, 7) standard errors.
+  const Mean mean = paired_mean(
+      {}, {{100, 104, 98, 210, 101, 99, 103, 97}, {101, 103, 120, 212, 100, 121, 104, 98}}, false);
+  EXPECT_NEAR(mean.estimate, 1.0515350877192982, 1e-12);
+  EXPECT_NEAR(mean.bound, 1.1553431666299045, 1e-9);
 }
 
 TEST(StatisticsProperty, ShiftingTheDataShiftsTheEstimates) {

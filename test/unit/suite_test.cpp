@@ -1,4 +1,5 @@
 #include "common/suite/suite.hpp"
+#include "common/suite/keys.hpp"
 #include "runner/checkout/tree.hpp"
 #include "runner/measures/report_line.hpp"
 #include "runner/process/run.hpp"
@@ -146,15 +147,46 @@ TEST(Fixtures, PatternsMatchFilesAndFolders) {
 }
 
 TEST(ReportLine, IsTheLastObjectWithUnitsFromSuffixes) {
-  const auto report = read_report(
-                          "{\"wallMs\":1}\r\n{\"parseUs\":1500,\"opsPerSecond\":9,\"label\":\"x\","
-                          "\"checksum\":7}\r\n{broken}\ndone")
-                          .value();
+  const auto report =
+      read_report(Side::kHead,
+                  "{\"wallMs\":1}\r\n{\"parseUs\":1500,\"opsPerSecond\":9,\"label\":\"x\","
+                  "\"checksum\":7}\r\n{broken}\ndone")
+          .value();
   ASSERT_EQ(report.values.size(), 2);
   EXPECT_EQ(report.values[0].first.unit, "ms");
   EXPECT_EQ(report.values[0].second, 1.5);
   EXPECT_EQ(report.values[1].first.better, Direction::kHigher);
   EXPECT_EQ(report.checksum, "7");
+}
+
+TEST(ReportLine, BrokenLastOneIsNotPassedOverAndEarlierKeysAreNamed) {
+  for (const char* broken :
+       {R"({"wallMs":12,50})", "{'wallMs': 12}", R"({"wall)", "{\n  \"wallMs\": 12\n}"})
+    EXPECT_THROW(std::ignore = read_report(Side::kHead, std::string("{\"wallMs\":1}\n") + broken),
+                 RunError)
+        << broken;
+  EXPECT_THAT(read_report(Side::kHead, "{\"parseMs\":1,\"wallMs\":2}\n{\"wallMs\":1}")->passed_over,
+              ElementsAre("parseMs"));
+}
+
+TEST(Ownership, PolicyNoticesEachKeyThatLoosensTheSamples) {
+  const auto unmet = [](const std::string& theirs, const std::string& ours) {
+    const Suite own = parse_suite("command = 'x {size}'\n" + theirs, "theirs.toml");
+    const Suite policy = parse_suite("command = 'x {size}'\n" + ours, "policy.toml");
+    Strings keys;
+    for (const auto& [key, values] :
+         unmet_settings(sampling_settings(own, own.scenarios[0]), policy, policy.scenarios[0]))
+      keys.push_back(key);
+    return join(keys, " ");
+  };
+  EXPECT_EQ(unmet("check-sides = false\nexit-codes = [0, 1]\ncpu = 'none'", ""),
+            "check-sides cpu exit-codes");
+  EXPECT_EQ(unmet("check-output = 'sorted'", "cpus = 2\ncheck-output = true\nsizes = [1, 2]"),
+            "check-output cpus sizes");
+  // Stricter, or harmless.
+  EXPECT_EQ(unmet("check-output = true\ncpu = 1\ntimeout = 5",
+                  "check-sides = false\nexit-codes = [1, 0]"),
+            "");
 }
 
 }  // namespace

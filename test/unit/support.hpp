@@ -8,6 +8,8 @@
 
 #include "common/analysis/analyze.hpp"
 #include "common/files/files.hpp"
+#include "common/report/phrases.hpp"
+#include "common/report/reason.hpp"
 #include "common/stats/random.hpp"
 
 namespace benchpair::test {
@@ -74,9 +76,15 @@ inline Endpoint endpoint_of(const ScenarioResult& result, std::string_view name)
   return *found;
 }
 
+/// Of the endpoint with that name, or else of the first.
+inline std::string reason_of(const ScenarioResult& result, std::string_view name = "") {
+  return report::reason(result,
+                        name.empty() ? result.endpoints.front() : endpoint_of(result, name));
+}
+
 inline std::string notes_of(const ScenarioResult& result) {
   std::string text;
-  for (const auto& note : result.notes) text += note.text + ' ' + note.untrusted + '\n';
+  for (const auto& note : report::notes(result)) text += note.text + ' ' + note.untrusted + '\n';
   return text;
 }
 

@@ -1,0 +1,23 @@
+#pragma once
+
+// Which gate decides on a metric.
+
+#include "common/artifact/artifact.hpp"
+
+namespace benchpair {
+
+[[nodiscard]] bool selects(const Gate& gate, const Metric& metric);
+/// By its name before its quantity. None if its benchmark is only reported.
+[[nodiscard]] const Gate* gate_for(const Scenario& scenario, const Metric& metric);
+/// That of its benchmark, unless the gate is exact; or else the gate's, or else the decision's.
+[[nodiscard]] double threshold_of(const Scenario& scenario, const Gate* gate, const Metric& metric);
+/// Whether there are gates, and none needs statistics.
+[[nodiscard]] bool is_all_exact(const Decision& decision);
+
+[[nodiscard]] bool matches(const BenchmarkRule& rule, const std::string& benchmark);
+/// A rule that changes nothing, if none matches.
+[[nodiscard]] BenchmarkRule rule_for(const Decision& decision, const std::string& benchmark);
+/// Whether a benchmark that was not measured would have been gated.
+[[nodiscard]] bool would_gate(const Decision& decision, const Benchmark& benchmark);
+
+}  // namespace benchpair

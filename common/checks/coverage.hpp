@@ -1,0 +1,16 @@
+#pragma once
+
+// Whether all that should be compared was compared, and with the same benchmark on both sides.
+
+#include "common/evidence/evidence.hpp"
+
+namespace benchpair {
+
+[[nodiscard]] Findings check_coverage(const Scenario& scenario);
+/// One for each gated estimate whose sides ran different versions of its benchmark.
+[[nodiscard]] Findings check_benchmark_text(const Scenario& scenario,
+                                            const std::vector<Estimate>& estimates);
+/// The rules in `benchmarks` that match nothing.
+[[nodiscard]] Findings check_patterns(const Scenario& scenario);
+
+}  // namespace benchpair
