@@ -23,7 +23,8 @@ class Publication {
     for (const auto& name : downloads.expired) dossier.findings.push_back({Cause::kExpired, name});
     add(dossier.findings, forge_.check_jobs(downloads, revisions));
     if (run_.was_cut_off) dossier.findings.push_back({Cause::kRunCutOff});
-    if (has_failed_unexplained(dossier)) dossier.findings.push_back({Cause::kRunFailedUnexplained});
+    if (has_failed_unexplained(dossier, downloads, revisions))
+      dossier.findings.push_back({Cause::kRunFailedUnexplained});
 
     open_thread();
     if (!downloads.expired.empty() && has_comment_for_this_head())
@@ -51,12 +52,18 @@ class Publication {
                                        .is_accepted = !target.acceptance.empty()});
   }
 
-  /// A matrix job that died left nothing. A verdict can explain a failed run too, and so can other
-  /// settings than the policy's.
-  [[nodiscard]] bool has_failed_unexplained(const Dossier& dossier) const {
-    return options_.sets_status && !run_.succeeded &&
-           std::ranges::count(dossier.findings, Cause::kSettingsDiffered, &Finding::cause) == 0 &&
-           judge(dossier.whole()).verdict <= Verdict::kPass;
+  /// A matrix job that died left nothing. But `bench-run` fails a job too, by the pull request's
+  /// own settings.
+  [[nodiscard]] bool has_failed_unexplained(const Dossier& dossier, const Downloads& downloads,
+                                            const Revisions& revisions) const {
+    if (!options_.sets_status || run_.succeeded ||
+        judge(dossier.whole()).status != Status::kSuccess)
+      return false;
+    const bool report_only = std::ranges::all_of(downloads.runs, [](const Run& run) {
+      return std::ranges::count(run.artifact.provenance.arguments, "--report-only") > 0;
+    });
+    const Evidence as_declared = compile_dossier(downloads.runs, revisions, std::nullopt).whole();
+    return judge(as_declared, {.report_only = report_only}).exit_code == kExitPass;
   }
 
   /// Trouble with the comment must not stop the status, so it is only thrown after that.

@@ -57,3 +57,4 @@ foreach(file IN LISTS end_to_end)
   set_tests_properties("EndToEnd.${name}" PROPERTIES TIMEOUT 900 COST 100
                        ENVIRONMENT "BENCHPAIR_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()
+set_tests_properties(EndToEnd.test_parallel PROPERTIES RUN_SERIAL ON)

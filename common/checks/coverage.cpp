@@ -65,7 +65,7 @@ Findings check_coverage(const Scenario& scenario) {
   Findings findings;
   if (scenario.added) return findings;
   check_presence(scenario, findings);
-  if (scenario.pairs.empty()) return findings;
+  if (scenario.pairs.empty() || (scenario.metrics.empty() && !findings.empty())) return findings;
   for (const auto& gate : scenario.decision.gates) {
     const auto selected = [&](const Metric& metric) { return selects(gate, metric); };
     if (std::ranges::none_of(scenario.metrics, selected))

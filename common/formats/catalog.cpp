@@ -25,6 +25,8 @@ void list_quantities(const std::string& name, const PerSide<Strings>& quantities
                      Scenario& scenario) {
   if (rule_for(scenario.decision, name).treatment != Treatment::kGate) return;
   if (quantities.base.empty() || quantities.head.empty()) return;
+  if (std::ranges::find_first_of(quantities.base, quantities.head) == quantities.base.end())
+    return list_as(Presence::kIncomparable, name, quantities.base, scenario);
   for (const Side side : kSides) {
     for (const auto& quantity : quantities[side]) {
       if (std::ranges::count(quantities[other(side)], quantity) == 0)

@@ -15,7 +15,8 @@ bool has_name(const fs::path& file, std::string_view patterns) {
 bool is_code(const fs::path& file) {
   static const Strings endings = split(
       ".c .cc .cpp .cxx .cu .h .hh .hpp .s .S .go .rs .py .pyx .js .mjs .cjs .jsx .ts .mts .cts "
-      ".tsx .vue .java .kt .scala .groovy .rb .zig .swift .cs .php .lua .pl");
+      ".tsx .vue .java .kt .scala .groovy .rb .zig .swift .cs .php .lua .pl .pm .hs .ml .ex "
+      ".erl .jl .dart .nim .clj .m .f90");
   return std::ranges::count(endings, file.extension().string()) > 0;
 }
 

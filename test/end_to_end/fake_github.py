@@ -19,7 +19,7 @@ BOT = "github-actions[bot]"
 WORKFLOW = ".github/workflows/benchmark.yml"
 
 
-def report(ratio=1.0, name="work", noise=0.001, blocks=20, **claims):
+def report(ratio=1.0, name="work", noise=0.001, blocks=None, **claims):
     made = synthetic(ratio, name, noise, blocks)
     provenance = made["provenance"]
     provenance.update(baseSha=BASE, headSha=HEAD, mergeSha=MERGE, repository="org/repo", dirty=False,
@@ -64,6 +64,9 @@ class GitHub:
         # By commit, the newest first.
         self.statuses = {}
         self.other_runs = []
+        self.other_artifacts = {}
+        # The name of the workflow file's blob, by commit.
+        self.workflow_blobs = {}
         # What a comparison lists as changed, by its two commits.
         self.files = {}
         # Sees each request first, and may answer it.
@@ -130,8 +133,11 @@ class GitHub:
             return 200, plain[path]
         if last == "statuses":
             return self.page(request, path, self.statuses.get(path.split("/")[1], []))
-        if path == f"actions/runs/{self.run['id']}/artifacts":
-            return self.page(request, path, self.artifacts, lambda items: {"artifacts": items})
+        for number, artifacts in {**self.other_artifacts, self.run["id"]: self.artifacts}.items():
+            if path == f"actions/runs/{number}/artifacts":
+                return self.page(request, path, artifacts, lambda items: {"artifacts": items})
+        if path == f"contents/{WORKFLOW}" and request.query["ref"] in self.workflow_blobs:
+            return 200, {"sha": self.workflow_blobs[request.query["ref"]]}
         if path == "issues/7/comments":
             return self.page(request, path, self.comments)
         if path == "pulls":

@@ -93,14 +93,26 @@ def reporting(milliseconds):
     return f"echo '{{\"wallMs\":{milliseconds}}}'\n"
 
 
-def synthetic(ratio=1.0, name="work", noise=0.001, blocks=20):
-    """An artifact under `blocks` whose head is `ratio` times as slow."""
-    made = json.loads((FROZEN / "v2-blocks.json").read_text())
-    made["warnings"] = []
-    made["scenarios"][0].update(name=name, pairs=[
-        {"first": ("base", "head")[i % 2], "seconds": 0.2, "base": {"values": [100, 99, 1e6]},
-         "head": {"values": [100 * ratio * (1 + noise * (i % 5 - 2)), 99, 1e6]}}
-        for i in range(blocks)])
+def synthetic(ratio=1.0, name="work", noise=0.001, blocks=None):
+    """What `bench-run` writes for a command, with a head that is `ratio` times as slow.
+
+    That is lockstep under `sequential`, with a pilot and an audit, unless there are `blocks`.
+    """
+    made = json.loads((FROZEN / "v4-sequential.json").read_text())
+    made.update(warnings=[], noise=[])
+    scenario = made["scenarios"][0]
+    scenario["name"] = name
+    if blocks:
+        decision = json.loads((FROZEN / "v4-blocks.json").read_text())["scenarios"][0]["decision"]
+        scenario["decision"] = {**decision, "pairing": "consecutive", "gates": [{"metric": "wall"}]}
+        scenario["pairs"] = [{"first": ("base", "head")[i % 2]} for i in range(blocks)]
+    for place, pair in enumerate(scenario["pairs"]):
+        # They use up the budget.
+        pair["seconds"] = 0.55
+        spread = 1 if pair.get("phase") else 1 + noise * (place % 5 - 2)
+        for side, time in (("base", 100), ("head", 100 * ratio * spread)):
+            pair[side] = {"values": [[] if pair.get("lockstep") else time, time, 1e6],
+                          "spans": [{"timedMs": time, "ownMs": time}]}
     return made
 
 

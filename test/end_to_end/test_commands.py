@@ -150,12 +150,14 @@ def test_lockstep_reads_a_tripling_on_the_programs_own_clock(flag, end, metric):
 
 
 def test_longer_untimed_set_up_is_no_change():
-    bench_run("workload start spin 20000 report", "workload spin 100000 start spin 20000 report",
+    bench_run("workload start spin 8000 report", "workload spin 40000 start spin 8000 report",
               "--measure=report", "--pairing=lockstep", "--trials=1", "--runs=5")
     # Without a stand-in, the head would have the CPU to itself.
     assert 0.67 < endpoints(scenario())["wallMs"]["estimate"] < 1.5
     last = [pair for pair in artifact()["scenarios"][0]["pairs"] if pair.get("lockstep")][-1]
-    assert last["base"]["values"][0] < 1.3 * last["base"]["spans"][0]["ownMs"]
+    # The stopwatch ran on through the head's turns, and the artifact has what it read.
+    (read,), (factor,) = last["base"]["values"], last["base"]["factors"]
+    assert read * factor < 1.3 * last["base"]["spans"][0]["ownMs"] < read
 
 
 def test_waiting_inside_the_timed_part_is_seen():

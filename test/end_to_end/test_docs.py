@@ -12,7 +12,7 @@ import pytest
 from manual import Command, File, steps_of
 from support import BUILD, FROZEN, ROOT, TIMED, commit, git, reporting, run, write
 
-PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md"))]
 RECIPES = dict(re.findall(r"^## ([^\n]+)\n(.*?)(?=^## |\Z)", (ROOT / "docs/recipes.md").read_text(),
                           re.S | re.M))
 VITESTS = [folder for folder in os.environ.get("BENCHPAIR_TEST_VITESTS", "").split(":") if folder]
@@ -45,8 +45,7 @@ def follower(tmp_path, monkeypatch):
 
 
 def test_first_page_to_the_letter(follow):
-    # Other tests take the CPUs, so the default budget may not be enough for a pass.
-    page = (ROOT / "docs/start.md").read_text().replace('words.py"\n', 'words.py"\nthreshold = "30%"\n')
+    page = (ROOT / "docs/start.md").read_text()
     assert any("distinct" in output.partition("where the extra time goes")[2] for output in follow(page))
     assert "benchmark-publish.yml" in git("ls-files")
 
@@ -67,8 +66,8 @@ def make_project(files):
             "words.txt": "word\n" * 1000, "inputs.txt": "calc(1px)\n$x\n", "old.txt": go_results,
             "new.txt": go_results, "lib/index.js": "", "bench.js": f"require('{Path.cwd()}/lib/index.js')",
             "hyperfine.json": {"results": [{"command": name, "mean": 1, "times": [1] * 6} for name in "ab"]},
-            "artifact.json": (FROZEN / "v3-layouts.json").read_text(), ".gitignore": "node_modules\n",
-            "archive/1.json": (FROZEN / "v3-layouts.json").read_text(),
+            "artifact.json": (FROZEN / "v4-layouts.json").read_text(), ".gitignore": "node_modules\n",
+            "archive/1.json": (FROZEN / "v4-layouts.json").read_text(),
             "bench/benchpair.mjs": (ROOT / "runner/workers/node/benchpair.mjs").read_text(), **files})
     git("tag", "v1.0")
     for name, body in (("old", "cat"), ("new", "cat"), ("check", "true")):

@@ -31,6 +31,15 @@ def test_bundle_is_judged_by_its_sizes(size, code):
     assert found()["dist/app.js gzip"]["head"]["median"] == len(gzip.compress(TEXT[:size].encode(), 9))
 
 
+def test_links_are_no_second_copies():
+    write("bench.toml", 'build = "sh build.sh"\nfiles = ["dist/**"]\n')
+    build = "mkdir -p dist/v1; seq 5000 >dist/v1/lib.so.1\n"
+    commit({"build.sh": build})
+    write("build.sh", build + "ln -s lib.so.1 dist/v1/lib.so; ln -s v1 dist/current\n")
+    bench_run("--baseline=main")
+    assert {each["estimate"] for each in found().values()} == {1}
+
+
 def test_files_with_hashed_names_count_in_their_patterns_total():
     bundle("", {"app.1f.js": 1000, "lib.js": 1000}, {"app.9c.js": 1200, "lib.js": 1000}, 1)
     assert (found()["dist/*.js"]["estimate"], found()["dist/lib.js"]["verdict"]) == (1.1, "pass")

@@ -107,12 +107,13 @@ def test_only_the_benchmark_that_regressed_is_profiled():
 import "testing"
 var sink int
 //go:noinline
-func spin(steps int) { for i := 0; i < steps; i++ { sink = sink*31 + 7 } }
+func spin(count int) { for i := 0; i < count; i++ { sink = sink*31 + 7 } }
 func BenchmarkSame(b *testing.B) { spin(1000 * b.N) }
-func BenchmarkSlower(b *testing.B) { spin(STEPS * b.N) }
+func BenchmarkSlower(b *testing.B) { spin(steps * b.N) }
 """
-    commit({"go.mod": "module app\ngo 1.19\n", "app_test.go": source.replace("STEPS", "1000")})
-    commit({"app_test.go": source.replace("STEPS", "8000")})
+    commit({"go.mod": "module app\ngo 1.19\n", "app_test.go": source,
+            "app.go": "package app\nvar steps = 1000\n"})
+    commit({"app.go": "package app\nvar steps = 8000\n"})
     done = bench_run("--baseline=HEAD~1", "go test", "--measure=go", "--threshold=200%", code=1)
     ((name, functions),) = explained().items()
     assert "Slower" in name and functions[0]["name"] == "app.spin"

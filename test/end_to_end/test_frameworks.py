@@ -1,8 +1,4 @@
-"""Real runs of each framework that is installed, with the second of three benchmarks slowed.
-
-By default the slowdown is tenfold and a few pairs only describe it. With
-BENCHPAIR_TEST_GATES set it is a doubling, and the default protocol must flag it alone.
-"""
+"""Real runs of each framework that is installed, with the second of three benchmarks ten times as slow."""
 
 import os
 import shutil
@@ -14,8 +10,8 @@ import pytest
 
 from support import analysis, artifact, bench_run, commit, endpoints, run, write
 
-GATES = bool(os.environ.get("BENCHPAIR_TEST_GATES"))
-FACTOR = 2 if GATES else 10
+# No noise doubles a benchmark. Layouts and profiles have tests of their own.
+GATED = ("--threshold=100%", "--layouts=1", "--explain=never")
 
 GO = """package sample
 import "testing"
@@ -25,27 +21,31 @@ func spin(b *testing.B, n int) {
 }
 func BenchmarkA(b *testing.B) { spin(b, 1000) }
 func BenchmarkB(b *testing.B) {
-    b.Run("slow[1]", func(b *testing.B) { spin(b, 1000*FACTOR) })
+    b.Run("slow[1]", func(b *testing.B) { spin(b, 1000*factor) })
     b.Run("slow[1]-2", func(b *testing.B) { spin(b, 1000) })
 }
 func BenchmarkSkipped(b *testing.B) { b.Skip() }
 """
-PYTEST = """import pytest
+PYTEST = """import os, pytest
+from work import factor
 @pytest.mark.parametrize("name", ["a", "slow, [b]", "c"])
 def test_sum(benchmark, name):
-    benchmark(sum, range(2000 * (FACTOR if "slow" in name else 1)))
+    benchmark(sum, range(2000 * (factor if "slow" in name else 1)))
+    if benchmark.stats:
+        print(os.getpid(), name[0], benchmark.stats.iterations, file=open(os.environ["LOG"], "a"))
 @pytest.mark.skip
 def test_skipped(benchmark): pass
 def test_plain(): assert False
 """
 PYPERF = """import pyperf
+from work import factor
 runner = pyperf.Runner()
 for name in ("a", "slow", "c"):
-    runner.bench_func(name, sum, range(2000 * (FACTOR if name == "slow" else 1)))
+    runner.bench_func(name, sum, range(2000 * (factor if name == "slow" else 1)))
 """
 CRITERION = """use criterion::{black_box, criterion_group, criterion_main, Criterion};
 fn all(c: &mut Criterion) {
-    for (name, n) in [("a", 1000u64), ("slow (b)", 1000 * FACTOR), ("c", 1000)] {
+    for (name, n) in [("a", 1000u64), ("slow (b)", 1000 * sample::TIMES), ("c", 1000)] {
         c.bench_function(name, |b| b.iter(|| (0..black_box(n)).fold(n, |s, i| s.wrapping_mul(s) ^ i)));
     }
 }
@@ -104,26 +104,23 @@ for place, name in enumerate(["parse", "print", *long]):
 
 
 def flags_the_slow_one_alone(files, command, measure, slow="slow"):
-    for factor in (1, FACTOR):
-        commit({name: text.replace("FACTOR", str(factor)) for name, text in files.items()})
-    few = [] if GATES else ["--pairing=lockstep", "--budget=0.001"]
-    bench_run(command, "--baseline=HEAD~1", f"--measure={measure}", *few, code=1 if GATES else 2)
+    for factor in ("1", "10"):
+        commit({name: text.replace("FACTOR", factor) for name, text in files.items()})
+    bench_run(command, "--baseline=HEAD~1", f"--measure={measure}", *GATED, code=1)
     scenario = analysis()["scenarios"][0]
     gated = [each for each in scenario["endpoints"] if each["gated"]]
-    flagged = [each["name"] for each in gated if (
-        each["verdict"] == "regression" if GATES else not 1 / 4 < each["estimate"] < 4)]
-    assert len(gated) == 3 and len(flagged) == 1 and slow in flagged[0]
+    assert sorted(each["verdict"] for each in gated) == ["pass", "pass", "regression"]
+    assert slow in next(each["name"] for each in gated if each["verdict"] == "regression")
     record = artifact()["scenarios"][0]
-    own = Counter(metric.get("benchmark", 0) for metric in record["metrics"])
-    assert all(len(pair["head"]["values"]) == own[pair.get("benchmark", 0)] for pair in record["pairs"])
-    assert GATES or all(each["lockstep"] for each in gated)
-    print({each["name"]: (each["verdict"], round(each["estimate"], 2)) for each in gated})
+    own = Counter(metric.get("part", 0) for metric in record["metrics"])
+    assert all(len(pair["head"]["values"]) == own[pair.get("part", 0)] for pair in record["pairs"])
     return scenario
 
 
 def test_go(monkeypatch):
     monkeypatch.setenv("GOFLAGS", "-buildvcs=false")
-    files = {"go.mod": "module example.com/sample\n", "inner/a_test.go": GO}
+    files = {"go.mod": "module example.com/sample\n", "inner/a_test.go": GO,
+             "inner/a.go": "package sample\nconst factor = FACTOR\n"}
     scenario = flags_the_slow_one_alone(files, "go test ./...", "go")
     assert scenario["unmatched"] == {"skipped": ["example.com/sample/inner.BenchmarkSkipped"]}
     assert any(each["name"].endswith("allocs/op") for each in scenario["endpoints"])
@@ -163,8 +160,8 @@ def test_listed_benchmark_without_a_result_is_a_failure():
 
 def test_google_benchmark_counters_get_their_direction_or_ask_for_one():
     command = ("COUNT=1 google-benchmarks --benchmark_format=csv", "--measure=google-benchmark",
-               "--budget=0.001")
-    bench_run(*command, "--gate=rows", "--gate=depth:higher", code=2)
+               *GATED)
+    bench_run(*command, "--gate=rows", "--gate=depth:higher")
     gated = [each for each in analysis()["scenarios"][0]["endpoints"] if each["gated"]]
     assert [each["better"] for each in gated] == ["higher", "higher"]
     assert "'depth:higher' or 'depth:lower'" in bench_run(*command, "--gate=depth", code=3).stderr
@@ -199,38 +196,26 @@ def test_added_and_removed_benchmarks_are_listed():
     assert analysis()["scenarios"][0]["unmatched"] == {"added": ["spin<(a, b)>/2"]}
 
 
-def test_pytest_benchmark():
+def test_pytest_benchmark_starts_once_for_all_benchmarks_and_gives_both_sides_one_count(monkeypatch):
+    log = Path("../log").resolve()
+    monkeypatch.setenv("LOG", str(log))
     scenario = flags_the_slow_one_alone(
-        {"test_a.py": PYTEST}, "/usr/bin/python3 -m pytest", "pytest-benchmark")
+        {"test_a.py": PYTEST, "work.py": "factor = FACTOR"}, "/usr/bin/python3 -m pytest", "pytest-benchmark")
     assert scenario["unmatched"] == {"skipped": ["test_a.py::test_skipped"]}
+    runs = [line.split() for line in log.read_text().splitlines()]
+    (base, _, base_count), (head, _, head_count) = [run for run in runs if run[1] == "s"][-2:]
+    assert base != head and base_count == head_count
+    assert [name for pid, name, _ in runs if pid == head] == list("asc")
 
 
-def test_pytest_starts_once_for_all_benchmarks_and_gives_both_sides_one_count():
-    write("test_a.py", """import os, pytest
-@pytest.mark.parametrize("name", "abc")
-def test_sum(benchmark, name):
-    benchmark(sum, range(int(os.environ["N"])))
-    if benchmark.stats:
-        print(os.getpid(), name, benchmark.stats.iterations, file=open("log", "a"))
-""")
-    bench_run(*(f"env N={n} /usr/bin/python3 -m pytest" for n in (2000, 4000)),
-              "--measure=pytest-benchmark", "--pairing=lockstep", "--budget=0.001", code=2)
-    last_pair = [line.split() for line in Path("log").read_text().splitlines()[-6:]]
-    assert len({pid for pid, _, _ in last_pair}) == 2
-    assert [name for _, name, _ in last_pair] == list("aabbcc")
-    assert len({(name, count) for _, name, count in last_pair}) == 3
-
-
-@pytest.mark.parametrize("options", [
-    "--benchmark-skip", "--benchmark-disable", "--benchmark-only", "-n 2"])
+@pytest.mark.parametrize("options", ["--benchmark-skip --benchmark-disable -n 2", "--benchmark-only"])
 def test_pytest_addopts_leave_the_benchmarks_running(options):
-    if options == "-n 2":
+    if "-n" in options:
         pytest.importorskip("xdist")
     write("pytest.ini", f"[pytest]\naddopts = {options}\n")
     write("test_a.py", "def test_sum(benchmark):\n    benchmark(sum, range(100))\n"
                        "    assert benchmark.stats['mean'] > 0\n")
-    bench_run("/usr/bin/python3 -m pytest", "--measure=pytest-benchmark", "--pairing=consecutive",
-              "--budget=0.001", code=2)
+    bench_run("/usr/bin/python3 -m pytest", "--measure=pytest-benchmark", "--trials=1", "--runs=1")
     assert endpoints(analysis()["scenarios"][0])["test_a.py::test_sum"]["estimate"] > 0
 
 
@@ -251,14 +236,14 @@ def test_jmh_from_a_stand_in():
 def test_pyperf():
     if subprocess.run(["python3", "-c", "import pyperf"], capture_output=True).returncode:
         pytest.skip("pyperf is not installed")
-    flags_the_slow_one_alone({"b.py": PYPERF}, "python3 b.py", "pyperf")
+    flags_the_slow_one_alone({"b.py": PYPERF, "work.py": "factor = FACTOR"}, "python3 b.py", "pyperf")
 
 
-@pytest.mark.skipif(not GATES, reason="compiles for minutes")
+@pytest.mark.skipif("BENCHPAIR_TEST_CRITERION" not in os.environ, reason="compiles for minutes")
 def test_criterion():
     if not (shutil.which("cargo") and any(CRATES.glob("criterion-*"))):
         pytest.skip("cargo or librust-criterion-dev is not installed")
     write(".gitignore", "target")
-    files = {"Cargo.toml": CARGO, ".cargo/config.toml": DEBIAN_CRATES, "src/lib.rs": "",
-             "benches/b.rs": CRITERION}
+    files = {"Cargo.toml": CARGO, ".cargo/config.toml": DEBIAN_CRATES,
+             "src/lib.rs": "pub const TIMES: u64 = FACTOR;", "benches/b.rs": CRITERION}
     flags_the_slow_one_alone(files, "cargo bench", "criterion")

@@ -25,7 +25,7 @@ def count(github, ending):
 
 def test_01_first_comment_is_posted_and_summarized(github):
     body = github.published()
-    assert body.startswith(marker(163, 2, HEAD) + "### ✅ Pass: nothing changed by more than 10%")
+    assert body.startswith(marker(163, 2, HEAD) + "### ✅ Pass: nothing changed by more than 5%")
     assert all(sha in body for sha in (BASE, HEAD, MERGE)) and "not verified" not in body
     assert body.endswith(Path("../summary.md").read_text())
 
@@ -222,7 +222,7 @@ def test_26_broken_odd_or_oversized_zips(github):
 
 @pytest.mark.parametrize("sample", ["-1", "NaN", "1e999", "}"])
 def test_27_bad_json_or_samples(github, sample):
-    github.replace(zipped([("a.json", json.dumps(report()).replace("[100, 99", f"[{sample}, 99"))]))
+    github.replace(zipped([("a.json", json.dumps(report()).replace("[100, 100", f"[{sample}, 9"))]))
     github.refuses("pairs[0].base.values")
 
 
@@ -230,13 +230,13 @@ def test_28_claimed_statistics_are_ignored(github):
     claimed = report(2)
     claimed["scenarios"][0].update(verdict="pass", endpoints=[{"estimate": 0.5}])
     github.replace({**claimed, "verdict": "pass"})
-    assert "is 100.00% slower" in github.published()
+    assert "Regression: `work` is 100" in github.published()
 
 
 def test_29_hostile_text_stays_inert(github):
     hostile = report(name=HOSTILE)
     hostile["warnings"] = hostile["scenarios"][0]["notes"] = [HOSTILE]
-    hostile["scenarios"][0]["metrics"][1].update(name=HOSTILE, unit=HOSTILE[1:])
+    hostile["scenarios"][0]["metrics"][2].update(name=HOSTILE, unit=HOSTILE[1:])
     hostile["provenance"]["machine"]["cpu"] = HOSTILE
     hostile["provenance"]["arguments"] = ["\n```\n" + HOSTILE]
     github.upload(hostile, name="bench-" + HOSTILE)

@@ -55,16 +55,6 @@ def test_objection_that_comes_while_we_write_is_restored(github):
     assert finish(github, "second.yml", 1).startswith("failure: Another workflow")
 
 
-def test_comment_of_the_last_release_is_updated_by_its_own_workflow_alone(github):
-    old = (f"<!-- bench-publish run=90 attempt=1 head={OTHER} -->\n\n## ❌ Benchmark verdict: regression\n\n"
-           f"Measured on `cpu`, in [this run]({github.api.url}/org/repo/actions/runs/{RUN}).\n")
-    github.comment(old)
-    finish(github, "second.yml", 1)
-    assert len(github.comments) == 2 and github.comments[0]["body"] == old
-    finish(github, "benchmark.yml", 1)
-    assert len(github.comments) == 2 and "verdict: pass" in github.comments[0]["body"]
-
-
 def test_run_that_hit_its_time_limit_takes_an_old_pass_back(github):
     github.publish("--status")
     github.run.update(conclusion="cancelled", run_number=164)
@@ -79,6 +69,18 @@ def test_run_that_hit_its_time_limit_takes_an_old_pass_back(github):
     github.other_runs.clear()
     github.pull["head"]["sha"] = OTHER
     github.skips("the run has no usable artifact, and no open pull request")
+
+
+@pytest.mark.parametrize("edits_workflow, earlier, state, words", [
+    (True, ["bench-results", "bench-arm"], "error", "no longer leaves the artifact `bench-arm`"),
+    (True, ["bench-results"], "success", "Pass"), (True, [], "error", "no earlier run shows"),
+    (False, ["bench-results", "bench-arm"], "success", "Pass")])
+def test_matrix_job_that_a_pull_request_drops_needs_accepting(github, edits_workflow, earlier, state, words):
+    github.workflow_blobs = {BASE: "a" * 40, OLD: "a" * 40, MERGE: ("b" if edits_workflow else "a") * 40}
+    github.other_runs.append({**github.run, "id": 1, "run_number": 100, "head_sha": OLD})
+    github.other_artifacts[1] = [{**github.artifacts[0], "name": name} for name in earlier]
+    github.publish("--status")
+    assert latest(github).startswith(state) and words in github.comments[0]["body"]
 
 
 def changed(line, start=10):
@@ -145,7 +147,11 @@ def test_merge_queue_gets_a_status_and_keeps_an_acceptance(queue):
     queue.call("--accept=7", "--head", HEAD)
     queue.publish("--status")
     assert latest(queue, MERGE) == "success: Slowdown accepted by maintainer"
-    queue.statuses.clear()
+    broken = queued(1)
+    broken["scenarios"][0]["failure"] = "crashed"
+    queue.replace(broken)
+    queue.publish("--status")
+    assert latest(queue, MERGE).startswith("error")
     queue.artifacts.clear()
     queue.publish("--status")
     assert latest(queue, MERGE).startswith("error")

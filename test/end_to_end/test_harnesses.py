@@ -37,9 +37,16 @@ def test_each_entry_of_a_list_is_judged_in_its_own_direction():
     done = compare(base, json.dumps(head, indent=2), code=1)
     assert verdicts() == {"parse": "pass", "serve": "regression", "send": "pass", "heap": "regression",
                           "hits": "report-only"}
-    assert '"hits:lower"' in done.stdout and "removed: gone" in done.stdout
+    assert '"hits:lower"' in done.stdout and "has to accept: gone" in done.stdout
     compare(base, head, 'gate = "hits:higher"', code=1)
     assert "whether more of 'hits' is better" in compare(base, head, 'gate = "hits"', code=3).stdout
+
+
+def test_every_list_that_a_harness_prints_is_read():
+    base, head = (f"{json.dumps(listed(parse=(ms, 'ms')))}\nnext\n{json.dumps(listed(emit=(5, 'ms')))}\n"
+                  for ms in (10, 30))
+    compare(base, head, code=1)
+    assert verdicts() == {"parse": "regression", "emit": "pass"}
 
 
 def test_bencher_metric_format():
@@ -89,11 +96,17 @@ def test_saved_metric_without_a_value_names_the_place():
 
 
 @pytest.mark.parametrize("head, cause", [
-    ("all done", "does not end in JSON"), ("[]", "printed no benchmark"),
+    ("all done", "has no JSON such as"), ("[]", "has no JSON such as"),
     ([{"name": "a", "unit": "ms", "value": "1,5"}], "[0].value"), ([{"name": "a", "value": 1}], "unit"),
-    (listed(a=(-1, "ms")), "[0].value"), (listed(a=(1, "bytes")), "is in 'ms' on the base")])
+    (listed(a=(-1, "ms")), "[0].value")])
 def test_bad_output_is_a_failure_that_names_the_place(head, cause):
     assert cause in compare(listed(a=(1, "ms")), head, code=3).stdout
+
+
+def test_units_that_do_not_convert_need_accepting():
+    told = compare(listed(a=(1, "ms")), listed(a=(1, "bytes")), code=2).stdout
+    assert told.count("note:") == 1 and "units that do not convert" in told
+    assert analysis()["status"] == "error"
 
 
 RULES = """[benchmarks]

@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 
 from fake_github import HEAD, OTHER, RUN, report
-from support import FROZEN, analysis, commit, git, pull_request, run, write
+from support import analysis, commit, git, pull_request, run, write
 
-POLICY = 'protocol = "blocks"\n[[scenario]]\nname = "work"\ncommand = "x"\n'
+POLICY = '[[scenario]]\nname = "work"\ncommand = "x"\n'
+BLOCKS = POLICY + 'protocol = "blocks"\n'
 
 
 def status(github, *arguments, policy=POLICY):
@@ -22,8 +23,7 @@ def status(github, *arguments, policy=POLICY):
 
 
 @pytest.mark.parametrize("loosened", [
-    {"threshold": 5}, {"gates": []}, {"gates": [{"metric": "wall", "better": "higher"}]},
-    {"protocol": "trials"}])
+    {"threshold": 5}, {"gates": []}, {"gates": [{"metric": "wall", "better": "higher"}]}])
 def test_loosened_suite_does_not_pass(github, loosened):
     slow = report(2)
     slow["scenarios"][0]["decision"].update(loosened)
@@ -57,21 +57,32 @@ def test_scenario_that_was_not_compared_as_asked_never_succeeds(github, change):
     assert status(github).startswith("error")
 
 
-@pytest.mark.parametrize("policy", [POLICY + "blocks = 40", POLICY + 'protocol = "sequential"'])
+@pytest.mark.parametrize("key, value", [
+    ("cpus", "2"), ("check-sides", "false"), ("check-output", "false"), ("exit-codes", "0, 1")])
+def test_key_that_shapes_the_samples_is_the_policys(github, key, value):
+    made = report()
+    made["scenarios"][0]["settings"] = {"check-output": "true"}
+    github.replace(made)
+    policy = POLICY + "check-output = true"
+    assert status(github, policy=policy).startswith("success")
+    made["scenarios"][0]["settings"][key] = value
+    github.replace(made)
+    assert status(github, policy=policy).startswith("error")
+    assert f"has to accept: `{key} " in github.comments[0]["body"]
+
+
+@pytest.mark.parametrize("policy", [BLOCKS + "blocks = 40", POLICY])
 def test_too_few_or_other_samples_never_succeed(github, policy):
+    github.replace(report(blocks=20))
     assert status(github, policy=policy).startswith("error: The samples are too few")
 
 
 def test_sequential_series_is_replayed_under_the_policy(github):
-    scenario = json.loads((FROZEN / "v2-sequential.json").read_text())["scenarios"][0]
-    whole = {**report(), "scenarios": [{**scenario, "name": "work"}]}
-    policy = POLICY + 'protocol = "sequential"'
-    github.replace(whole)
-    assert status(github, policy=policy).startswith("success: Pass")
+    whole = report()
     del whole["scenarios"][0]["pairs"][30:]
     whole["scenarios"][0]["decision"]["budgetSeconds"] = 0.1
     github.replace(whole)
-    assert status(github, policy=policy).startswith("error")
+    assert status(github).startswith("error")
     assert "cut short" in github.comments[0]["body"]
 
 
@@ -79,19 +90,30 @@ def test_unverified_merge_missing_shard_or_missing_result_never_succeeds(github)
     github.pull["mergeable"] = False
     assert status(github).startswith("error: The test merge")
     github.pull["mergeable"] = True
-    github.run["conclusion"] = "failure"
-    assert status(github).startswith("error: A scenario or another part")
-    github.run["conclusion"] = "success"
     github.replace({**report(), "shard": {"index": 1, "count": 2, "plan": "p"}})
     assert status(github).startswith("error: A scenario or another part")
     github.artifacts.clear()
     assert status(github).startswith("error: The benchmark left no result")
 
 
+@pytest.mark.parametrize("ratio, noise, threshold, arguments, state", [
+    (1, 0.001, 0.5, [], "error"), (1.03, 0.001, 0.01, [], "success"),
+    (1.045, 0.03, 0.05, [], "success"), (1.045, 0.03, 0.05, ["--report-only"], "error")])
+def test_failed_run_succeeds_only_if_its_own_exit_code_explains_it(github, ratio, noise, threshold,
+                                                                   arguments, state):
+    made = report(ratio, noise=noise, arguments=arguments)
+    made["scenarios"][0]["decision"]["threshold"] = threshold
+    github.replace(made)
+    github.run["conclusion"] = "failure"
+    assert status(github).startswith(state)
+
+
 def test_maintainer_chooses_what_noise_means(github):
-    github.replace(report(1.1, noise=0.05))
+    github.replace(report(1.045, noise=0.03))
     assert status(github) == "success: Cannot tell, from noise alone, so it is let through"
     assert status(github, "--inconclusive=fail").startswith("failure")
+    github.replace(report(1.1, noise=0.2))
+    assert status(github).startswith("failure: Cannot tell")
 
 
 @pytest.mark.parametrize("doubt", ["size", "order", "drift"])
@@ -106,7 +128,7 @@ def test_surely_slower_never_succeeds_whatever_else_is_in_doubt(github, doubt):
     assert found["verdict"] == "inconclusive"
     assert found["scenarios"][0]["endpoints"][0]["doubt"] == doubt
     github.replace(slow)
-    assert status(github).startswith("failure: Surely slower")
+    assert status(github, policy=BLOCKS).startswith("failure: Surely slower")
     assert "Surely slower: `work` is " in github.comments[0]["body"]
 
 
@@ -152,15 +174,14 @@ def test_from_init_to_the_comment(github, tmp_path):
     ("", "auto", "success: Pass"), ("layouts = 1", "auto", "failure: Regression"),
     ("layouts = 4", "auto", "error"), ("", 1, "success: Pass")])
 def test_policy_owns_the_layouts_and_replays_their_confirmation(github, policy, declared, state):
-    unlucky = report(2)
-    unlucky["schemaVersion"] = 3
+    unlucky = report(2, blocks=20)
     scenario = unlucky["scenarios"][0]
-    scenario["decision"].update(rule=2, layouts=declared)
+    scenario["decision"].update(layouts=declared)
     scenario["layouts"] = {"shifts": [64, 96, 80, 112], "moved": 1}
-    scenario["pairs"] += [{**pair, "layout": layout} for pair in report()["scenarios"][0]["pairs"]
+    scenario["pairs"] += [{**pair, "layout": layout} for pair in report(blocks=20)["scenarios"][0]["pairs"]
                           for layout in (1, 2, 3, 4)]
     github.replace(unlucky)
-    assert status(github, policy=POLICY + policy).startswith(state)
+    assert status(github, policy=BLOCKS + policy).startswith(state)
 
 
 @pytest.mark.parametrize("theirs, ours, state", [
@@ -175,5 +196,5 @@ def test_policy_owns_the_rules_for_benchmarks(github, theirs, ours, state):
              'command = "cat head"\n[scenario.benchmarks]\n')
     run("bench-run", "--suite", write("theirs.toml", suite + theirs), "--output=a.json", "--report-only")
     made = json.loads(Path("a.json").read_text())
-    github.replace({**report(), "schemaVersion": 3, "scenarios": made["scenarios"]})
+    github.replace({**report(), "scenarios": made["scenarios"]})
     assert status(github, policy=suite + ours).startswith(state)

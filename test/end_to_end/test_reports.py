@@ -68,7 +68,7 @@ def test_rejected_attempts_are_marked():
 
 @pytest.mark.parametrize("name", ["=1+1", " +a,\"b\"", "\t@x", "-2"])
 def test_csv_has_no_formula(name):
-    path = write("a.json", synthetic(2, name))
+    path = write("a.json", synthetic(2, name, blocks=20))
     rows = list(csv.DictReader(io.StringIO(report("csv", path))))
     assert [row["endpoint"] for row in rows] == ["wall", "cpu", "rss"]
     assert float(rows[0]["estimate"]) == pytest.approx(2, rel=1e-3)
@@ -78,7 +78,7 @@ def test_csv_has_no_formula(name):
 
 
 def test_junit_is_well_formed_and_fails_a_regression():
-    files = [write(f"{ratio}.json", synthetic(ratio, HOSTILE)) for ratio in (1, 1.1, 2)]
+    files = [write(f"{ratio}.json", synthetic(ratio, HOSTILE)) for ratio in (1, 1.05, 2)]
     suite = ElementTree.fromstring(report("junit", *files))[0]
     assert [case[0].tag for case in suite] == ["system-out", "skipped", "failure"]
     assert suite.get("failures") == "1" and "<img" in suite[0].get("name")
@@ -97,6 +97,17 @@ def test_history_chains_ten_steps_flags_the_creep_and_skips_a_broken_file():
     assert not history["complete"] and not lone["creep"]
     text = report("text", "--history", "runs")
     assert all(part in text for part in ("slow creep", "(gap)", "broken.json", "is incomplete"))
+
+
+@pytest.mark.parametrize("threshold, is_creep", [(0.05, True), (0.5, False)])
+def test_creep_is_held_against_the_gates_own_threshold(threshold, is_creep):
+    for i in range(5):
+        step = synthetic(1.02)
+        step["scenarios"][0]["decision"]["gates"][0]["threshold"] = threshold
+        step["provenance"]["base"]["tree"] = f"{i:040}"
+        step["provenance"]["head"]["tree"] = f"{i + 1:040}"
+        write(f"runs/{i}.json", step)
+    assert bool(analysis("--history", "runs")["scenarios"][0]["chains"][0]["creep"]) == is_creep
 
 
 def test_saved_results_lead_with_what_changed():

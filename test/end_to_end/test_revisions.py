@@ -37,7 +37,7 @@ def test_unchanged_work_passes_and_a_changed_benchmark_is_noted():
     pull_request({**PROJECT, "bench/a": "1"},
                  {"bench/a": "2", "bench.toml": 'fixtures = ["bench/**"]\nenv.A = "1"\n' + SCENARIO})
     bench_run("--baseline=HEAD^1")
-    assert "changed the benchmark's suite, fixtures, environment" in publish()
+    assert "so review that too: `suite, fixtures, environment`" in publish()
 
 
 def test_a_forgotten_build_gets_a_hint():

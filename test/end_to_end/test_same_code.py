@@ -28,8 +28,6 @@ PERL_PROJECT = {"lib/Cost.pm": "package Cost; sub cost { NUMBER } 1;",
                 "bench.pl": 'use Cost; print q({"wallMs":), Cost::cost(), "}";'}
 SHELL_PROJECT = {"cost.sh": reporting("NUMBER")}
 needs_cargo = pytest.mark.skipif(not shutil.which("cargo"), reason="cargo is not installed")
-BRIEF = ("--budget=2", "--explain=never", "--report-only")
-needs_two_cpus = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one CPU")
 
 
 def project(files, **more):
@@ -185,30 +183,3 @@ def test_check_is_said_to_be_skipped_where_tracing_is_not_allowed(monkeypatch):
                "--output=../artifact.json")
     assert "was skipped" in run(*command, "sh cost.sh", code=1).stdout
     assert "does not run the base's code" in run(*command, "sh {head}/cost.sh", code=3).stderr
-
-
-@needs_two_cpus
-def test_lost_parallelism_is_compared_on_all_cpus_and_never_passes():
-    done = bench_run("workload both 40000", "workload spin 80000", "--threshold=25%", "--budget=15",
-                     code=(1, 2))
-    # It cannot tell if other tests keep the second CPU from the base; the unit tests have each case.
-    assert "also compared on all" in done.stdout
-    assert any(each["name"].startswith("wall on ") and each["gated"]
-               for each in analysis()["scenarios"][0]["endpoints"])
-
-
-def test_second_thread_in_one_short_run_is_no_lost_parallelism():
-    write("base.sh", "mkdir seen 2>/dev/null && exec workload both 20000\nexec workload spin 40000\n")
-    done = bench_run("sh base.sh", "workload spin 40000", *BRIEF)
-    assert "also compared on all" not in done.stdout
-    assert artifact()["scenarios"][0]["pairs"][0]["base"]["threads"] < 1.2
-
-
-@needs_two_cpus
-def test_lost_parallelism_in_a_short_command_is_seen():
-    assert "also compared on all" in bench_run("workload both 8000", "workload spin 16000", *BRIEF).stdout
-
-
-def test_parallel_program_on_one_cpu_gets_a_note():
-    done = bench_run("workload both 60000", *BRIEF)
-    assert "lost parallelism was not measured" in done.stdout

@@ -1,0 +1,31 @@
+"""Programs that work in several threads. No other test runs meanwhile, as these need free CPUs."""
+
+import os
+
+import pytest
+
+from support import analysis, artifact, bench_run, write
+
+BRIEF = ("--budget=1", "--explain=never", "--report-only")
+needs_two_cpus = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one CPU")
+
+
+@needs_two_cpus
+def test_lost_parallelism_is_a_regression_on_all_cpus():
+    done = bench_run("workload both 8000", "workload spin 16000", "--threshold=25%", "--explain=never",
+                     code=1)
+    assert "also compared on all" in done.stdout
+    assert [each["name"][:8] for each in analysis()["scenarios"][0]["endpoints"]
+            if each["verdict"] == "regression"] == ["wall on "]
+
+
+def test_second_thread_in_one_short_run_is_no_lost_parallelism():
+    write("base.sh", "mkdir seen 2>/dev/null && exec workload both 20000\nexec workload spin 40000\n")
+    done = bench_run("sh base.sh", "workload spin 40000", *BRIEF)
+    assert "also compared on all" not in done.stdout
+    assert artifact()["scenarios"][0]["pairs"][0]["base"]["threads"] < 1.2
+
+
+def test_parallel_program_on_one_cpu_gets_a_note():
+    done = bench_run("workload both 60000", *BRIEF)
+    assert "lost parallelism was not measured" in done.stdout
