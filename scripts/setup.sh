@@ -24,7 +24,7 @@ for purpose in "$@"; do
       programs+=(node:nodejs npm:npm hyperfine:hyperfine curl:curl sqlite3:sqlite3 go:golang-go cargo:cargo)
       ;;
     lint)
-      packages+=(clang-format clang-tidy mypy flake8 python3-numpy)
+      packages+=(clang-format mypy flake8 python3-numpy)
       programs+=(shellcheck:shellcheck npm:npm)
       ;;
     *)

@@ -5,5 +5,4 @@ cd "$(dirname "$0")/.."
 
 scripts/setup.sh test
 scripts/build.sh -DBENCHPAIR_TESTS=ON "$@"
-# No more tests at once than CPUs: most run at the product's default budgets, which are in seconds.
 ctest --test-dir "${BUILD_DIR:-build}" --parallel "$(nproc)" --output-on-failure

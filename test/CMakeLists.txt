@@ -50,11 +50,10 @@ gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST)
 
 # Debian's, which has Debian's pytest.
 find_program(BENCHPAIR_PYTHON python3 HINTS /usr/bin REQUIRED)
-file(GLOB end_to_end CONFIGURE_DEPENDS end_to_end/test_*.py)
-foreach(file IN LISTS end_to_end)
-  get_filename_component(name "${file}" NAME_WE)
-  add_test(NAME "EndToEnd.${name}" COMMAND "${BENCHPAIR_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider "${file}")
-  set_tests_properties("EndToEnd.${name}" PROPERTIES TIMEOUT 900 COST 100
-                       ENVIRONMENT "BENCHPAIR_BUILD=${PROJECT_BINARY_DIR}")
-endforeach()
-set_tests_properties(EndToEnd.test_parallel PROPERTIES RUN_SERIAL ON)
+set(pytest "${BENCHPAIR_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider -p no:benchmark --durations=20)
+set(parallel "${CMAKE_CURRENT_SOURCE_DIR}/end_to_end/test_parallel.py")
+add_test(NAME EndToEnd.OnOneCpuEach COMMAND ${pytest} --numprocesses=logical "--ignore=${parallel}"
+                                            "${CMAKE_CURRENT_SOURCE_DIR}/end_to_end")
+add_test(NAME EndToEnd.OnAllCpus COMMAND ${pytest} "${parallel}")
+set_tests_properties(EndToEnd.OnOneCpuEach EndToEnd.OnAllCpus PROPERTIES TIMEOUT 1800 RUN_SERIAL ON
+                     ENVIRONMENT "BENCHPAIR_BUILD=${PROJECT_BINARY_DIR}")

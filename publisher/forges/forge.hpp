@@ -7,6 +7,7 @@
 
 #include "publisher/forges/api.hpp"
 #include "publisher/status.hpp"
+#include "publisher/verify.hpp"
 
 namespace benchpair {
 

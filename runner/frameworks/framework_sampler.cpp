@@ -41,9 +41,9 @@ formats::Catalog catalog_of_listing(const frameworks::Listing& listing) {
 
 void note_caveats(Scenario& record, const formats::Results& results) {
   constexpr std::size_t kMostNotes = 20;
-  if (const std::string note = results.unfit_values(); !note.empty() &&
-                                                       record.notes.size() < kMostNotes &&
-                                                       std::ranges::count(record.notes, note) == 0)
+  const std::string& note = results.unfit_values();
+  if (!note.empty() && record.notes.size() < kMostNotes &&
+      std::ranges::count(record.notes, note) == 0)
     record.notes.push_back(note);
 }
 

@@ -5,6 +5,13 @@ import pytest
 from support import BUILD
 
 
+def pytest_configure():
+    """Gives each of xdist's workers a CPU, or two tests would often pin their samples to the same one."""
+    if worker := os.environ.pop("PYTEST_XDIST_WORKER", None):
+        cpus = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(0, {cpus[int(worker.removeprefix("gw")) % len(cpus)]})
+
+
 @pytest.fixture(autouse=True)
 def scratch(tmp_path, monkeypatch):
     """Each test runs in an empty folder with a space in its name, outside any CI job."""

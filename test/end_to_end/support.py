@@ -110,9 +110,9 @@ def synthetic(ratio=1.0, name="work", noise=0.001, blocks=None):
         # They use up the budget.
         pair["seconds"] = 0.55
         spread = 1 if pair.get("phase") else 1 + noise * (place % 5 - 2)
-        for side, time in (("base", 100), ("head", 100 * ratio * spread)):
-            pair[side] = {"values": [[] if pair.get("lockstep") else time, time, 1e6],
-                          "spans": [{"timedMs": time, "ownMs": time}]}
+        for side, ms in (("base", 100), ("head", 100 * ratio * spread)):
+            pair[side] = {"values": [[] if pair.get("lockstep") else ms, ms, 1e6],
+                          "spans": [{"timedMs": ms, "ownMs": ms}]}
     return made
 
 

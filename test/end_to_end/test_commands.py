@@ -36,13 +36,6 @@ def test_ready_ends_the_process_untimed():
     assert "never printed 'up'" in bench_run("true", "--ready=up", code=3).stderr
 
 
-def test_children_are_pinned_unless_asked_otherwise():
-    for flags, cpus in (([], 1), (["--cpu=none"], len(os.sched_getaffinity(0)))):
-        bench_run("sh -c 'workload cpus'", "--measure=report", *QUICK, *flags)
-        assert endpoints(scenario())["cpus"]["base"]["mean"] == cpus
-    bench_run("true", "--cpu=1023", code=64)
-
-
 def test_environment_is_the_same_within_a_pair_and_has_no_token():
     write("bench.toml", """shell = true
         env = { MINE = "a b" }

@@ -12,7 +12,7 @@ import pytest
 from manual import Command, File, steps_of
 from support import BUILD, FROZEN, ROOT, TIMED, commit, git, reporting, run, write
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), ROOT / "examples/README.md", *ROOT.glob("docs/*.md")])
 RECIPES = dict(re.findall(r"^## ([^\n]+)\n(.*?)(?=^## |\Z)", (ROOT / "docs/recipes.md").read_text(),
                           re.S | re.M))
 VITESTS = [folder for folder in os.environ.get("BENCHPAIR_TEST_VITESTS", "").split(":") if folder]

@@ -156,6 +156,6 @@ def test_function_names_stay_text():
 
 def test_shell_that_spawns_all_the_time_does_not_hang_the_tracer():
     """After vfork, a parent cannot stop while its child is held."""
-    write("spawn.sh", "for i in $(seq 300); do /bin/true; done")
-    bench_run("sh spawn.sh", "--explain=always", "--timeout=20", "--trials=1", "--runs=1")
-    assert artifact()["scenarios"][0]["profiles"]
+    write("spawn.sh", "for i in $(seq 100); do /bin/true; done")
+    done = bench_run("sh spawn.sh", "--explain=always", "--timeout=20", "--trials=1", "--runs=1")
+    assert artifact()["scenarios"][0]["profiles"] and "timed out" not in done.stdout

@@ -159,10 +159,10 @@ def test_killed_run_leaves_its_samples():
 def test_workers_timeout_is_for_each_request():
     write("inputs.txt", "one\n")
     write("worker.sh", """while read -r verb folder <&3; do
-          [ "$verb" = corpus ] && sleep 0.4 && sed '1s/^/+/' "$folder/inputs" >"$folder/outputs"
+          [ "$verb" = corpus ] && sleep 0.1 && sed '1s/^/+/' "$folder/inputs" >"$folder/outputs"
           echo '{"protocol":1,"workloads":[],"ms":200}' >&4
         done""")
-    run("bench-run", "corpus", "compare", "--corpus=inputs.txt", "--measure=worker", "--timeout=4",
+    run("bench-run", "corpus", "compare", "--corpus=inputs.txt", "--measure=worker", "--timeout=1",
         "--replicates=2", "--output=../artifact.json", "sh worker.sh", "sh worker.sh")
 
 

@@ -11,7 +11,8 @@ def library(**costs):
 
 def harness(**calls):
     """It says that each benchmark took what its call returns."""
-    entries = ",".join(f'{{"name":"{name}","unit":"ms","value":@{{[{call}]}}}}' for name, call in calls.items())
+    entries = ",".join(f'{{"name":"{name}","unit":"ms","value":@{{[{call}]}}}}'
+                       for name, call in calls.items())
     return {"bench/run.pl": f"require './Lib.pm';\nprint qq([{entries}]);\n"}
 
 

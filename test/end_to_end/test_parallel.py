@@ -1,13 +1,20 @@
-"""Programs that work in several threads. No other test runs meanwhile, as these need free CPUs."""
+"""Pinning, and programs that work in several threads. These need all CPUs to themselves."""
 
 import os
 
 import pytest
 
-from support import analysis, artifact, bench_run, write
+from support import QUICK, analysis, artifact, bench_run, endpoints, write
 
 BRIEF = ("--budget=1", "--explain=never", "--report-only")
 needs_two_cpus = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one CPU")
+
+
+def test_children_are_pinned_unless_asked_otherwise():
+    for flags, cpus in (([], 1), (["--cpu=none"], len(os.sched_getaffinity(0)))):
+        bench_run("sh -c 'workload cpus'", "--measure=report", *QUICK, *flags)
+        assert endpoints(analysis()["scenarios"][0])["cpus"]["base"]["mean"] == cpus
+    bench_run("true", "--cpu=1023", code=64)
 
 
 @needs_two_cpus

@@ -3,14 +3,13 @@
 In every project the head reports ten times the base's cost.
 """
 
-import os
 import shutil
 import sysconfig
 from pathlib import Path
 
 import pytest
 
-from support import QUICK, analysis, artifact, bench_run, commit, reporting, run, write
+from support import QUICK, analysis, bench_run, commit, reporting, run, write
 
 PYTHON = "/usr/bin/python3"
 PYTHON_PROJECT = {"src/lib.py": "COST = NUMBER\n", ".gitignore": "__pycache__",

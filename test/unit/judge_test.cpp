@@ -162,7 +162,8 @@ Evidence random_evidence(stats::Random& random) {
   scenario.facts.role = random.below(4) == 0 ? static_cast<Role>(random.below(4)) : Role::kDecides;
   if (random.below(2) == 0) scenario.facts.parts = {"a", "b", "c"};
   if (random.below(4) == 0) scenario.measured.with_drifted = {1, random_estimates(random)};
-  if (random.below(2) == 0) scenario.over_layouts = {{random_estimates(random)}};
+  if (random.below(2) == 0)
+    scenario.over_layouts = Measurement{{.estimates = random_estimates(random)}};
   scenario.moved = random.below(2) == 0 ? 1 : 0.5;
   return evidence;
 }
