@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "common/support/names.hpp"
 
 namespace benchpair {

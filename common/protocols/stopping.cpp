@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "common/protocols/exact.hpp"
 #include "common/protocols/lockstep_view.hpp"

@@ -1,6 +1,7 @@
 #include "runner/process/file_log.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
@@ -9,8 +10,11 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include <algorithm>
+#include <array>
 #include <csignal>
 #include <set>
+#include <vector>
 
 #include "common/files/descriptor.hpp"
 #include "runner/process/trace_stop.hpp"

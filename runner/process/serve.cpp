@@ -99,8 +99,8 @@ void run_jobs() {
 
 }  // namespace
 
-// NOLINTNEXTLINE(bugprone-exception-escape): it has to end this fork, and not unwind into its
-// parent.
+// An exception has to end this fork, and not unwind into its parent's code.
+// NOLINTNEXTLINE(bugprone-exception-escape)
 void serve(int socket) noexcept {
   isolate(socket);
   run_jobs();

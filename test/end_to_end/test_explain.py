@@ -135,7 +135,7 @@ def test_failure_under_the_profiler_is_a_note_and_keeps_the_verdict():
 
 
 def test_function_names_stay_text():
-    made = synthetic(2)
+    made = synthetic(2, blocks=20)
     runs = [[{"stacks": [0], "counts": [count + i]} for i in range(4)] for count in (100, 200)]
     made["scenarios"][0]["profiles"] = [{
         "metric": 0, "sampleMs": 1, "calls": 1, "stacks": [[0, 1]], "base": runs[0], "head": runs[1],

@@ -203,9 +203,10 @@ def test_pytest_benchmark_starts_once_for_all_benchmarks_and_gives_both_sides_on
         {"test_a.py": PYTEST, "work.py": "factor = FACTOR"}, "/usr/bin/python3 -m pytest", "pytest-benchmark")
     assert scenario["unmatched"] == {"skipped": ["test_a.py::test_skipped"]}
     runs = [line.split() for line in log.read_text().splitlines()]
-    (base, _, base_count), (head, _, head_count) = [run for run in runs if run[1] == "s"][-2:]
-    assert base != head and base_count == head_count
-    assert [name for pid, name, _ in runs if pid == head] == list("asc")
+    # Two processes list the benchmarks, and two more find the counts.
+    base, head = list(dict.fromkeys(pid for pid, _, _ in runs))[4:6]
+    calls = [[(name, count) for pid, name, count in runs if pid == side] for side in (base, head)]
+    assert calls[0] == calls[1] and sorted(name for name, _ in calls[0]) == list("acs")
 
 
 @pytest.mark.parametrize("options", ["--benchmark-skip --benchmark-disable -n 2", "--benchmark-only"])
