@@ -33,7 +33,7 @@ inline constexpr double kHiccup = 0.25;
 /// run, this many median deviations slower than the usual one.
 inline constexpr double kUnseenRun = 10;
 /// One-sided. It is high because the bound is looked at after every couple of pairs.
-inline constexpr double kMeanConfidence = 0.995;
+inline constexpr double kMeanConfidence = 0.998;
 /// Runs this far from the usual one are no ordinary noise, so it matters which side has them.
 inline constexpr double kSlowRun = 0.10;
 

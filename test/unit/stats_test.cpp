@@ -142,11 +142,11 @@ TEST(MeanDespiteHiccups, CountsThemInTheMeanAndCapsThemInTheError) {
 
 TEST(PairedMean, IsTheRatioOfTheSumsWithStudentsBound) {
   // NumPy's h.sum() / b.sum(), and with the unseen run appended, the mean plus
-  // scipy.stats.t.ppf(0.995, 7) standard errors.
+  // scipy.stats.t.ppf(0.998, 7) standard errors.
   const Mean mean = paired_mean(
       {}, {{100, 104, 98, 210, 101, 99, 103, 97}, {101, 103, 120, 212, 100, 121, 104, 98}}, false);
   EXPECT_NEAR(mean.estimate, 1.0515350877192982, 1e-12);
-  EXPECT_NEAR(mean.bound, 1.1553431666299045, 1e-9);
+  EXPECT_NEAR(mean.bound, 1.1752367803406547, 1e-9);
 }
 
 TEST(StatisticsProperty, ShiftingTheDataShiftsTheEstimates) {
