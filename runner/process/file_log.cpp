@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "common/files/descriptor.hpp"
+#include "common/support/text.hpp"
 #include "runner/process/trace_stop.hpp"
 
 namespace benchpair::process {
