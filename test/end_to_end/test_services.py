@@ -44,11 +44,12 @@ def compare(head, *arguments, base=None, **options):
 
 
 def test_slower_handler_is_a_regression_with_one_start_for_each_sample():
-    compare(server("work(1000000)"), CURL, "--check-output=true", "--explain=never", code=1)
+    done = compare(server("work(1000000)"), CURL, "--check-output=true", "--explain=always", code=1)
     found = endpoints(analysis()["scenarios"][0])
     assert [found[name]["verdict"] for name in ("wall", "serverCpu")] == ["regression"] * 2
     assert found["serverRss"]["head"]["median"] > 5e6
     assert len(set(Path("../lock").read_text().split())) >= 2 * len(artifact()["scenarios"][0]["pairs"])
+    assert "  work" in done.stdout
 
 
 def test_busy_thread_of_one_server_takes_nothing_from_the_other():
