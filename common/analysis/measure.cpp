@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 
+#include "common/checks/harness_figure.hpp"
 #include "common/checks/pairing.hpp"
 #include "common/checks/parallelism.hpp"
 #include "common/checks/readings.hpp"
@@ -155,8 +156,10 @@ std::vector<Measurement> measure_together(const std::vector<const Scenario*>& sc
   for (auto& estimates : estimate_blocks(family, resampling.effort))
     member++->finish(std::move(estimates));
 
-  for (std::size_t i = 0; i < scenarios.size(); ++i)
+  for (std::size_t i = 0; i < scenarios.size(); ++i) {
     add(measurements[i].findings, check_readings(*scenarios[i], measurements[i].estimates));
+    add(measurements[i].findings, check_harness_figures(*scenarios[i], measurements[i].estimates));
+  }
   return measurements;
 }
 

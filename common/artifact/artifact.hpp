@@ -92,6 +92,9 @@ struct Pair {
   std::size_t part = 0;
   /// Zero for the plain build, or else a place in the scenario's shifts, counted from 1.
   std::size_t layout = 0;
+  /// For growths: further readings in lockstep, the head's at each size against the base's at the
+  /// size below.
+  PerSide<std::optional<Sample>> across;
 
   [[nodiscard]] bool whole() const { return samples.base && samples.head; }
 };

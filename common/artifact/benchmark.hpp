@@ -1,7 +1,9 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
+#include "common/artifact/side.hpp"
 #include "common/support/names.hpp"
 #include "common/support/text.hpp"
 
@@ -19,12 +21,28 @@ enum class Presence {
   /// By the suite's `benchmarks`.
   kExcluded,
   /// Both have it, but not in units that convert, or not in every run.
-  kIncomparable
+  kIncomparable,
+  /// The budget had no room for its pairs.
+  kOutOfTime
 };
 template <>
 struct Names<Presence> {
-  static constexpr std::array kValues{"both",    "added",    "removed",     "skipped-by-head",
-                                      "skipped", "excluded", "incomparable"};
+  static constexpr std::array kValues{"both",    "added",    "removed",      "skipped-by-head",
+                                      "skipped", "excluded", "incomparable", "out-of-time"};
+};
+
+/// How a framework's benchmark was made to give the figure of its harness's own run.
+struct Calibration {
+  /// In each process, after any that its author asked for.
+  double warm_up_ms = 0;
+  /// The last of the benchmarks or tests that ran before it in each process.
+  Strings context;
+  /// Its untimed work left room for few iterations.
+  bool is_mostly_untimed = false;
+  /// Untimed runs of each side alone, in the harness's own way and in ours. Each is the ms of one
+  /// call, or whatever else `cost_of` makes of the benchmark's time.
+  PerSide<std::vector<double>> harness;
+  PerSide<std::vector<double>> ours;
 };
 
 /// One named piece of work of a framework or a worker, or one file whose size is taken.
@@ -35,6 +53,7 @@ struct Benchmark {
   Strings quantities;
   /// Where each side ran its own benchmark files: none that it depends on differs.
   bool is_untouched = false;
+  std::optional<Calibration> calibration;
 };
 
 /// Whose benchmark files the two sides ran.

@@ -15,10 +15,9 @@ BenchmarkRule rule_of(const Scenario& scenario, const Metric& metric) {
 }  // namespace
 
 bool selects(const Gate& gate, const Metric& metric) {
-  const bool is_time = metric.quantity == "time" || metric.stands_for_time;
   return gate.metric == metric.name || gate.metric == metric.quantity ||
-         (gate.metric == "time" && is_time) ||
-         (gate.metric == kTimesAndSizes && (is_time || metric.quantity == "bytes"));
+         (gate.metric == "time" && metric.is_time()) ||
+         (gate.metric == kTimesAndSizes && (metric.is_time() || metric.quantity == "bytes"));
 }
 
 const Gate* gate_for(const Scenario& scenario, const Metric& metric) {

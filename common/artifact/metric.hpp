@@ -50,6 +50,8 @@ struct Metric {
   std::optional<PerSide<double>> relative_errors;
 
   [[nodiscard]] MetricKind kind() const;
+  /// Whether the gate on "time" selects it.
+  [[nodiscard]] bool is_time() const { return quantity == "time" || stands_for_time; }
   /// Whether it is a time or a rate, which the speed of the code decides.
   [[nodiscard]] bool is_speed() const { return kind() <= MetricKind::kRate; }
 };

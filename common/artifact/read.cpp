@@ -37,6 +37,7 @@ void assign(const Node& node, Enum& target) {
 }
 void assign(const Node& node, Gate& gate);
 void assign(const Node& node, BenchmarkRule& rule);
+void assign(const Node& node, Calibration& calibration);
 void assign(const Node& node, Benchmarks& benchmarks);
 void assign(const Node& node, Decision& decision);
 void assign(const Node& node, Metric& metric);
@@ -104,6 +105,15 @@ void assign(const Node& node, BenchmarkRule& rule) {
   read("threshold", rule.threshold);
 }
 
+void assign(const Node& node, Calibration& calibration) {
+  const Fields read{node};
+  read("warmUpMs", calibration.warm_up_ms);
+  read("context", calibration.context);
+  read("mostlyUntimed", calibration.is_mostly_untimed);
+  Fields{node["harness"]}.sides(calibration.harness);
+  Fields{node["ours"]}.sides(calibration.ours);
+}
+
 void assign(const Node& node, Benchmarks& benchmarks) {
   for (const auto& item : node.items()) {
     const std::size_t known = benchmarks.size();
@@ -113,6 +123,7 @@ void assign(const Node& node, Benchmarks& benchmarks) {
     read("presence", benchmark.presence);
     read("quantities", benchmark.quantities);
     read("untouched", benchmark.is_untouched);
+    read("calibration", benchmark.calibration);
   }
 }
 
@@ -186,6 +197,7 @@ void assign(const Node& node, Pair& pair) {
   read("part", pair.part);
   read("layout", pair.layout);
   read.sides(pair.samples);
+  Fields{node["across"]}.sides(pair.across);
 }
 
 void assign(const Node& node, Layouts& layouts) {

@@ -87,6 +87,14 @@ void write_sample(Writer& out, const Sample& sample) {
   });
 }
 
+void write_samples(Writer& out, const PerSide<std::optional<Sample>>& samples) {
+  for (const Side side : kSides) {
+    if (const auto& sample = samples[side]) {
+      out.key(name_of(side)).object([&] { write_sample(out, *sample); });
+    }
+  }
+}
+
 void write_pair(Writer& out, const Pair& pair) {
   if (pair.part != 0) out.field("part", pair.part);
   if (pair.layout != 0) out.field("layout", pair.layout);
@@ -96,17 +104,23 @@ void write_pair(Writer& out, const Pair& pair) {
   if (pair.trial != 0) out.field("trial", pair.trial);
   out.field("seconds", pair.seconds);
   if (pair.rejected != Rejection::kNone) out.field("rejected", name_of(pair.rejected));
-  for (const Side side : kSides) {
-    if (const auto& sample = pair.samples[side]) {
-      out.key(name_of(side)).object([&] { write_sample(out, *sample); });
-    }
-  }
+  write_samples(out, pair.samples);
+  if (pair.across.head) out.key("across").object([&] { write_samples(out, pair.across); });
 }
 
-void write_sides(Writer& out, std::string_view name, const PerSide<std::string>& texts) {
+template <typename Value>
+void write_sides(Writer& out, std::string_view name, const PerSide<Value>& values) {
   out.key(name).object([&] {
-    for (const Side side : kSides) out.field(name_of(side), texts[side]);
+    for (const Side side : kSides) out.field(name_of(side), values[side]);
   });
+}
+
+void write_calibration(Writer& out, const Calibration& calibration) {
+  out.field("warmUpMs", calibration.warm_up_ms);
+  out.field_if_any("context", calibration.context);
+  if (calibration.is_mostly_untimed) out.field("mostlyUntimed", true);
+  write_sides(out, "harness", calibration.harness);
+  write_sides(out, "ours", calibration.ours);
 }
 
 void write_profile(Writer& out, const Profile& profile) {
@@ -154,6 +168,8 @@ void write_scenario(Writer& out, const Scenario& scenario) {
     if (benchmark.presence != Presence::kBoth) out.field("presence", name_of(benchmark.presence));
     out.field_if_any("quantities", benchmark.quantities);
     if (benchmark.is_untouched) out.field("untouched", true);
+    if (const auto& calibration = benchmark.calibration)
+      out.key("calibration").object([&] { write_calibration(out, *calibration); });
   });
   if (scenario.text != BenchmarkText::kSame) out.field("benchmarkText", name_of(scenario.text));
   out.field_if_any("editedFiles", scenario.edited_files);

@@ -30,6 +30,11 @@ void check_presence(const Scenario& scenario, Findings& findings) {
     name_those(scenario, Cause::kDropped, gated_and(Presence::kRemoved, Presence::kSkippedByHead),
                findings);
   name_those(scenario, Cause::kIncomparable, gated_and(Presence::kIncomparable), findings);
+  name_those(scenario, Cause::kOutOfTime, gated_and(Presence::kOutOfTime), findings);
+  name_those(
+      scenario, Cause::kMostlyUntimed,
+      [](const Benchmark& one) { return one.calibration && one.calibration->is_mostly_untimed; },
+      findings);
   // The decision may be the policy's, and not the one that left them out.
   name_those(scenario, Cause::kExcludedButGated, gated_and(Presence::kExcluded), findings);
 }

@@ -143,6 +143,20 @@ bool is_short(const Pair& pair) {
   });
 }
 
+/// A limit is held against the head's own time, which has to be the one that a user would get.
+bool is_near_a_limit(const Part& part, const Pair& alone) {
+  return std::ranges::any_of(part.metrics, [&](std::size_t index) {
+    const Metric& metric = part.scenario->metrics[index];
+    const Gate* gate = gate_for(*part.scenario, metric);
+    const auto value = alone.samples.head ? value_of(*alone.samples.head, index) : std::nullopt;
+    const auto is_near = [&](std::optional<double> limit) {
+      return limit && *value < *limit * kFactorNearLimit && *limit < *value * kFactorNearLimit;
+    };
+    return gate != nullptr && value && metric.is_speed() &&
+           (is_near(gate->max) || is_near(gate->min));
+  });
+}
+
 std::optional<Objection> waiting_in(const Scenario& scenario, const Series& series) {
   if (series.size() < kFewestPairsForWaiting) return std::nullopt;
   std::size_t spans = SIZE_MAX;
@@ -211,7 +225,9 @@ void audit_metric(const Watched& metric, const stats::Values& ours, const stats:
 PilotReading read_pilot(const Part& part) {
   const Series alone = pairs_of(part, Phase::kPilot, false);
   const Series together = pairs_of(part, Phase::kPilot, true);
-  // A framework's first pair calibrates and has no spans, so there the lockstep pair has to tell.
+  if (!alone.empty() && is_near_a_limit(part, *alone.front()))
+    return {Objection{Against::kNearLimit}};
+  // A framework's consecutive pairs have no spans, so there the lockstep pair has to tell.
   const Series& first_timed = !alone.empty() && count_spans(*alone.front()) > 0 ? alone : together;
   if (!first_timed.empty() && is_short(*first_timed.front()))
     return {Objection{Against::kTooShort}};

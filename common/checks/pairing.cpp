@@ -44,7 +44,11 @@ PairingChoice choose_pairing(const Part& part) {
   choice.needs_pilot = pairs_of(part, Phase::kPilot, true).empty();
   if (asked == Pairing::kAuto) {
     const PilotReading pilot = read_pilot(part);
-    if (pilot.objection) return {.objection = pilot.objection, .needs_pilot = pilot.goes_on};
+    // An earlier release may have gone on in lockstep.
+    if (pilot.objection)
+      return {.objection = pilot.objection,
+              .is_contradicted = !measured_pairs(part, true).empty(),
+              .needs_pilot = pilot.goes_on};
     choice.needs_pilot = pilot.goes_on;
   }
   const AuditReading audit = read_audit(part);

@@ -52,6 +52,8 @@ inline constexpr std::size_t kMostPilotRounds = 4;
 inline constexpr double kLongestPilotSeconds = 10;
 /// A shorter timed part has too few turns in it.
 inline constexpr double kShortestLockstepMs = 10;
+/// Lockstep adds up to a third to a time, and one pair may be off by half.
+inline constexpr double kFactorNearLimit = 2;
 /// As shares of the timed part. About half of a wait falls in the side's own turns, so these hide
 /// a tenth of a change, and 1% of the time.
 inline constexpr double kMostWaiting = 0.05;
@@ -92,6 +94,14 @@ inline constexpr double kRealParallelism = 1.5;
 inline constexpr double kLeastThreadsKept = 0.85;
 /// A base that gets less of the CPUs that it has work for hides what the head lost.
 inline constexpr double kLeastCpusGranted = 0.8;
+
+// The harness's own figure.
+
+/// The nearest two of several figures are no further apart by noise alone, even on a machine whose
+/// speed changes by half.
+inline constexpr double kMostHarnessGap = 1.5;
+/// For the pairs, which may come minutes after the harness's run, if our figure agreed at the time.
+inline constexpr double kMostHarnessGapLater = 2;
 
 // Code layouts.
 

@@ -31,6 +31,8 @@ enum class Cause {
   /// It ticks every `found` ms.
   kClockTooCoarse,
   kSlowRuns,
+  /// On that `side`, a call cost `found` here, and `expected` in the harness's own run.
+  kHarnessDisagrees,
 
   // The samples are not what the decision asks for.
 
@@ -48,6 +50,8 @@ enum class Cause {
   kTooFewAudits,
   kMissingInSomeRuns,
   kZeroTime,
+  /// The harness's own run has no figure for it.
+  kNotChecked,
   /// The key `subject` is not the policy's, and `detail` has both values.
   kNotAsThePolicyAsks,
 
@@ -57,6 +61,7 @@ enum class Cause {
   kExcludedButGated,
   kDropped,
   kIncomparable,
+  kOutOfTime,
   kEdited,
   kScenarioMissing,
   kJobMissing,
@@ -89,6 +94,8 @@ enum class Cause {
   kThreadsLost,
   kThreadsUnmeasured,
   kUnpaired,
+  /// The benchmarks `subject`.
+  kMostlyUntimed,
   /// The share `found` of the code.
   kLittleMoved,
   kLayoutsUndecided,

@@ -12,6 +12,7 @@ struct Objection {
     kClash,
     kNoTimeToTry,
     kTooShort,
+    kNearLimit,
     kEscape,
     kWaits,
     kUnequalWaiting,

@@ -9,11 +9,8 @@ std::string identity_of(const json::Node& result) {
   if (result.has("params")) {
     for (const auto& [name, value] : result["params"].members()) parameters[name] = value.text();
   }
-  std::string identity = result["benchmark"].text() + " " + result["mode"].text();
-  for (const auto& [name, value] : parameters) identity += fmt::format(" {}={}", name, value);
-  if (result.has("threads") && result["threads"].number() != 1)
-    identity += " threads=" + result["threads"].dump();
-  return identity;
+  return jmh_name(result["benchmark"].text(), result["mode"].text(), parameters,
+                  result.has("threads") ? result["threads"].number() : 1);
 }
 
 Quantity quantity_of(const std::string& name, const std::string& unit) {
@@ -65,6 +62,13 @@ void read_metric(Results& results, const std::string& benchmark, const std::stri
 }
 
 }  // namespace
+
+std::string jmh_name(const std::string& method, const std::string& mode,
+                     const std::map<std::string, std::string>& parameters, double threads) {
+  std::string name = method + ' ' + mode;
+  for (const auto& [key, value] : parameters) name += fmt::format(" {}={}", key, value);
+  return threads == 1 ? name : fmt::format("{} threads={}", name, threads);
+}
 
 Results read_jmh(const json::Node& root) {
   Results results("JMH");

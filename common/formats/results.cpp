@@ -1,5 +1,7 @@
 #include "common/formats/results.hpp"
 
+#include <numeric>
+
 #include "common/artifact/gates.hpp"
 #include "common/artifact/limits.hpp"
 #include "common/stats/summary.hpp"
@@ -113,6 +115,26 @@ void Results::add(const std::string& benchmark, const Quantity& quantity, double
   processes.back().push_back(value);
   series_[entry->second.index].calls += calls;
   series_[entry->second.index].total += calls * value;
+  series_[entry->second.index].counts.push_back(calls);
+}
+
+void Results::drop_first(std::size_t readings) {
+  const auto dropped = static_cast<std::ptrdiff_t>(readings);
+  for (auto& observed : series_) {
+    Readings kept = observed.pooled();
+    if (readings == 0 || kept.size() <= readings) continue;
+    kept.erase(kept.begin(), kept.begin() + dropped);
+    Readings& counts = observed.counts;
+    counts.erase(counts.begin(), counts.begin() + dropped);
+    observed.calls = std::reduce(counts.begin(), counts.end());
+    observed.total = std::inner_product(kept.begin(), kept.end(), counts.begin(), 0.0);
+    observed.processes = {std::move(kept)};
+  }
+}
+
+void Results::note_wall_time(const std::string& benchmark, double milliseconds) {
+  if (const auto found = places_.find(valid_utf8(benchmark)); found != places_.end())
+    series_[found->second.index].wall_ms = milliseconds;
 }
 
 void Results::add_summary(const std::string& benchmark, const Quantity& quantity, double mean,

@@ -20,6 +20,10 @@ struct Observed {
   /// The calls behind all readings, where the framework says; and the sum over them.
   double calls = 0;
   double total = 0;
+  /// The calls behind each of the `pooled` readings.
+  Readings counts;
+  /// What they took together with the untimed work between them, where the framework says.
+  double wall_ms = 0;
   /// The standard error of a lone reading, over that reading, where the file has one.
   std::optional<double> relative_error;
 
@@ -67,6 +71,9 @@ class Results {
   /// For a file that has a benchmark's mean and its standard error, and no samples.
   void add_summary(const std::string& benchmark, const Quantity& quantity, double mean,
                    std::optional<double> error, double calls = 0);
+  /// Leaves out that many readings of each metric that has more.
+  void drop_first(std::size_t readings);
+  void note_wall_time(const std::string& benchmark, double milliseconds);
   void skip(const std::string& benchmark) { skipped_.insert(benchmark); }
   /// Of a benchmark that began, whether or not a result follows.
   void announce(const std::string& benchmark) { announced_.insert(benchmark); }
@@ -116,6 +123,9 @@ class Results {
 [[nodiscard]] Results read_google_benchmark(const json::Node& root);
 [[nodiscard]] Results read_hyperfine(const json::Node& root);
 [[nodiscard]] Results read_jmh(const json::Node& root);
+[[nodiscard]] std::string jmh_name(const std::string& method, const std::string& mode,
+                                   const std::map<std::string, std::string>& parameters,
+                                   double threads);
 [[nodiscard]] Results read_pyperf(const json::Node& root);
 [[nodiscard]] Results read_pytest_benchmark(const json::Node& root);
 /// Of version 4's --outputJson, or of version 5's JSON reporter.

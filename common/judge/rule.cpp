@@ -34,6 +34,7 @@ Weight weight_of(Cause cause) {
     case kLockstepContradicted:
     case kBaseStarved:
     case kClockTooCoarse:
+    case kHarnessDisagrees:
       return {Ground::kSuspicion, Doubt::kAudit};
     case kSlowRuns:
       return {Ground::kSuspicion, Doubt::kTail};
@@ -51,6 +52,7 @@ Weight weight_of(Cause cause) {
     case kExcludedButGated:
     case kDropped:
     case kIncomparable:
+    case kOutOfTime:
     case kEdited:
     case kScenarioMissing:
     case kJobMissing:
@@ -68,6 +70,7 @@ Weight weight_of(Cause cause) {
     case kTooFewAudits:
     case kMissingInSomeRuns:
     case kZeroTime:
+    case kNotChecked:
     case kNotAsThePolicyAsks:
       return {Ground::kBadSamples};
     case kSettingsDiffered:
@@ -78,6 +81,7 @@ Weight weight_of(Cause cause) {
     case kThreadsLost:
     case kThreadsUnmeasured:
     case kUnpaired:
+    case kMostlyUntimed:
     case kLittleMoved:
     case kLayoutsUndecided:
     case kIdlePattern:

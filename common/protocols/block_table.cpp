@@ -47,8 +47,31 @@ BlockColumn slope_column(const std::string& group, const Grid& grid, const Decis
   return slope;
 }
 
+/// The usual ratio of batches that ran in lockstep with each other: the head's over the base's.
+std::optional<double> ratio_in_step(const PerSide<std::optional<Sample>>& samples,
+                                    const PerSide<std::size_t>& metrics) {
+  if (!samples.base || !samples.head) return std::nullopt;
+  const Readings base = readings_of(*samples.base, metrics.base);
+  Readings ratios = readings_of(*samples.head, metrics.head);
+  if (ratios.empty() || ratios.size() != base.size()) return std::nullopt;
+  for (std::size_t i = 0; i < ratios.size(); ++i) {
+    if (std::min(ratios[i], base[i]) < kAsGoodAsZero) return std::nullopt;
+    ratios[i] /= base[i];
+  }
+  return stats::median(ratios);
+}
+
+/// The head's time at one size over that at the size below. Each ran in lockstep with the base at
+/// the smaller size, so the machine's speed cancels, and so does the base's.
+std::optional<double> growth_in_step(const Pair& pair, std::size_t smaller, std::size_t larger) {
+  const auto across = ratio_in_step(pair.across, {smaller, larger});
+  const auto level = across ? ratio_in_step(pair.samples, {smaller, smaller}) : std::nullopt;
+  return across && level ? std::optional(*across / *level) : std::nullopt;
+}
+
 BlockColumn growth_column(const std::string& group, const Grid::value_type& from,
-                          const Grid::value_type& to, const Decision& decision) {
+                          const Grid::value_type& to, const Series& blocks,
+                          const Decision& decision) {
   BlockColumn growth =
       scaling_column({.name = fmt::format("{} growth {} to {}", group, from.first, to.first),
                       .kind = Kind::kGrowth,
@@ -61,9 +84,10 @@ BlockColumn growth_column(const std::string& group, const Grid::value_type& from
   for (const Side side : kSides) {
     stats::Values factors;
     for (std::size_t i = 0; i < from.second.values[side].size(); ++i) {
-      const double per_doubling =
-          std::clamp(std::log(to.second.values[side][i] / from.second.values[side][i]) / doublings,
-                     -100.0, 100.0);
+      double factor = to.second.values[side][i] / from.second.values[side][i];
+      if (side == Side::kHead)
+        factor = growth_in_step(*blocks[i], from.second.metric, to.second.metric).value_or(factor);
+      const double per_doubling = std::clamp(std::log(factor) / doublings, -100.0, 100.0);
       factors.push_back(std::exp(per_doubling));
       if (side == Side::kHead) growth.values.push_back(per_doubling);
     }
@@ -132,7 +156,7 @@ std::vector<BlockColumn> block_table(const Scenario& scenario, std::span<const s
     if (!is_usable(grid)) continue;
     table.push_back(slope_column(group, grid, decision));
     for (auto to = std::next(grid.begin()); to != grid.end(); ++to) {
-      table.push_back(growth_column(group, *std::prev(to), *to, decision));
+      table.push_back(growth_column(group, *std::prev(to), *to, blocks, decision));
     }
   }
   for (auto& column : table) column.estimate.part = scenario.metrics[column.estimate.metric].part;

@@ -33,9 +33,10 @@ Series pairs_of(const Part& part, Phase phase, bool lockstep) {
 
 std::size_t cpus_of(const Part& part) {
   const Scenario& scenario = *part.scenario;
-  return part.metrics.empty()
-             ? scenario.cpus.size()
-             : scenario.metrics[part.metrics.front()].cpus.value_or(scenario.cpus.size());
+  std::size_t most = scenario.cpus.size();
+  for (const std::size_t index : part.metrics)
+    most = std::max(most, scenario.metrics[index].cpus.value_or(0));
+  return most;
 }
 
 PerSide<double> threads_of(const Part& part) {

@@ -23,10 +23,14 @@ std::optional<std::size_t> find_metric(const Scenario& scenario, std::string_vie
   return std::nullopt;
 }
 
-std::optional<double> value_of(const Sample& sample, std::size_t metric) {
+Readings readings_of(const Sample& sample, std::size_t metric) {
   if (metric < sample.first_metric || metric - sample.first_metric >= sample.values.size())
-    return std::nullopt;
-  const Readings readings = sample.real(metric - sample.first_metric);
+    return {};
+  return sample.real(metric - sample.first_metric);
+}
+
+std::optional<double> value_of(const Sample& sample, std::size_t metric) {
+  const Readings readings = readings_of(sample, metric);
   if (readings.empty()) return std::nullopt;
   return readings.size() == 1 ? readings.front() : stats::median(readings);
 }

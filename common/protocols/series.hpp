@@ -13,6 +13,7 @@ using Series = std::vector<const Pair*>;
 
 [[nodiscard]] std::optional<std::size_t> find_metric(const Scenario& scenario,
                                                      std::string_view name);
+[[nodiscard]] Readings readings_of(const Sample& sample, std::size_t metric);
 /// The median of the sample's real readings, if it has any.
 [[nodiscard]] std::optional<double> value_of(const Sample& sample, std::size_t metric);
 

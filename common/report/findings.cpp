@@ -63,6 +63,13 @@ Note words_for(const Finding& finding) {
                       found)};
     case kSlowRuns:
       return {"look for work that only some runs do, such as a retry or a collection"};
+    case kHarnessDisagrees:
+      return {
+          fmt::format("on the {} it takes {:.2g} times as long here as in its harness's own run, "
+                      "so this may not be what "
+                      "its author meant; look for state that it shares with other benchmarks, or "
+                      "that grows as it runs",
+                      name_of(finding.side), found / std::max(expected, kAsGoodAsZero))};
 
     case kPartsUnderOtherProtocol:
       return {"its benchmarks have pairs of their own, which only `sequential` takes"};
@@ -97,6 +104,10 @@ Note words_for(const Finding& finding) {
       return {
           "a time of zero has no ratio: the work is too short for its clock, so give it more to "
           "do"};
+    case kNotChecked:
+      return {
+          "its harness's own run gave no figure to check ours against; raise --budget, if that cut "
+          "it short"};
     case kNotAsThePolicyAsks:
       return {"it was not measured as the policy asks, which a maintainer has to accept:",
               fmt::format("{} {}", subject, finding.detail)};
@@ -114,6 +125,11 @@ Note words_for(const Finding& finding) {
           fmt::format(
               "{} could not be compared, being in units that do not convert, or not in every run:",
               counting(found, "gated benchmark")),
+          subject};
+    case kOutOfTime:
+      return {
+          fmt::format("the budget has no room for {}; raise --budget, or set `benchmarks` to skip:",
+                      counting(found, "gated benchmark")),
           subject};
     case kEdited:
       return {
@@ -175,6 +191,11 @@ Note words_for(const Finding& finding) {
       return {
           "the samples are unpaired: anything that changed on the machine between the two runs "
           "looks like a change in the code"};
+    case kMostlyUntimed:
+      return {
+          "most of the time goes to work outside the timer, so the readings are short and noisy; "
+          "time more at once in:",
+          subject};
     case kLittleMoved:
       return {fmt::format(
           "code layout was not ruled out: only {:.0f}% of the code moved when it was linked again, "
@@ -213,6 +234,8 @@ std::string words_for(const Objection& objection) {
       return "there was no time to try lockstep";
     case kTooShort:
       return fmt::format("the timed part takes under {} ms", kShortestLockstepMs);
+    case kNearLimit:
+      return "a time is near its absolute limit, and the turns would add to it";
     case kEscape:
       return "a child left its process group, and would escape the turns";
     case kWaits:

@@ -80,6 +80,11 @@ std::optional<Sighting> ObservedSampler::start_traced(Scenario& record) {
 }
 
 void ObservedSampler::start(Scenario& record) {
+  start_checked(record);
+  inner_->calibrate(record);
+}
+
+void ObservedSampler::start_checked(Scenario& record) {
   // Files are found inside each side, and nothing runs.
   if (spec_.measure == Measure::kFiles) workspace_.trust_builds();
   const bool checks =
@@ -135,8 +140,9 @@ PerSide<process::UsedFiles> ObservedSampler::trace(Scenario& record,
 
 void ObservedSampler::sample(Scenario& record, Batch batch) {
   // A command's threads are counted in untimed runs, and any other's in its first pair.
-  const bool counts_threads =
-      !begun_.contains(batch.front()->part) && spec_.traits().harness != Harness::kCommand;
+  const bool counts_threads = !begun_.contains(batch.front()->part) &&
+                              spec_.traits().harness != Harness::kCommand &&
+                              !inner_->knows_its_threads();
   const Observation observation = inner_->launcher().observe(
       {.counts_threads = counts_threads}, [&] { inner_->sample(record, batch); });
   for (Pair* pair : batch) {

@@ -27,6 +27,7 @@ class ObservedSampler : public Sampler {
                                                   const std::vector<std::size_t>& parts);
 
  private:
+  void start_checked(Scenario& record);
   void make_inner();
   /// The base's exit code and output, if it succeeds there.
   [[nodiscard]] std::optional<std::string> probe(const Folders& folders) const;

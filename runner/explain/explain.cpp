@@ -15,6 +15,8 @@ namespace benchpair {
 namespace {
 
 constexpr double kProfileSeconds = 10;
+/// A harness that takes seconds to start has needed minutes for its verdict too.
+constexpr double kShareOfSampling = 0.4;
 /// With fewer, hardly anything stands out from their spread.
 constexpr std::size_t kFewestProfileRuns = 4;
 
@@ -57,9 +59,9 @@ bool is_explained(const Profile& profile) {
 }
 
 /// A change of the machine's speed among a few long runs hides any growth, so those get more time.
-bool is_out_of_time(const Profile& profile, double seconds) {
+bool is_out_of_time(const Profile& profile, double seconds, double allowed) {
   return seconds > kProfileSeconds &&
-         (seconds > 2 * kProfileSeconds || profile.base.size() >= 2 * kFewestProfileRuns ||
+         (seconds > 2 * allowed || profile.base.size() >= 2 * kFewestProfileRuns ||
           !explain(profile).functions.empty());
 }
 
@@ -73,18 +75,22 @@ void add_profile(Explain when, std::size_t metric, ProcessSampler& sampler, Scen
                  Ledger& ledger) {
   profiling::Profiler profiler(sampler, record, metric);
   Progress progress(record.name + ", " + record.metrics[metric].name, "profiling");
+  double allowed = 0;
+  for (const auto& pair : record.pairs) allowed += kShareOfSampling * pair.seconds;
+  if (traits_of(record.measure).harness != Harness::kFramework || allowed < kProfileSeconds)
+    allowed = kProfileSeconds;
   const auto began = Clock::now();
   for (std::size_t runs = 1; runs <= kMostProfileRuns; ++runs) {
     if (!profiler.add_runs(first_at(runs))) return;
     const double spent = seconds_since(began);
     const double each = spent / static_cast<double>(runs);
-    if (when == Explain::kAuto && runs == 1 && each * kFewestProfileRuns > 2 * kProfileSeconds)
+    if (when == Explain::kAuto && runs == 1 && each * kFewestProfileRuns > 2 * allowed)
       throw RunError("that would take about {:.0f} s; --explain always does it",
                      each * kFewestProfileRuns);
-    if (runs >= kFewestProfileRuns &&
-        (is_out_of_time(profiler.profile(), spent + each) || is_explained(profiler.profile())))
+    if (runs >= kFewestProfileRuns && (is_out_of_time(profiler.profile(), spent + each, allowed) ||
+                                       is_explained(profiler.profile())))
       break;
-    progress.update(runs, kProfileSeconds - spent, true);
+    progress.update(runs, std::max(kProfileSeconds, each * kFewestProfileRuns) - spent, true);
   }
   const Profile& profile = profiler.profile();
   std::size_t numbers = profile.functions.size() * 4;

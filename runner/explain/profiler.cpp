@@ -10,7 +10,8 @@ namespace benchpair::profiling {
 namespace {
 
 /// The first that knows a thread names its functions.
-constexpr std::array kRuntimes{make_node_runtime, make_python_runtime, make_native_runtime};
+constexpr std::array kRuntimes{make_node_runtime, make_python_runtime, make_jvm_runtime,
+                               make_native_runtime};
 
 /// What is left of a stack when the profile has no room for its callers.
 Stack shortened(const Stack& stack) {
@@ -88,7 +89,10 @@ std::optional<StackCounts> Profiler::run(Side side) {
   for (const auto& moment : read_stack_log(log)) {
     const Clock::time_point time{std::chrono::nanoseconds(moment.nanoseconds)};
     Stack stack = time >= rehearsal->began && time <= rehearsal->ended ? stack_at(moment) : Stack();
-    if (stack.empty()) continue;
+    const auto is_focus = [&](const Function& function) {
+      return function.name.ends_with(rehearsal->focus);
+    };
+    if (std::ranges::none_of(stack, is_focus)) continue;
     counts[index_of(std::move(stack))] += static_cast<double>(moment.count);
     all += static_cast<double>(moment.count);
   }
@@ -97,7 +101,8 @@ std::optional<StackCounts> Profiler::run(Side side) {
     if (profile_.base.empty() && profile_.head.empty())
       profile_.calls =
           static_cast<std::uint64_t>(std::ceil(kScaledRunMs / std::max(*call_ms, 1e-9)));
-    scale = *call_ms * static_cast<double>(profile_.calls) / (all * profile_.sample_ms);
+    scale =
+        *call_ms * static_cast<double>(profile_.calls) / (std::max(all, 1.0) * profile_.sample_ms);
   } else {
     profile_.calls = rehearsal->calls;
   }

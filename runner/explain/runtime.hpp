@@ -33,6 +33,7 @@ class Runtime {
 
 [[nodiscard]] std::unique_ptr<Runtime> make_node_runtime();
 [[nodiscard]] std::unique_ptr<Runtime> make_python_runtime();
+[[nodiscard]] std::unique_ptr<Runtime> make_jvm_runtime();
 /// It has a stack for every moment.
 [[nodiscard]] std::unique_ptr<Runtime> make_native_runtime();
 

@@ -1,25 +1,36 @@
 """A pytest plugin that lets bench-run list benchmarks, and run some of them as it says.
 
-BENCHPAIR_LIST names a file for the listing. BENCHPAIR_PLAN names one with a line "COUNT NAME" for
-each benchmark to run; a count of zero leaves it to pytest-benchmark. In lockstep, BENCHPAIR_PIPES
-names a folder with two pipes, through which both sides begin each timed part together.
+plugin.hpp has its variables. BENCHPAIR_OWN_TIME says that the command sets how long each runs.
 """
 
+import math
 import os
 import sys
 import time
 from contextlib import contextmanager
-from typing import Any, Dict, Iterator, List
+from typing import Any, Dict, Iterator, List, NamedTuple
 
 import pytest
 
 LISTING = os.environ.get("BENCHPAIR_LIST")
 PIPES = os.environ.get("BENCHPAIR_PIPES")
+HAS_OWN_TIME = "BENCHPAIR_OWN_TIME" in os.environ
 
 
-def read_plan() -> Dict[str, int]:
+class Dose(NamedTuple):
+    iterations: int
+    warm_ups: int
+    readings: int
+    seconds: float
+
+
+ONCE = Dose(iterations=1, warm_ups=0, readings=0, seconds=0)
+
+
+def read_plan() -> Dict[str, Dose]:
     with open(os.environ.get("BENCHPAIR_PLAN", os.devnull), encoding="utf-8") as lines:
-        return {name: int(count) for count, _, name in (line[:-1].partition(" ") for line in lines)}
+        return {name: Dose(int(iterations), int(warm_ups), int(readings), float(ms) / 1000)
+                for iterations, warm_ups, readings, ms, name in (line[:-1].split(" ", 4) for line in lines)}
 
 
 PLAN = read_plan()
@@ -41,49 +52,88 @@ def meet_other_side(line: str) -> None:
 
 @contextmanager
 def timed_part(name: str) -> Iterator[None]:
-    list_as("+", name)
+    if not PLAN.get(name, ONCE).readings:
+        yield
+        return
     meet_other_side(name)
+    began = time.monotonic_ns()
     try:
         yield
     finally:
+        ended = time.monotonic_ns()
         meet_other_side("")
+        with open(os.environ["BENCHPAIR_WINDOW"], "w", encoding="utf-8") as window:
+            print(began, ended, file=window)
 
 
-def take_over(fixture: Any, warm_up_rounds: int) -> None:
-    """Makes `benchmark(...)` one round of the planned count, through the public pedantic mode."""
+def calls_to_warm_up(fixture: Any, dose: Dose) -> int:
+    """With `warmup` on, pytest-benchmark warms up for `max_time`, or for `warmup_iterations`."""
+    asked = min(int(fixture._warmup), math.ceil(dose.iterations * fixture._max_time / dose.seconds))
+    return asked + dose.warm_ups * dose.iterations
+
+
+def take_over(fixture: Any) -> None:
+    """Makes `benchmark(...)` rounds of the planned count, through the public pedantic mode."""
     calibrating, pedantic = fixture.__call__, fixture.pedantic
 
     def call(self: Any, function_to_benchmark: Any, *args: Any, **kwargs: Any) -> Any:
-        count = PLAN.get(self.fullname, 1)
-        with timed_part(self.fullname):
-            if count == 0:
+        list_as("=" if HAS_OWN_TIME else "+", self.fullname)
+        dose = PLAN.get(self.fullname, ONCE)
+        if dose.seconds == 0:
+            return pedantic(self, function_to_benchmark, args, kwargs)
+        if dose.iterations == 0 or HAS_OWN_TIME:
+            if not HAS_OWN_TIME:
+                self._max_time = dose.seconds
+            with timed_part(self.fullname):
                 return calibrating(self, function_to_benchmark, *args, **kwargs)
-            return pedantic(self, function_to_benchmark, args, kwargs, iterations=count,
-                            warmup_rounds=warm_up_rounds)
+        for _ in range(calls_to_warm_up(self, dose)):
+            function_to_benchmark(*args, **kwargs)
+        with timed_part(self.fullname):
+            return pedantic(self, function_to_benchmark, args, kwargs, iterations=dose.iterations,
+                            rounds=dose.readings)
 
     def as_written(self: Any, *args: Any, **kwargs: Any) -> Any:
+        list_as("=", self.fullname)
         with timed_part(self.fullname):
             return pedantic(self, *args, **kwargs)
 
     fixture.__call__, fixture.pedantic = call, as_written
 
 
+def is_benchmark(item: Any) -> bool:
+    return "benchmark" in getattr(item, "fixturenames", ())
+
+
 @pytest.hookimpl(tryfirst=True)  # type: ignore[misc]  # pluggy 1.0 has no types
 def pytest_configure(config: Any) -> None:
     """A project's `addopts` are meant for its ordinary test runs, and would leave nothing to time."""
+    config.benchpair_has_plain_tests = not vars(config.option).get("benchmark_only")
     vars(config.option).update(benchmark_skip=False, benchmark_disable=False, benchmark_only=False)
     if hasattr(config.option, "numprocesses"):
         vars(config.option).update(dist="no", numprocesses=0, tx=[])
 
 
-def pytest_collection_modifyitems(items: List[Any]) -> None:
-    places = {name: place for place, name in enumerate(PLAN)}
-    items[:] = [
-        item
-        for item in items
-        if "benchmark" in getattr(item, "fixturenames", ()) and (LISTING or item.nodeid in places)
-    ]
-    items.sort(key=lambda item: places.get(item.nodeid, 0))
+@pytest.hookimpl(trylast=True)  # type: ignore[misc]  # pluggy 1.0 has no types
+def pytest_collection_modifyitems(config: Any, items: List[Any]) -> None:
+    if not LISTING:
+        places = {name: place for place, name in enumerate(PLAN)}
+        items[:] = sorted((item for item in items if item.nodeid in places),
+                          key=lambda item: places[item.nodeid])
+        return
+    # A plain test may leave something for a later benchmark of its file.
+    last = {item.location[0]: place for place, item in enumerate(items) if is_benchmark(item)}
+    for place, item in enumerate(items):
+        if is_benchmark(item) or (config.benchpair_has_plain_tests and place < last.get(item.location[0], 0)):
+            list_as(".", item.nodeid)
+    items[:] = filter(is_benchmark, items)
+
+
+@pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]  # pluggy 1.0 has no types
+def pytest_runtest_makereport(item: Any) -> Any:
+    """Whether a plain test passes is for the project's own test run to say."""
+    report = (yield).get_result()
+    if report.failed and not is_benchmark(item):
+        report.outcome = "passed"
 
 
 @pytest.hookimpl(tryfirst=True, optionalhook=True)  # type: ignore[misc]  # pluggy 1.0 has no types
@@ -92,11 +142,11 @@ def pytest_benchmark_generate_machine_info() -> Dict[str, Any]:
     return {}
 
 
-def pytest_collection_finish(session: Any) -> None:
+def pytest_collection_finish() -> None:
     fixture = getattr(sys.modules.get("pytest_benchmark.fixture"), "BenchmarkFixture", None)
     if fixture is None:
         return
-    take_over(fixture, 1 if session.config.getoption("benchmark_warmup") else 0)
+    take_over(fixture)
     # It would spin for a second to learn the step of its default clock.
     readings = [time.perf_counter() for _ in range(10_000)]
     steps = [later - earlier for earlier, later in zip(readings, readings[1:]) if later > earlier]

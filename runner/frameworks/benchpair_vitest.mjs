@@ -1,28 +1,32 @@
 // Loaded into every Node process of `vitest bench`. It lets bench-run list the benchmarks, and run
-// some of them for a count of calls. Its variables are those of benchpair_pytest.py, and
+// some of them as it says. plugin.hpp has its variables, and
 // BENCHPAIR_RESULTS names a file that gets one line of JSON for each result.
 //
 // Versions 4 and 5 report in different ways, but both leave the timing to tinybench, so that is
 // where it takes hold.
 
-import { appendFileSync, closeSync, existsSync, openSync, readFileSync, readSync, realpathSync, writeSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, openSync, readFileSync, readSync, realpathSync, writeFileSync, writeSync } from "node:fs";
 import { createRequire } from "node:module";
 import { relative } from "node:path";
+import { performance } from "node:perf_hooks";
 import { pathToFileURL } from "node:url";
 
 /** @typedef {any} Loose Something of vitest's or tinybench's, whose type differs between versions. */
 
 const { BENCHPAIR_LIST: listing, BENCHPAIR_PIPES: pipes, BENCHPAIR_PLAN: planFile } = process.env;
-const CALIBRATION_MS = 40;
+const isSeries = "BENCHPAIR_SERIES" in process.env;
 const SEPARATOR = " > ";
 const global = /** @type {Loose} */ (globalThis);
 const script = existsSync(process.argv[1] ?? "") ? realpathSync(process.argv[1]) : "";
 
-/** Each name with its count of calls, which is zero while that has to be found. */
-const plan = new Map(
-  (planFile ? readFileSync(planFile, "utf8") : "").split("\n").filter(Boolean)
-    .map((line) => [line.slice(line.indexOf(" ") + 1), parseInt(line, 10)]),
-);
+/** @typedef {{ iterations: number, warmUps: number, readings: number, ms: number }} Dose */
+
+/** @type {Map<string, Dose>} */
+const plan = new Map((planFile ? readFileSync(planFile, "utf8") : "").split("\n").filter(Boolean).map((line) => {
+  const words = line.split(" ");
+  const [iterations, warmUps, readings, ms] = words.slice(0, 4).map(Number);
+  return [words.slice(4).join(" "), { iterations, warmUps, readings, ms }];
+}));
 
 /** The very instance that vitest gets. @param {string} name */
 function importAsVitest(name) {
@@ -63,11 +67,19 @@ async function nameOf(task) {
   return namesakes.get(name) === 1 ? name : `${name} #${namesakes.get(name)}`;
 }
 
-/** @param {string} name @param {Loose} task */
-function report(name, { result, runs }) {
+/** tinybench keeps no times in their order, so a series is read off the clock between calls. */
+const laps = { every: Infinity, calls: 0, times: [0] };
+function countCall() {
+  if (++laps.calls % laps.every === 0) laps.times.push(performance.now());
+}
+
+/** @param {string} name @param {Loose} task @param {number} wallMs */
+function report(name, { result, runs }, wallMs) {
+  const lengths = laps.times.length > 2 ? laps.times.slice(1).map((time, i) => time - laps.times[i]) : [1];
+  const usual = lengths.reduce((sum, length) => sum + length) / lengths.length;
   const outcome = result?.error || !runs
     ? { error: String(result?.error?.message ?? result?.error ?? "it did not run") }
-    : { ms: result.totalTime / runs, calls: runs };
+    : { ms: lengths.map((length) => result.totalTime / runs * length / usual), calls: runs, wallMs };
   appendFileSync(process.env.BENCHPAIR_RESULTS ?? "", `${JSON.stringify({ name, ...outcome })}\n`);
 }
 
@@ -82,38 +94,101 @@ function disarmSpeedAssertions() {
 
 /** @param {Loose} tinybench */
 function takeOver({ Bench, Task }) {
-  const benches = new WeakMap();
+  /** @type {WeakMap<Loose, { bench: Loose, hasHooks: boolean }>} */
+  const added = new WeakMap();
+  /** A bench's own options, which its tasks share. @type {WeakMap<Loose, Loose>} */
+  const options = new WeakMap();
   const { add } = Bench.prototype;
   const { run, warmup } = Task.prototype;
-  Bench.prototype.add = function (/** @type {string} */ name, /** @type {unknown[]} */ ...rest) {
-    add.call(this, name, ...rest);
-    benches.set(this.getTask(name), this);
+
+  /** @param {Loose} hooks */
+  function withLaps(hooks) {
+    if (!isSeries) return hooks;
+    return {
+      ...hooks,
+      /** @this {Loose} @param {unknown[]} words */
+      beforeAll(...words) {
+        return Promise.resolve(hooks?.beforeAll?.apply(this, words))
+          .then(() => Object.assign(laps, { calls: 0, times: [performance.now()] }));
+      },
+      /** @this {Loose} @param {unknown[]} words */
+      afterEach(...words) {
+        countCall();
+        return hooks?.afterEach?.apply(this, words);
+      },
+    };
+  }
+
+  Bench.prototype.add = function (/** @type {string} */ name, /** @type {unknown} */ work, /** @type {Loose} */ hooks) {
+    add.call(this, name, work, withLaps(hooks));
+    added.set(this.getTask(name), { bench: this, hasHooks: Boolean(hooks?.beforeEach ?? hooks?.afterEach) });
     return this;
   };
+
+  /** tinybench fills a time with timed work alone, however long the hooks between take.
+   * @param {Loose} task @param {Loose} bench @returns {Promise<number>} */
+  async function callsInAMillisecond(task, bench) {
+    let perMs = Infinity;
+    for (let calls = 1; added.get(task)?.hasHooks && !(calls > 40 * perMs); calls *= 4) {
+      Object.assign(bench, { warmupTime: 0, warmupIterations: calls });
+      const began = performance.now();
+      await warmup.call(task);
+      perMs = calls / (performance.now() - began);
+    }
+    return perMs;
+  }
+
+  /** Warms a task up, and sets how long it then runs. @param {Loose} task @param {Loose} bench @param {Dose} dose */
+  async function prepare(task, bench, dose) {
+    const own = options.get(bench);
+    const perMs = await callsInAMillisecond(task, bench);
+    /** @param {number} ms @param {number} calls */
+    const lasting = (ms, calls) => perMs === Infinity ? [ms, calls] : [0, Math.max(calls, Math.ceil(ms * perMs))];
+
+    const [askedMs, askedCalls] = own.warmup === false ? [0, 0] : [own.warmupTime, own.warmupIterations];
+    const fitting = dose.iterations && perMs === Infinity ? Math.ceil(askedMs / dose.ms * dose.iterations) : 0;
+    // In lockstep, half of any time is the other side's.
+    [bench.warmupTime, bench.warmupIterations] =
+      lasting(askedMs * (pipes ? 2 : 1), Math.max(askedCalls, fitting) + dose.warmUps * dose.iterations);
+    if (bench.warmupTime > 0 || bench.warmupIterations > 0) await warmup.call(task);
+    [bench.time, bench.iterations] = dose.iterations ? [0, dose.iterations * dose.readings] : lasting(dose.ms, 1);
+    laps.every = dose.iterations || Infinity;
+  }
+
   // Each is warmed up right before its run instead.
   Task.prototype.warmup = async () => {};
   Task.prototype.run = async function () {
     // Version 4 would wait for ever after an error here.
-    const name = await nameOf(this).catch((error) => {
-      writeSync(2, `benchpair does not know this version of vitest: ${error}\n`);
-      return process.abort();
-    });
-    const bench = this.bench ?? benches.get(this);
-    const count = plan.get(name);
-    const [time, iterations] = [count === 0 ? CALIBRATION_MS : 0, count || 1];
-    Object.assign(bench, { time, iterations, warmupTime: 2 * time, warmupIterations: 2 * iterations });
+    const name = await nameOf(this).catch((error) => refuse(String(error)));
+    const bench = this.bench ?? added.get(this)?.bench;
+    if (!options.has(bench)) options.set(bench, { ...bench });
+    if (this.opts) this.opts = withLaps(this.opts);
     disarmSpeedAssertions();
     if (listing) appendFileSync(listing, `+${name}\n`);
-    if (count === undefined) return run.call(this);
-    await warmup.call(this);
+    const dose = plan.get(name);
+    if (dose) {
+      await prepare(this, bench, dose);
+    } else {
+      Object.assign(bench, { time: 0, iterations: 1 });
+    }
+    if (!dose?.readings) return run.call(this);
     meetOtherSide(name);
+    const began = process.hrtime.bigint();
     try {
       return await run.call(this);
     } finally {
+      const ended = process.hrtime.bigint();
       meetOtherSide("");
-      report(name, this);
+      writeFileSync(process.env.BENCHPAIR_WINDOW ?? "", `${began} ${ended}`);
+      report(name, this, Number(ended - began) / 1e6);
     }
   };
+}
+
+/** @param {string} why @returns {never} */
+function refuse(why) {
+  writeSync(2, `benchpair does not know this version of vitest: ${why}\n`);
+  return process.abort();
 }
 
 if (script.endsWith("/vitest/vitest.mjs")) {

@@ -1,126 +1,214 @@
 #include <algorithm>
+#include <cmath>
 
+#include "runner/frameworks/cargo.hpp"
+#include "runner/frameworks/flags.hpp"
 #include "runner/frameworks/framework.hpp"
 
 namespace benchpair::frameworks {
 namespace {
 
-constexpr std::string_view kCargoFlagsWithValues =
-    "--bench --bin --example --test -p --package --exclude -F --features --target --target-dir "
-    "--profile "
-    "--manifest-path --lockfile-path --message-format --config --color -j --jobs -Z -C";
-constexpr std::string_view kCriterionFlagsWithValues =
-    "-c --color --colour -s --save-baseline -b --baseline --baseline-lenient --load-baseline "
-    "--profile-time "
-    "--sample-size --warm-up-time --measurement-time --nresamples --noise-threshold "
-    "--confidence-level "
-    "--significance-level --plotting-backend --output-format --format";
-
-/// Takes out the filter: the last word, from `first` on, that is no flag, no flag's value and no
-/// file.
-Strings take_filter(Command& command, std::size_t first, std::string_view flags_with_values) {
-  const Strings flags = split(flags_with_values);
+/// Takes out the filter: the last word that is no flag, no flag's value and no file.
+void remove_filter(Command& command) {
+  static const Strings with_values = split(
+      "-c --color --colour -s --save-baseline -b --baseline --baseline-lenient --load-baseline "
+      "--profile-time --sample-size --warm-up-time --measurement-time --nresamples "
+      "--noise-threshold "
+      "--confidence-level --significance-level --plotting-backend --output-format --format");
   Strings& words = command.words;
-  for (std::size_t i = words.size(); i-- > first;) {
+  std::erase(words, "--exact");
+  for (std::size_t i = words.size(); i-- > 1;) {
     std::error_code too_long;
-    if (words[i].starts_with('-') || std::ranges::count(flags, words[i - 1]) > 0 ||
+    if (words[i].starts_with('-') || std::ranges::count(with_values, words[i - 1]) > 0 ||
         fs::is_regular_file(command.directory / words[i], too_long))
       continue;
-    Strings filter{words[i]};
     words.erase(words.begin() + static_cast<std::ptrdiff_t>(i));
-    return filter;
+    return;
   }
-  return {};
 }
 
-struct Target {
-  std::string name;
-  Command command;
-};
-
-/// The bench executables that cargo builds, each with the user's own arguments, as cargo runs them.
-std::vector<Target> cargo_targets(const Context& context, Command command, bool& takes_fractions) {
-  if (!is_tool(command, "cargo")) return {{"", command}};
-  const auto separator = std::ranges::find(command.words, "--");
-  Strings own(separator + (separator == command.words.end() ? 0 : 1), command.words.end());
-  command.words.erase(separator, command.words.end());
-  const auto subcommand =
-      static_cast<std::size_t>(std::ranges::find(command.words, "bench") - command.words.begin());
-  for (auto& filter : take_filter(command, subcommand + 1, kCargoFlagsWithValues))
-    own.push_back(std::move(filter));
-  std::vector<Target> targets;
-  const std::string messages =
-      context.compile(with(command, {"--no-run", "--message-format=json-render-diagnostics"}));
-  for (const auto line : split_lines(messages)) {
-    const auto document = json::Document::try_object(line, "cargo");
-    if (!document || !document->root().has("target")) continue;
-    const json::Node message = document->root();
-    const std::string package = message["package_id"].text();
-    if (message["target"]["name"].text() == "criterion") {
-      takes_fractions =
-          std::ranges::none_of(Strings{" 0.3.", "@0.3.", " 0.4.", "@0.4."},
-                               [&](const std::string& old) { return contains(package, old); });
-    }
-    if (!message.has("executable") || message["target"]["kind"].texts() != Strings{"bench"})
-      continue;
-    const fs::path folder = fs::path(message["manifest_path"].text()).parent_path();
-    command.words = {message["executable"].text()};
-    command.directory = command.environment["PWD"] = command.environment["CARGO_MANIFEST_DIR"] =
-        folder;
-    const fs::path place =
-        folder.lexically_relative(context.launcher.folders().sides[context.side]);
-    targets.push_back(
-        {(place / message["target"]["name"].text()).lexically_normal(), with(command, own)});
-  }
-  return targets;
-}
-
-/// The listing shows titles, which are cut after 100 bytes and numbered where they repeat. A filter
-/// is matched against the whole ID, so such a title stands for all that begin like it.
-std::map<std::string, std::string> filters_by_title(const std::string& listed) {
-  constexpr std::size_t kShortestCutTitle = 100;
-  std::map<std::string, std::string> filters;
+/// The listing shows titles, which are cut after 100 bytes and numbered where they repeat.
+Strings titles_in(const std::string& listed) {
+  Strings titles;
   for (const auto& line : split(listed, "\n")) {
     if (!line.ends_with(": bench") && !line.ends_with(": benchmark")) continue;
     const std::string title = line.substr(0, line.rfind(':'));
     const auto mark = title.rfind(" #");
-    if (mark != std::string::npos && parse_unsigned(title.substr(mark + 2)) &&
-        filters.contains(title.substr(0, mark)))
-      continue;
-    const bool is_cut = title.size() >= kShortestCutTitle && title.ends_with("...");
-    filters[title] = is_cut ? "^" + escaped(title.substr(0, title.size() - 3)) + "."
-                            : "^" + escaped(title) + "$";
+    if (mark == std::string::npos || !parse_unsigned(title.substr(mark + 2)) ||
+        std::ranges::count(titles, title.substr(0, mark)) == 0)
+      titles.push_back(title);
   }
-  return filters;
+  return titles;
 }
+
+/// A filter is matched against the whole ID, so a cut title stands for all that begin like it.
+std::string filter_for(const std::string& title) {
+  constexpr std::size_t kShortestCutTitle = 100;
+  const bool is_cut = title.size() >= kShortestCutTitle && title.ends_with("...");
+  return is_cut ? "^" + escaped(title.substr(0, title.size() - 3)) + "."
+                : "^" + escaped(title) + "$";
+}
+
+/// From a line such as "Warming up for 500.00 ms".
+double milliseconds_after(const std::string& line, std::string_view words) {
+  const auto place = line.find(words);
+  const Strings rest = split(place == std::string::npos ? "" : line.substr(place + words.size()));
+  return rest.size() < 2
+             ? 0
+             : parse_number(rest[0]).value_or(0) * formats::milliseconds_in(rest[1]).value_or(0);
+}
+
+class CriterionDriver : public Driver {
+ public:
+  using Driver::Driver;
+
+  Listing list(Command command) override {
+    std::multimap<std::string, std::size_t> titles;
+    std::vector<Strings> listed;
+    for (auto& [name, binary] : bench_targets(context(), command)) {
+      binary.environment["CRITERION_HOME"] = context().results();
+      binary.environment.try_emplace("CARGO_MANIFEST_DIR", binary.directory);
+      add_default(binary, {"--bench"});
+      for (const auto& title :
+           listed.emplace_back(titles_in(context().run(with(binary, {"--list"})))))
+        titles.emplace(title, targets_.size());
+      // Criterion takes one filter, and the user's has done its work in the listing.
+      remove_filter(binary);
+      add_default(binary, {"--noplot"}, "-n");
+      add_default(binary, {"--nresamples", "1001"});
+      targets_.push_back({name + ": ", binary, accepts(binary, {"--warm-up-time=0.1"}),
+                          accepts(binary, {"--quick"})});
+    }
+    Listing listing;
+    for (std::size_t i = 0; i < targets_.size(); ++i) {
+      for (const auto& title : listed[i]) {
+        const std::string name = (titles.count(title) > 1 ? targets_[i].prefix : "") + title;
+        const Wishes& wishes = wishes_[name] = wishes_of(targets_[i], title);
+        listing.calls.push_back({.name = name,
+                                 .process = i,
+                                 .is_as_written = wishes.is_quick || wishes.has_own_time ||
+                                                  !targets_[i].takes_fractions});
+      }
+    }
+    return listing;
+  }
+
+  [[nodiscard]] Command own_way(const Plan& plan) const override {
+    const auto& [call, dose] = plan.back();
+    const double asked_ms = plan.size() == 1 ? wishes_.at(call->name).warm_up_ms : 0;
+    return running(plan, std::max(asked_ms, dose.reading_ms / 2), dose.reading_ms);
+  }
+
+  [[nodiscard]] Command dosed(const Plan& plan, bool lockstep) const override {
+    const auto& [call, dose] = plan.back();
+    // It also finds its counts in the warm-up, so there always is one.
+    const double warm_up_ms =
+        std::max(wishes_.at(call->name).warm_up_ms, dose.reading_ms / 4) + dose.warm_up_ms();
+    return running(plan, warm_up_ms * stretch_in(lockstep), dose.timed_ms() * stretch_in(lockstep));
+  }
+
+  [[nodiscard]] formats::Results read(const std::string& output, const Step& last) const override {
+    formats::Results results = Driver::read(output, last);
+    const std::string& prefix = targets_.at(last.call->process).prefix;
+    results.rename([&](const std::string& name) {
+      return wishes_.contains(prefix + name) ? prefix + name : name;
+    });
+    return results;
+  }
+
+ private:
+  struct Target {
+    /// For a title that another target has too.
+    std::string prefix;
+    Command command;
+    /// From version 0.5 on; before, a time is in whole seconds.
+    bool takes_fractions;
+    /// From version 0.4 on.
+    bool has_quick_mode;
+  };
+
+  /// What a benchmark's author, or the command, asked for.
+  struct Wishes {
+    std::string filter;
+    double warm_up_ms = 0;
+    bool has_own_time = false;
+    /// The quick mode has no warm-up to set, and no time but its own, whatever a group says.
+    bool is_quick = false;
+  };
+
+  [[nodiscard]] bool accepts(const Command& binary, const Strings& words) const {
+    return process::run(with(with(binary, words), {"--list"}), context().launcher.conditions())
+        .succeeded();
+  }
+
+  /// Starts a benchmark, and ends it at the line of progress with those words, which it returns.
+  [[nodiscard]] std::string announcement(Command command, const std::string& words) const {
+    // That goes to standard error since version 0.4.
+    command.words.insert(command.words.begin(), {"sh", "-c", "exec \"$@\" 2>&1", "sh"});
+    command.ready_text = words;
+    const std::string output = context().run(command);
+    const auto start = output.find(words);
+    return output.substr(start, output.find_first_of("\r\n", start) - start);
+  }
+
+  [[nodiscard]] Wishes wishes_of(const Target& target, const std::string& title) const {
+    constexpr double kDefaultWarmUpMs = 3000;
+    constexpr double kLongMs = 500;
+    Wishes wishes{.filter = filter_for(title),
+                  .has_own_time = has_flag(target.command, "--measurement-time"),
+                  .is_quick = has_flag(target.command, "--quick")};
+    if (wishes.is_quick) return wishes;
+    Command probe = with(target.command, {wishes.filter});
+    for (const char* flag : {"--output-format", "--color", "--colour"}) remove_flag(probe, flag);
+    std::erase(probe.words, "--quiet");
+    const double warm_up_ms = milliseconds_after(announcement(probe, "Warming up for"), "for");
+    if (warm_up_ms != kDefaultWarmUpMs) wishes.warm_up_ms = warm_up_ms;
+    if (wishes.warm_up_ms > 0 || wishes.has_own_time || has_flag(probe, "--sample-size") ||
+        has_flag(probe, "--warm-up-time"))
+      return wishes;
+    wishes.is_quick = target.has_quick_mode && !target.takes_fractions;
+    if (!target.takes_fractions) return wishes;
+
+    const std::string plan = announcement(
+        with(probe, {"--warm-up-time=0.001", "--measurement-time=0.01", "--sample-size=10"}),
+        "Collecting");
+    // Ten slow calls take long too, but no group has asked for that.
+    wishes.is_quick =
+        milliseconds_after(plan, "estimated") >= kLongMs && !contains(plan, "(10 iterations)");
+    return wishes;
+  }
+
+  [[nodiscard]] Command running(const Plan& plan, double warm_up_ms, double timed_ms) const {
+    const Target& target = targets_.at(plan.back().call->process);
+    const auto seconds = [&](double ms) {
+      return target.takes_fractions ? fmt::format("{:f}", ms / 1000)
+                                    : fmt::format("{:.0f}", std::ceil(ms / 1000));
+    };
+    Strings filters;
+    for (const auto& step : plan) filters.push_back(wishes_.at(step.call->name).filter);
+    Command command = with(target.command, {join(filters, "|")});
+    if (std::ranges::any_of(
+            plan, [&](const Step& step) { return wishes_.at(step.call->name).is_quick; })) {
+      add_default(command, {"--quick"});
+      add_default(command, {"--measurement-time", "1"});
+      return command;
+    }
+    remove_flag(command, "--warm-up-time");
+    add_default(command, {"--warm-up-time", seconds(warm_up_ms)});
+    add_default(command, {"--measurement-time", seconds(timed_ms)});
+    add_default(command, {"--sample-size", "10"});
+    return command;
+  }
+
+  std::vector<Target> targets_;
+  /// By the name of the call.
+  std::map<std::string, Wishes> wishes_;
+};
 
 }  // namespace
 
-Listing list_criterion(const Context& context, Command command) {
-  bool takes_fractions = false;
-  std::multimap<std::string, Call> calls;
-  for (auto& [target, binary] : cargo_targets(context, std::move(command), takes_fractions)) {
-    binary.environment["CRITERION_HOME"] = context.results();
-    binary.environment.try_emplace("CARGO_MANIFEST_DIR", binary.directory);
-    add_default(binary, {"--bench"});
-    const std::string listed = context.run(with(binary, {"--list"}));
-    // Criterion takes one filter, and the user's has done its work in the listing.
-    take_filter(binary, 1, kCriterionFlagsWithValues);
-    std::erase(binary.words, "--exact");
-    add_default(binary, {"--noplot"}, "-n");
-    add_default(binary, {"--warm-up-time", takes_fractions ? "0.1" : "1"});
-    add_default(binary, {"--measurement-time", takes_fractions ? "0.2" : "1"});
-    add_default(binary, {"--sample-size", "10"});
-    add_default(binary, {"--nresamples", "1001"});
-    for (const auto& [title, filter] : filters_by_title(listed))
-      calls.emplace(title, Call{.command = with(binary, {filter}), .prefix = target + ": "});
-  }
-  Listing listing;
-  for (auto& [title, call] : calls) {
-    if (calls.count(title) == 1) call.prefix.clear();
-    listing.calls[call.prefix + title] = call;
-  }
-  return listing;
+std::unique_ptr<Driver> drive_criterion(Context context) {
+  return std::make_unique<CriterionDriver>(std::move(context));
 }
 
 }  // namespace benchpair::frameworks

@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "common/files/gzip.hpp"
 #include "common/support/inert.hpp"
+#include "runner/frameworks/flags.hpp"
 #include "runner/frameworks/framework.hpp"
 
 namespace benchpair::frameworks {
@@ -30,7 +32,7 @@ std::vector<Command> go_binaries(const Context& context, Command command) {
   return binaries;
 }
 
-std::string go_filter(const std::string& benchmark) {
+std::string go_pattern(const std::string& benchmark) {
   // A level may be empty, as in "BenchmarkRoute//users".
   Strings levels(1);
   for (const char next : benchmark.substr(benchmark.find(".Benchmark") + 1)) {
@@ -49,56 +51,124 @@ std::string go_filter(const std::string& benchmark) {
                 ? fmt::format("^{}({})?$", escaped(level.substr(0, dash)), level.substr(dash))
                 : "^" + escaped(level) + "$";
   }
-  return "-test.bench=" + join(levels, "/");
+  return join(levels, "/");
 }
 
 /// One that only runs others has no reading of its own.
-void require_readings(const Context& context, const formats::Results& results,
-                      const Listing& listing) {
-  if (!results.failure().empty()) throw SideFailure(context.side, "benchmark " + results.failure());
+void require_readings(Side side, const formats::Results& results,
+                      const std::set<std::string>& listed) {
+  if (!results.failure().empty()) throw SideFailure(side, "benchmark " + results.failure());
   const auto& names = results.announced();
   for (const auto& name : names) {
     const auto child = names.lower_bound(name + '/');
-    const auto with_suffix = listing.calls.lower_bound(name + '-');
-    if (listing.calls.contains(name) || results.skipped().contains(name) ||
+    const auto with_suffix = listed.lower_bound(name + '-');
+    if (listed.contains(name) || results.skipped().contains(name) ||
         (child != names.end() && child->starts_with(name + '/')) ||
-        (with_suffix != listing.calls.end() && with_suffix->first.starts_with(name + '-')))
+        (with_suffix != listed.end() && with_suffix->starts_with(name + '-')))
       continue;
-    throw SideFailure(context.side, fmt::format("benchmark {} ran, but gave no reading that can be "
-                                                "read; does it print without ending its line?",
-                                                quote(name)));
+    throw SideFailure(side, fmt::format("benchmark {} ran, but gave no reading that can be "
+                                        "read; does it print without ending its line?",
+                                        quote(name)));
   }
 }
+
+class GoDriver : public Driver {
+ public:
+  using Driver::Driver;
+
+  Listing list(Command command) override {
+    Listing listing;
+    for (Command binary : go_binaries(context(), std::move(command))) {
+      for (const char* flag : {"-test.run=^$", "-test.bench=.", "-test.benchmem"})
+        add_default(binary, {flag});
+      // Sub-benchmarks show only when they run.
+      const auto results = formats::read_go(
+          context().run(with(binary, {"-test.benchtime=1x", "-test.count=1", "-test.v"})),
+          "go test");
+      for (const auto& observed : results.series()) {
+        if (!listed_.insert(observed.benchmark).second) continue;
+        listing.calls.push_back({.name = observed.benchmark,
+                                 .process = packages_.size(),
+                                 .takes_count = true,
+                                 .is_as_written = has_flag(binary, "-test.benchtime")});
+      }
+      require_readings(context().side, results, listed_);
+      std::ranges::copy(results.skipped(), std::back_inserter(listing.skipped));
+      const std::string program = text_if_any(process::find_program(binary).value_or(""));
+      packages_.push_back({std::move(binary), contains(program, kRunParallel)});
+    }
+    return listing;
+  }
+
+  [[nodiscard]] Command own_way(const Plan& plan) const override {
+    return for_a_time(plan, plan.back().dose.reading_ms);
+  }
+
+  [[nodiscard]] Command dosed(const Plan& plan, bool lockstep) const override {
+    const Dose& dose = plan.back().dose;
+    // One count would hold for the context too, whose calls may take a million times as long.
+    Command command =
+        dose.iterations > 0 && plan.size() == 1
+            ? with(selecting(plan), {fmt::format("-test.benchtime={}x", dose.iterations)})
+            : for_a_time(plan, dose.reading_ms * stretch_in(lockstep));
+    return with(command, {fmt::format("-test.count={}", dose.warm_ups + dose.readings)});
+  }
+
+  [[nodiscard]] formats::Results read(const std::string& output, const Step& last) const override {
+    formats::Results results = formats::read_go(output, "its output");
+    // On more CPUs than the listing had, every name gets their number.
+    const std::string suffix = formats::go_suffix(results);
+    const auto is_listed_without = [&](const formats::Observed& observed) {
+      return listed_.contains(
+          observed.benchmark.substr(0, observed.benchmark.size() - suffix.size()));
+    };
+    if (last.dose.on_all_cpus && !suffix.empty() &&
+        std::ranges::all_of(results.series(), is_listed_without))
+      results = formats::read_go(output, "its output", suffix);
+    results.drop_first(last.dose.warm_ups);
+    return results;
+  }
+
+  /// RunParallel waits for its goroutines, which a profile of blocking shows.
+  [[nodiscard]] bool is_parallel(const Call& call) const override {
+    if (!packages_.at(call.process).has_run_parallel) return false;
+    const std::string profile = context().scratch / "blocking";
+    context().run(context().launcher.for_this_pair(
+        context().side,
+        with(selecting({{&call}}), {"-test.benchtime=1x", "-test.blockprofile=" + profile})));
+    return contains(read_maybe_gzipped(profile), kRunParallel);
+  }
+
+ private:
+  static constexpr std::string_view kRunParallel = "testing.(*B).RunParallel";
+
+  struct Package {
+    Command command;
+    /// The linker leaves out what is never called.
+    bool has_run_parallel;
+  };
+
+  [[nodiscard]] Command for_a_time(const Plan& plan, double ms) const {
+    Command command = selecting(plan);
+    add_default(command, {fmt::format("-test.benchtime={:.6f}ms", ms)});
+    return command;
+  }
+
+  [[nodiscard]] Command selecting(const Plan& plan) const {
+    Strings patterns;
+    for (const auto& step : plan) patterns.push_back(go_pattern(step.call->name));
+    return with(packages_.at(plan.back().call->process).command,
+                {"-test.v=false", "-test.count=1", "-test.bench=" + join(patterns, "|")});
+  }
+
+  std::vector<Package> packages_;
+  std::set<std::string> listed_;
+};
 
 }  // namespace
 
-Listing list_go(const Context& context, Command command) {
-  Listing listing;
-  for (Command binary : go_binaries(context, std::move(command))) {
-    for (const char* flag :
-         {"-test.run=^$", "-test.bench=.", "-test.benchtime=20ms", "-test.benchmem"})
-      add_default(binary, {flag});
-    Call call;
-    if (!value_of_flag(binary, "-test.benchtime").ends_with('x'))
-      call.counted = [](std::uint64_t count) {
-        return Strings{fmt::format("-test.benchtime={}x", count)};
-      };
-    // Sub-benchmarks show only when they run.
-    const auto results =
-        formats::read_go(context.run(with(binary, {"-test.benchtime=1x", "-test.v"})), "go test");
-    for (const auto& observed : results.series()) {
-      call.command = with(binary, {"-test.v=false", go_filter(observed.benchmark)});
-      listing.calls[observed.benchmark] = call;
-    }
-    require_readings(context, results, listing);
-    listing.skipped.insert(listing.skipped.end(), results.skipped().begin(),
-                           results.skipped().end());
-  }
-  return listing;
-}
-
-formats::Results read_go(const Context& /*context*/, const std::string& output) {
-  return formats::read_go(output, "its output");
+std::unique_ptr<Driver> drive_go(Context context) {
+  return std::make_unique<GoDriver>(std::move(context));
 }
 
 }  // namespace benchpair::frameworks

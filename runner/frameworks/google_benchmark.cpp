@@ -1,39 +1,101 @@
+#include "runner/frameworks/flags.hpp"
 #include "runner/frameworks/framework.hpp"
 
 namespace benchpair::frameworks {
+namespace {
 
-Listing list_google_benchmark(const Context& context, Command command) {
-  // Since version 1.8, a time has a unit, and a count can stand in its place.
-  const bool takes_counts = contains(
-      process::run(with(command, {"--help"}), context.launcher.conditions()).output, "<integer>x");
-  add_default(command, {takes_counts ? "--benchmark_min_time=0.02s" : "--benchmark_min_time=0.02"});
-  // The listing and the marks of rates are read from the console, whatever else the user asked for.
-  command = with(command, {"--benchmark_format=console", "--benchmark_color=false",
-                           "--benchmark_counters_tabular=false"});
-  Call call;
-  if (takes_counts && !value_of_flag(command, "--benchmark_min_time").ends_with('x'))
-    call.counted = [](std::uint64_t count) {
-      return Strings{fmt::format("--benchmark_min_time={}x", count)};
-    };
-  Listing listing;
-  for (const auto& name :
-       split(context.run(with(command, {"--benchmark_list_tests=true"})), "\r\n")) {
-    call.command =
-        with(command, {"--benchmark_filter=^" + escaped(name) + "$",
-                       "--benchmark_out=" + context.results(), "--benchmark_out_format=json"});
-    listing.calls[name] = call;
-  }
-  return listing;
-}
+class GoogleBenchmarkDriver : public Driver {
+ public:
+  using Driver::Driver;
 
-formats::Results read_google_benchmark(const Context& context, const std::string& output) {
-  formats::Results results = formats::open_results(context.results());
-  // Only the console shows that a counter is a rate, as in "rows=1.5M/s".
-  for (const auto& word : split(output)) {
-    if (word.ends_with("/s") && contains(word, "="))
-      results.mark_as_rate(word.substr(0, word.rfind('=')));
+  Listing list(Command command) override {
+    const std::string help =
+        process::run(with(command, {"--help"}), context().launcher.conditions()).output;
+    // Since version 1.8, a time has a unit, and a count can stand in its place.
+    takes_counts_ = contains(help, "<integer>x");
+    warms_up_ = contains(help, "--benchmark_min_warmup_time");
+    // The listing and the marks of rates are read from the console, whatever else the user asked
+    // for.
+    command_ = with(std::move(command), {"--benchmark_format=console", "--benchmark_color=false",
+                                         "--benchmark_counters_tabular=false"});
+    Listing listing;
+    for (const auto& name :
+         split(context().run(with(command_, {"--benchmark_list_tests=true"})), "\r\n")) {
+      listing.calls.push_back({.name = name,
+                               .takes_count = takes_counts_,
+                               .is_as_written = has_flag(command_, "--benchmark_min_time") ||
+                                                contains(name, "/iterations:") ||
+                                                (contains(name, "/min_time:") && !takes_counts_)});
+    }
+    return listing;
   }
-  return results;
+
+  [[nodiscard]] Command own_way(const Plan& plan) const override {
+    return for_a_time(plan, plan.back().dose.reading_ms);
+  }
+
+  [[nodiscard]] Command dosed(const Plan& plan, bool lockstep) const override {
+    // It aims at 1.4 times the least time that it is given.
+    constexpr double kShareOfAim = 0.8;
+    const auto& [call, dose] = plan.back();
+    const double stretch = stretch_in(lockstep && contains(call->name, "/real_time"));
+    // Before version 1.7, only the search for a count warms a benchmark up.
+    const double ms = kShareOfAim * dose.reading_ms + (warms_up_ ? 0 : dose.warm_up_ms());
+    Command command = for_a_time(plan, ms * stretch);
+    if (takes_counts_ && dose.iterations > 0 && plan.size() == 1)
+      command.words.push_back(fmt::format("--benchmark_min_time={}x", dose.iterations));
+    if (warms_up_ && dose.warm_ups > 0)
+      add_default(command, {fmt::format("--benchmark_min_warmup_time={:.9f}",
+                                        kShareOfAim * dose.warm_up_ms() * stretch / 1000)});
+    if (dose.readings > 1)
+      add_default(command, {fmt::format("--benchmark_repetitions={}", dose.readings)});
+    return command;
+  }
+
+  [[nodiscard]] formats::Results read(const std::string& output, const Step& last) const override {
+    formats::Results results = Driver::read(output, last);
+    // Only the console shows that a counter is a rate, as in "rows=1.5M/s".
+    for (const auto& word : split(output)) {
+      if (word.ends_with("/s") && contains(word, "="))
+        results.mark_as_rate(word.substr(0, word.rfind('=')));
+    }
+    return results;
+  }
+
+  [[nodiscard]] bool is_parallel(const Call& call) const override {
+    return contains(call.name, "/threads:") && !call.name.ends_with("/threads:1");
+  }
+
+  [[nodiscard]] std::optional<MetricClock> clock_of(const Metric& metric) const override {
+    const bool is_rate = metric.better == Direction::kHigher;
+    if (!is_rate && likely_clock(metric) != MetricClock::kStopwatch) return likely_clock(metric);
+    if (contains(metric.name, "/manual_time")) return std::nullopt;
+    // Its rates are for a second of CPU time, unless a benchmark's name says otherwise.
+    return is_rate && !contains(metric.name, "/real_time") ? MetricClock::kCpu
+                                                           : MetricClock::kStopwatch;
+  }
+
+ private:
+  [[nodiscard]] Command for_a_time(const Plan& plan, double ms) const {
+    Strings names;
+    for (const auto& step : plan) names.push_back(escaped(step.call->name));
+    Command command =
+        with(command_, {"--benchmark_filter=^(" + join(names, "|") + ")$",
+                        "--benchmark_out=" + context().results(), "--benchmark_out_format=json"});
+    add_default(command, {fmt::format("--benchmark_min_time={:.9f}{}", ms / 1000,
+                                      takes_counts_ ? "s" : "")});
+    return command;
+  }
+
+  Command command_;
+  bool takes_counts_ = false;
+  bool warms_up_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> drive_google_benchmark(Context context) {
+  return std::make_unique<GoogleBenchmarkDriver>(std::move(context));
 }
 
 }  // namespace benchpair::frameworks

@@ -2,7 +2,6 @@
 #include "runner/frameworks/framework.hpp"
 
 namespace benchpair::frameworks {
-
 namespace {
 
 /// Whether a list of objects, or an object, begins there. A log line such as "[INFO]" does not.
@@ -36,16 +35,8 @@ std::optional<json::Document> results_in(std::string_view value) {
                                                    : std::nullopt;
 }
 
-}  // namespace
-
-Listing list_json(const Context& context, Command command) {
-  // Nothing is listed, but this is the run in which the side's files are watched.
-  if (!command.file_log.empty()) context.run(command);
-  return {.calls = {{kAllBenchmarks, {std::move(command)}}}};
-}
-
 /// Each list begins a line, between whatever a package manager or the harness has logged.
-formats::Results read_json(const Context& /*context*/, const std::string& output) {
+formats::Results read_lists(const std::string& output) {
   std::deque<json::Document> documents;
   std::vector<json::Node> roots;
   for (std::string_view rest = trim(without_bom(output)); !rest.empty();) {
@@ -65,6 +56,36 @@ formats::Results read_json(const Context& /*context*/, const std::string& output
     throw InputError(
         R"(its output has no JSON such as [{{"name": "sort", "unit": "ms", "value": 1.5}}])");
   return formats::read_named_values(roots);
+}
+
+/// It cannot be asked for less than all its benchmarks, so it has one call.
+class JsonDriver : public Driver {
+ public:
+  using Driver::Driver;
+
+  Listing list(Command command) override {
+    // Nothing is listed, but this is the run in which the side's files are watched.
+    if (!command.file_log.empty()) context().run(command);
+    command_ = std::move(command);
+    return {.calls = {{"all benchmarks"}}};
+  }
+  [[nodiscard]] Command own_way(const Plan& /*plan*/) const override { return command_; }
+  [[nodiscard]] Command dosed(const Plan& /*plan*/, bool /*lockstep*/) const override {
+    return command_;
+  }
+  [[nodiscard]] formats::Results read(const std::string& output,
+                                      const Step& /*last*/) const override {
+    return read_lists(output);
+  }
+
+ private:
+  Command command_;
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> drive_json(Context context) {
+  return std::make_unique<JsonDriver>(std::move(context));
 }
 
 }  // namespace benchpair::frameworks

@@ -1,34 +1,66 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runner/frameworks/flags.hpp"
 #include "runner/frameworks/framework.hpp"
 
 namespace benchpair::frameworks {
+namespace {
 
 /// A script has no filter. But it can run as its own worker process, for one task by its number.
-Listing list_pyperf(const Context& context, Command command) {
-  add_default(command, {"--warmups=1"}, "-w");
-  add_default(command, {"--values=1"}, "-n");
-  command = with(command, {"--quiet", "--output=" + context.results()});
-  context.run(with(command, {"--worker", "--loops=1"}));
-  Listing listing;
-  if (!fs::exists(context.results())) return listing;
-  const formats::Results once = formats::open_results(context.results());
-  for (const auto& observed : once.series()) {
-    // A loop may be several calls.
-    const double each_loop = observed.calls / static_cast<double>(observed.pooled().size());
-    const auto counted = [=](std::uint64_t count) {
-      return Strings{
-          fmt::format("--loops={:.0f}", std::ceil(static_cast<double>(count) / each_loop))};
-    };
-    const double calls =
-        observed.metric.unit == "ms" ? kReadingMs / std::max(observed.mean(), 1e-6) : 1;
-    const Command task =
-        with(command, {"--worker", fmt::format("--worker-task={}", listing.calls.size())});
-    listing.calls[observed.benchmark] = {
-        with(task, counted(static_cast<std::uint64_t>(std::ceil(calls)))), counted};
+class PyperfDriver : public Driver {
+ public:
+  using Driver::Driver;
+
+  Listing list(Command command) override {
+    command_ = with(std::move(command), {"--quiet", "--output=" + context().results(), "--worker"});
+    context().run(looping(command_, {.iterations = 1}));
+    Listing listing;
+    if (!fs::exists(context().results())) return listing;
+    const formats::Results once = formats::open_results(context().results());
+    for (const auto& observed : once.series()) {
+      listing.calls.push_back(
+          {.name = observed.benchmark, .process = tasks_.size(), .takes_count = true});
+      tasks_.push_back({observed.calls / static_cast<double>(observed.pooled().size()),
+                        observed.metric.unit == "ms" ? std::max(observed.mean(), 1e-6) : HUGE_VAL});
+    }
+    return listing;
   }
-  return listing;
+
+  [[nodiscard]] Command own_way(const Plan& plan) const override { return dosed(plan, false); }
+
+  [[nodiscard]] Command dosed(const Plan& plan, bool /*lockstep*/) const override {
+    auto [call, dose] = plan.back();
+    const Task& task = tasks_.at(call->process);
+    const double calls =
+        dose.iterations > 0 ? static_cast<double>(dose.iterations) : dose.reading_ms / task.call_ms;
+    dose.iterations =
+        static_cast<std::uint64_t>(std::max(std::ceil(calls / task.calls_in_a_loop), 1.0));
+    return looping(with(command_, {fmt::format("--worker-task={}", call->process)}), dose);
+  }
+
+ private:
+  struct Task {
+    double calls_in_a_loop;
+    double call_ms;
+  };
+
+  /// Its own default is one warm-up.
+  static Command looping(Command command, const Dose& dose) {
+    add_default(command, {fmt::format("--warmups={}", std::max<std::size_t>(dose.warm_ups, 1))},
+                "-w");
+    add_default(command, {fmt::format("--values={}", dose.readings)}, "-n");
+    return with(command, {fmt::format("--loops={}", dose.iterations)});
+  }
+
+  Command command_;
+  std::vector<Task> tasks_;
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> drive_pyperf(Context context) {
+  return std::make_unique<PyperfDriver>(std::move(context));
 }
 
 }  // namespace benchpair::frameworks

@@ -10,16 +10,20 @@
 
 namespace benchpair {
 
-/// A round is one batch of each case.
-inline constexpr std::size_t kRounds = 11;
+/// How many rounds a process has for a mean. A round is one batch of each case.
+[[nodiscard]] std::size_t rounds_for_mean(std::size_t sizes);
+/// For a median, where one round takes a side that long. Lockstep needs fewer.
+[[nodiscard]] std::size_t rounds_for_median(double round_ms, bool is_for_lockstep);
 
 /// For a mean, to which another workload's garbage must not add.
-[[nodiscard]] std::vector<std::size_t> one_workload_at_a_time(std::size_t cases, std::size_t sizes);
+[[nodiscard]] std::vector<std::size_t> one_workload_at_a_time(std::size_t cases, std::size_t sizes,
+                                                              std::size_t rounds);
 
 /// For a median. A compiler or a growing heap disturbs a process for some hundred milliseconds,
-/// which spoils few batches of each case when they are spread over a second or more. The order is
+/// which spoils few batches of each case when they are spread over the whole process. The order is
 /// drawn for each round, or a periodic collection would hit the same case in most of them.
 [[nodiscard]] std::vector<std::size_t> spread_over_the_process(std::size_t cases, std::size_t sizes,
+                                                               std::size_t rounds,
                                                                stats::Random& random);
 
 }  // namespace benchpair

@@ -1,6 +1,7 @@
 #include "runner/measures/command_sampler.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "common/artifact/gates.hpp"
@@ -57,6 +58,44 @@ void CommandSampler::start(Scenario& record) {
   record.method.push_back(fmt::format(
       "instructions were counted by {}; counts miss cache misses, waiting and the kernel's work",
       valgrind_ ? "Valgrind" : "the processor (perf_event_open)"));
+}
+
+void CommandSampler::calibrate(Scenario& record) {
+  constexpr double kBatchMs = 1.6 * kShortestLockstepMs;
+  constexpr double kLongestBatchMs = 200;
+  constexpr int kTries = 3;
+  // The untimed runs so far were watched, which makes a short one several times as long.
+  constexpr double kSurelyLongMs = 20 * kShortestLockstepMs;
+  const bool may_batch =
+      spec_.measure == Measure::kExit && stops_by_part(record) && record.parts.empty() &&
+      record.decision.pairing != Pairing::kConsecutive && !is_all_exact(record.decision) &&
+      record.cpu_tick_ms == 0 && spec_.prepare.empty() && spec_.cleanup.empty() &&
+      !against_lockstep({spec_.traits(), record.cpus.size(),
+                         spec_.instructions != Instructions::kNone, !spec_.sizes.empty()});
+  // A limit is for one run as a user would see it.
+  const auto has_limit = [](const Gate& gate) { return gate.max || gate.min; };
+  if (!may_batch || std::ranges::any_of(record.decision.gates, has_limit) ||
+      std::max(usage_.base.wall_ms, usage_.head.wall_ms) > kSurelyLongMs)
+    return;
+  PerSide<double> least{HUGE_VAL, HUGE_VAL};
+  for (int tries = 0;
+       tries < kTries && (tries == 0 || std::min(least.base, least.head) < 2 * kBatchMs); ++tries) {
+    for (const Side side : kSides) {
+      const process::Exit exit = launcher_.run(side, command(side, {})).exit;
+      const double wall_ms = process::milliseconds(exit.ended - exit.started);
+      // One that waits gets no lockstep anyway, and single runs tell more.
+      if (exit.cpu_ms > 0.7 * wall_ms) least[side] = std::min(least[side], wall_ms);
+    }
+  }
+  const auto [shorter, longer] = std::minmax(least.base, least.head);
+  const double runs = std::ceil(kBatchMs / shorter);
+  if (shorter > 1.3 * kShortestLockstepMs || runs * longer > kLongestBatchMs) return;
+  runs_ = static_cast<std::size_t>(runs);
+  for (auto& metric : record.metrics) {
+    if (metric.is_speed()) metric.repetitions = runs_;
+  }
+  record.method.push_back(fmt::format(
+      "it is too short for lockstep, so each sample is the mean of {} runs in a row", runs_));
 }
 
 std::optional<PerSide<double>> CommandSampler::count_threads(bool logs_files) {
@@ -128,6 +167,12 @@ process::Command CommandSampler::command(Side side, Size size) const {
   return command;
 }
 
+process::Command CommandSampler::batch(Side side, Size size) const {
+  process::Command repeated = command(side, size);
+  repeated.runs = runs_;
+  return repeated;
+}
+
 std::string CommandSampler::probe(Side side) {
   const Size size = launcher_.sizes().front();
   process::Command once = command(side, size);
@@ -161,7 +206,7 @@ void CommandSampler::sample(Scenario& record, Batch batch) {
     if (pair.lockstep) outcomes = run_in_lockstep(record, pair, sizes[point]);
     for (std::size_t i = 0; i < order.size(); ++i) {
       if (!pair.lockstep) {
-        process::Command next = command(order[i], sizes[point]);
+        process::Command next = this->batch(order[i], sizes[point]);
         if (valgrind_) valgrind_->wrap(next);
         process::Conditions conditions = launcher_.conditions();
         if (pair.part == kOnAllCpus) conditions.cpus.clear();
@@ -185,7 +230,7 @@ void CommandSampler::sample(Scenario& record, Batch batch) {
 std::vector<process::Outcome> CommandSampler::run_in_lockstep(const Scenario& record,
                                                               const Pair& pair, Size size) const {
   const std::vector<Side> order = order_of(record, pair);
-  return Session(launcher_, order, {command(order[0], size), command(order[1], size)},
+  return Session(launcher_, order, {batch(order[0], size), batch(order[1], size)},
                  launcher_.lockstep_conditions(record, pair), launcher_.supervisor(), size)
       .finish();
 }
@@ -204,8 +249,7 @@ std::string CommandSampler::take_in(Scenario& record, Pair& pair, Side side, std
     checksum = take_in_report(record, pair, side, point, outcome) + checksum;
   for (const auto& metric : own_metrics()) {
     if (metric.name == "wall" && pair.lockstep && by_cpu) continue;
-    double value = real_ms;
-    if (metric.name == "cpu") value = exit.cpu_ms;
+    double value = (metric.name == "cpu" ? exit.cpu_ms : real_ms) / static_cast<double>(runs_);
     if (metric.name == "rss") value = exit.peak_rss_bytes;
     if (metric.name == "instructions") {
       value = valgrind_ ? valgrind_->take_count() : static_cast<double>(exit.instructions);

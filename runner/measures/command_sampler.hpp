@@ -15,6 +15,7 @@ class CommandSampler : public ProcessSampler {
   explicit CommandSampler(Launcher launcher);
 
   void start(Scenario& record) override;
+  void calibrate(Scenario& record) override;
   void sample(Scenario& record, Batch batch) override;
   std::string probe(Side side) override;
   Launcher& launcher() override { return launcher_; }
@@ -22,6 +23,8 @@ class CommandSampler : public ProcessSampler {
 
  private:
   [[nodiscard]] process::Command command(Side side, Size size) const;
+  /// The same, as often as a sample runs it.
+  [[nodiscard]] process::Command batch(Side side, Size size) const;
   /// What is known before anything runs.
   [[nodiscard]] std::vector<Metric> own_metrics() const;
   /// One more untimed run of each side, on all CPUs, as a pool of threads is often sized by them.
@@ -53,6 +56,8 @@ class CommandSampler : public ProcessSampler {
   /// Of the untimed runs that counted threads. It goes into each first pair.
   PerSide<Usage> usage_;
   std::set<std::size_t> begun_;
+  /// In each sample, one after the other.
+  std::size_t runs_ = 1;
 };
 
 }  // namespace benchpair

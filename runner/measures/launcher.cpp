@@ -127,7 +127,22 @@ void Launcher::run_hooks(std::string_view what, const Strings& hooks, Side side,
 }
 
 process::Outcome Launcher::run(Side side, const process::Command& command, Size size) const {
-  return Session(*this, {side}, {command}, conditions(), *supervisor_, size).finish().front();
+  return run(side, command, conditions(), size);
+}
+
+process::Outcome Launcher::run(Side side, const process::Command& command,
+                               const process::Conditions& conditions, Size size) const {
+  return Session(*this, {side}, {command}, conditions, *supervisor_, size).finish().front();
+}
+
+bool Launcher::has_more_cpus() const {
+  return conditions_.cpus.size() == 1 && process::allowed_cpus().size() > 1;
+}
+
+process::Conditions Launcher::conditions_on_all_cpus() const {
+  process::Conditions all = conditions();
+  if (has_more_cpus()) all.cpus.clear();
+  return all;
 }
 
 process::Conditions Launcher::conditions() const {

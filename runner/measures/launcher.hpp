@@ -32,6 +32,9 @@ class Launcher {
   /// Where a session reports; none outside `observe`.
   [[nodiscard]] Observation* observation() const { return observation_; }
   [[nodiscard]] process::Conditions conditions() const;
+  /// Whether the machine has more for a program than the one CPU that it is pinned to.
+  [[nodiscard]] bool has_more_cpus() const;
+  [[nodiscard]] process::Conditions conditions_on_all_cpus() const;
   [[nodiscard]] process::Conditions lockstep_conditions(const Scenario& record,
                                                         const Pair& pair) const;
   /// The grid; or one point that is no size.
@@ -60,6 +63,8 @@ class Launcher {
   /// Runs it pinned, between `prepare` and `cleanup`. Throws SideFailure unless it succeeds.
   // NOLINTNEXTLINE(modernize-use-nodiscard): some callers want only the success.
   process::Outcome run(Side side, const process::Command& command, Size size = {}) const;
+  [[nodiscard]] process::Outcome run(Side side, const process::Command& command,
+                                     const process::Conditions& conditions, Size size = {}) const;
   /// Throws SideFailure unless the outcome counts as a success.
   void require_success(Side side, const process::Command& command,
                        const process::Outcome& outcome) const;

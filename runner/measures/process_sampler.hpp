@@ -16,6 +16,8 @@ struct Rehearsal {
   /// Where a framework runs for a time and not for a count, so that the sides do unequal work: what
   /// it read for one call.
   std::optional<double> ms_per_call;
+  /// If not empty, only the stacks that have a function whose name ends so are that work.
+  std::string focus;
 };
 
 /// What a framework has built for itself, beside the suite's `build`.
@@ -29,6 +31,11 @@ struct OwnBuilds {
 class ProcessSampler : public Sampler {
  public:
   [[nodiscard]] virtual Launcher& launcher() = 0;
+
+  /// What comes after `start` and takes times, which a tracer would spoil. It may name parts too.
+  virtual void calibrate(Scenario& /*record*/) {}
+  /// It gives parallel work its CPUs, so no threads need to be counted for it.
+  [[nodiscard]] virtual bool knows_its_threads() const { return false; }
 
   /// Runs the side once, untimed, and returns its exit code and output. Throws SideFailure.
   virtual std::string probe(Side side) = 0;

@@ -11,7 +11,6 @@ namespace benchpair {
 namespace {
 
 constexpr std::uint64_t kProtocolVersion = 1;
-constexpr double kBatchMs = 8;
 
 std::shared_ptr<Session> start_workers(const Launcher& launcher, const std::vector<Side>& sides,
                                        const process::Conditions& conditions,

@@ -10,6 +10,9 @@ namespace benchpair {
 /// SideFailure when the worker crashes, hangs, reports an error or answers out of turn.
 class Worker {
  public:
+  /// What `calibrate` aims at.
+  static constexpr double kBatchMs = 8;
+
   /// A supervisor runs one job at a time, so two live workers need one each.
   Worker(const Launcher& launcher, Side side, process::Supervisor& supervisor);
   /// Two workers, in the order given, that take turns whenever both have been asked.

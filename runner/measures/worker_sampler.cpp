@@ -100,7 +100,8 @@ void WorkerSampler::start(Scenario& record) {
     worker.finish();
   }
   for (auto& one : cases_) {
-    one.metric.repetitions = one.repetitions * (takes_mean(record) ? kRounds : 1);
+    one.metric.repetitions =
+        one.repetitions * (takes_mean(record) ? rounds_for_mean(launcher_.sizes().size()) : 1);
     table_.add(record, one.metric);
   }
   if (launcher_.spec().interleave && !record.added) {
@@ -109,11 +110,32 @@ void WorkerSampler::start(Scenario& record) {
   }
 }
 
-std::vector<std::size_t> WorkerSampler::order_of_batches(const Scenario& record,
+std::vector<std::size_t> WorkerSampler::order_of_batches(const Scenario& record, const Pair& pair,
                                                          std::size_t cases) {
   const std::size_t sizes = launcher_.sizes().size();
-  if (record.decision.protocol() != Protocol::kBlocks) return one_workload_at_a_time(cases, sizes);
-  return spread_over_the_process(cases, sizes, launcher_.random());
+  if (takes_mean(record)) return one_workload_at_a_time(cases, sizes, rounds_for_mean(sizes));
+  if (record.decision.protocol() != Protocol::kBlocks)
+    return one_workload_at_a_time(cases, sizes, rounds_for_mean(1));
+  // The pilot and the audit have to do as the pairs that they check.
+  const bool is_for_lockstep = pair.lockstep || pair.phase != Phase::kMeasure;
+  const std::size_t batches = is_for_lockstep ? 2 * cases - cases / sizes : cases;
+  return spread_over_the_process(
+      cases, sizes,
+      rounds_for_median(Worker::kBatchMs * static_cast<double>(batches), is_for_lockstep),
+      launcher_.random());
+}
+
+void WorkerSampler::time_across(std::span<Worker> workers, const PerSide<const Case*>& cases,
+                                Times& times) {
+  const PerSide<Reading> milliseconds = time_each(workers, true, [&](Worker& worker) {
+    const Case& own = *cases[worker.side()];
+    worker.begin_batch(index_of(worker.workloads(), own.workload), own.size, own.repetitions);
+  });
+  for (const Side side : kSides) {
+    times[side][cases[side]->metric.name].push_back(
+        {milliseconds[side].value / static_cast<double>(cases[side]->repetitions),
+         milliseconds[side].factor});
+  }
 }
 
 void WorkerSampler::time_batch(std::span<Worker> workers, const Case& one, Times& times) {
@@ -152,8 +174,14 @@ void WorkerSampler::run_together(Scenario& record, std::span<Worker> workers,
     });
   }
   Times times;
-  for (const std::size_t index : order_of_batches(record, cases.size()))
+  Times across;
+  const bool goes_across = any_pair.lockstep && any_pair.phase == Phase::kMeasure &&
+                           record.decision.protocol() != Protocol::kTrials;
+  for (const std::size_t index : order_of_batches(record, any_pair, cases.size())) {
     time_batch(workers, cases[index], times);
+    if (goes_across && index % launcher_.sizes().size() > 0)
+      time_across(workers, {&cases[index - 1], &cases[index]}, across);
+  }
   const auto after = has_controls ? time_controls(workers, any_pair.lockstep) : PerSide<Readings>{};
   for (auto& worker : workers) {
     const Side side = worker.side();
@@ -162,9 +190,13 @@ void WorkerSampler::run_together(Scenario& record, std::span<Worker> workers,
     sample_in(any_pair, side).control_after = after[side];
     for (const auto& one : cases) {
       Sample& sample = sample_in(*one.pair, side);
-      const std::vector<Reading>& batches = times[side][one.metric.name];
-      table_.put(record, sample, one.metric,
-                 takes_mean(record) ? std::vector{mean_of(batches)} : batches);
+      const auto put = [&](Sample& into, const std::vector<Reading>& batches) {
+        table_.put(record, into, one.metric,
+                   takes_mean(record) ? std::vector{mean_of(batches)} : batches);
+      };
+      put(sample, times[side][one.metric.name]);
+      if (auto& crossed = one.pair->across[side]; across[side].contains(one.metric.name))
+        put(crossed ? *crossed : crossed.emplace(), across[side][one.metric.name]);
       sample.checksum = sha256(sample.checksum + digests[side][one.metric.name]);
     }
   }

@@ -34,10 +34,13 @@ class WorkerSampler : public ProcessSampler {
 
   using Times = PerSide<std::map<std::string, std::vector<Reading>>>;
 
-  [[nodiscard]] std::vector<std::size_t> order_of_batches(const Scenario& record,
+  [[nodiscard]] std::vector<std::size_t> order_of_batches(const Scenario& record, const Pair& pair,
                                                           std::size_t cases);
   /// Adds its time for one call to `times`, by the metric's name.
   static void time_batch(std::span<Worker> workers, const Case& one, Times& times);
+  /// In lockstep: the head at one size, and the base at the size below.
+  static void time_across(std::span<Worker> workers, const PerSide<const Case*>& cases,
+                          Times& times);
   /// The workers take turns at every step; in lockstep, within it too.
   void run_together(Scenario& record, std::span<Worker> workers, const std::vector<Case>& cases,
                     PerSide<Variables>& digests);

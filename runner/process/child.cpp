@@ -12,6 +12,7 @@
 
 #include "common/files/descriptor.hpp"
 #include "runner/process/file_log.hpp"
+#include "runner/process/inheritance.hpp"
 
 namespace benchpair::process {
 namespace {
@@ -33,6 +34,39 @@ struct Image {
   volatile int* error;
 };
 
+[[noreturn]] void execute(const Image& image) {
+  if (chdir(image.launch->directory.c_str()) == 0)
+    execve(image.launch->program.c_str(), image.arguments, image.environment);
+  *image.error = errno;
+  _exit(127);
+}
+
+[[gnu::noinline]] int status_of_one_run(const Image& image) {
+  lseek(STDIN_FILENO, 0, SEEK_SET);
+  // NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.vfork)
+  const pid_t pid = vfork();
+  if (pid == 0) execute(image);  // NOLINT(clang-analyzer-unix.Vfork)
+  int status = 0;
+  if (pid < 0 || TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) < 0) *image.error = errno;
+  return status;
+}
+
+/// Ends as the first run that ends otherwise than the one before it, or else as the last.
+[[noreturn]] void execute_in_a_row(const Image& image) {
+  // No exec closes them here, and a pipe that stays open would never reach its end.
+  closefrom(STDERR_FILENO + 1);
+  const int first = status_of_one_run(image);
+  int status = first;
+  for (std::size_t run = 1; run < image.launch->runs && status == first && WIFEXITED(status); ++run)
+    status = status_of_one_run(image);
+  if (status == 0) status = first;
+  if (WIFSIGNALED(status)) {
+    prctl(PR_SET_DUMPABLE, 0);
+    ::kill(getpid(), WTERMSIG(status));
+  }
+  _exit(WEXITSTATUS(status));
+}
+
 /// Runs between fork and exec. After vfork, it makes system calls and nothing else.
 [[noreturn]] void become(const Image& image) {
   setpgid(0, 0);
@@ -41,21 +75,18 @@ struct Image {
     if (image.launch->streams[stream] >= 0)
       dup2(image.launch->streams[stream], static_cast<int>(stream));
   }
-  sigset_t none;
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, nullptr);
+  restore_inheritance();
   if (image.stop) ::kill(getpid(), SIGSTOP);
   if (!image.launch->file_log.empty()) trace_files_into(image.launch->file_log.c_str());
-  if (chdir(image.launch->directory.c_str()) == 0)
-    execve(image.launch->program.c_str(), image.arguments, image.environment);
-  *image.error = errno;
-  _exit(127);
+  if (image.launch->runs > 1) execute_in_a_row(image);
+  execute(image);
 }
 
 [[gnu::noinline]] pid_t spawn(const Image& image) {
   // vfork copies no page tables, which would be timed; but its child cannot stop before exec.
   // NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.vfork)
-  const pid_t pid = image.stop || !image.launch->file_log.empty() ? fork() : vfork();
+  const pid_t pid =
+      image.stop || !image.launch->file_log.empty() || image.launch->runs > 1 ? fork() : vfork();
   if (pid == 0) become(image);  // NOLINT(clang-analyzer-unix.Vfork)
   return pid;
 }

@@ -39,7 +39,8 @@ Launch launch_of(const Command& command) {
   Launch launch{.program = find_program(command).value_or(""),
                 .directory = fs::absolute(command.directory),
                 .arguments = command.words,
-                .file_log = command.file_log};
+                .file_log = command.file_log,
+                .runs = command.runs};
   const auto add = [&](const Environment::value_type& variable) {
     launch.environment.push_back(variable.first + '=' + variable.second);
   };

@@ -25,6 +25,8 @@ struct Command {
   fs::path talks_in;
   /// If not empty, the files that it uses are logged here.
   fs::path file_log;
+  /// So many times in a row, which count as one.
+  std::size_t runs = 1;
 };
 
 /// The program that the first word names, looked up as a shell in the command's folder would.

@@ -26,6 +26,8 @@ struct Launch {
   int answers = -1;
   /// If not empty, the files that it uses are logged here.
   std::string file_log;
+  /// So many times in a row, under one parent that adds up their use.
+  std::size_t runs = 1;
 };
 
 struct Limits {

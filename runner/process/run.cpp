@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "common/support/error.hpp"
+#include "runner/process/inheritance.hpp"
 #include "runner/process/interrupt.hpp"
 
 namespace benchpair::process {
@@ -59,8 +60,10 @@ Running::Running(Supervisor& supervisor, std::span<const Command> commands,
   throw_if_interrupted();
   Job job{.limits = conditions.limits, .cpus = conditions.cpus};
   std::vector<Descriptor> theirs;
-  for (const auto& command : commands)
+  for (Command command : commands) {
+    if (conditions.cpus.size() == 1) hide_pinning(command);
     connect(command, job.launches.emplace_back(launch_of(command)), theirs);
+  }
   for (std::size_t i = 0; in_lockstep() && i < pipes_.size(); ++i)
     job.launches[i].answers = pipes_[i].replies.get();
   if (commands.front().talks && !in_lockstep())

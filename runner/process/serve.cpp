@@ -33,7 +33,7 @@ void isolate(int socket) {
   sigset_t all;
   sigfillset(&all);
   sigprocmask(SIG_SETMASK, &all, nullptr);
-  // Children inherit default actions. Their stops and resumes do not wake us.
+  // Children inherit no handler. Their stops and resumes do not wake us.
   struct sigaction action {};
   action.sa_flags = SA_NOCLDSTOP;
   for (int signal = 1; signal < SIGSYS; ++signal) sigaction(signal, &action, nullptr);

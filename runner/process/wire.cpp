@@ -12,6 +12,7 @@ namespace {
 struct Shape {
   std::size_t arguments = 0;
   std::size_t environment = 0;
+  std::size_t runs = 1;
   std::array<bool, kStreams> has_stream{};
   bool has_answers = false;
 };
@@ -57,7 +58,8 @@ bool send_job(int socket, const Job& job, const Order& order) {
   std::vector<int> descriptors;
   for (std::size_t i = 0; i < job.launches.size(); ++i) {
     const Launch& launch = job.launches[i];
-    Shape& shape = header.shapes.at(i) = {launch.arguments.size(), launch.environment.size()};
+    Shape& shape =
+        header.shapes.at(i) = {launch.arguments.size(), launch.environment.size(), launch.runs};
     add(launch.program);
     add(launch.directory);
     add(launch.file_log);
@@ -128,6 +130,7 @@ std::optional<Request> receive_job(int socket) {
     launch.program = take();
     launch.directory = take();
     launch.file_log = take();
+    launch.runs = shape.runs;
     while (launch.arguments.size() < shape.arguments) launch.arguments.push_back(take());
     while (launch.environment.size() < shape.environment) launch.environment.push_back(take());
     for (std::size_t stream = 0; stream < kStreams; ++stream) {

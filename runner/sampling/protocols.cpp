@@ -56,6 +56,10 @@ std::vector<Failure> collect(const std::vector<Task>& tasks, Ledger& ledger) {
       std::list<Underway> one;
       Progress progress(title, tasks[i].activity);
       Underway& sampling = one.emplace_back(tasks[i], i, title, ledger);
+      const bool has_no_room =
+          record.parts.empty() &&
+          std::ranges::count(record.benchmarks, Presence::kOutOfTime, &Benchmark::presence) > 0;
+      if (has_no_room) return;
       if (!stops_by_part(record)) {
         run_fixed_schedule(sampling.collector, progress);
         return;

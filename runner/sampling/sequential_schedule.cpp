@@ -14,15 +14,6 @@ namespace {
 /// An audit that is in doubt holds a verdict back, so it may run a little over.
 constexpr double kAuditOverrun = 1.08;
 
-/// With hiccups on both sides, a benchmark of a large suite needs some 35 pairs of 50 ms. In less
-/// time many would stay too vague for a green status.
-double stretched_for(std::size_t parts, double budget_seconds) {
-  constexpr double kSecondsForEachPart = 3;
-  constexpr double kLongestSeconds = 600;
-  return std::max(budget_seconds,
-                  std::min(kSecondsForEachPart * static_cast<double>(parts), kLongestSeconds));
-}
-
 double pair_seconds(const Tracks& batch) {
   double longest = 0;
   for (const Track* track : batch) longest = std::max(longest, track->pair_seconds);
@@ -50,9 +41,7 @@ SequentialSchedule::SequentialSchedule(Collector& collector, std::uint64_t seed,
       rules_(collector.record().decision.as<SequentialRules>()),
       order_(seed, "order " + collector.record().name),
       budget_stretches_(budget_stretches),
-      limit_seconds_(budget_stretches
-                         ? stretched_for(collector.tracks().size(), rules_.budget_seconds)
-                         : rules_.budget_seconds),
+      limit_seconds_(rules_.budget_seconds),
       stoppings_(collector.tracks().size()) {}
 
 double SequentialSchedule::seconds_to_fewest() const {
@@ -68,16 +57,47 @@ double SequentialSchedule::seconds_to_fewest() const {
   return seconds;
 }
 
+void SequentialSchedule::stretch_budget() {
+  // With hiccups on both sides, a benchmark of a large suite needs some 35 pairs of 50 ms. In less
+  // time many would stay too vague for a green status.
+  constexpr double kSecondsForEachPart = 3;
+  // For a harness whose pairs take seconds.
+  constexpr double kPairsForEachPart = 30;
+  constexpr double kLongestSeconds = 600;
+  const Scenario& record = collector_.record();
+  double seconds = kSecondsForEachPart * static_cast<double>(collector_.tracks().size());
+  if (traits_of(record.measure).harness == Harness::kFramework) {
+    double round = 0;
+    for (const auto& batch : collector_.batches_of(collector_.tracks()))
+      round += pair_seconds(batch);
+    seconds = std::max(seconds, kPairsForEachPart * round);
+    fewest_pairs_ = std::max(
+        fewest_pairs_,
+        is_all_exact(record.decision) ? 0 : static_cast<std::size_t>(rules_.processes_before_pass));
+  }
+  limit_seconds_ =
+      std::max(limit_seconds_, record.setup_seconds + std::min(seconds, kLongestSeconds));
+}
+
 void SequentialSchedule::warn_if_budget_is_short() const {
   const double needed = collector_.seconds() + seconds_to_fewest();
   if (needed <= limit_seconds_) return;
   const std::size_t parts = collector_.tracks().size();
+  const Track& slowest = *std::ranges::max(collector_.tracks(), {}, &Track::pair_seconds);
+  const bool stands_out = parts > 1 &&
+                          slowest.pair_seconds * static_cast<double>(fewest_pairs_) > needed / 4 &&
+                          collector_.batches_of(collector_.tracks()).size() > 1;
   log::warning(fmt::format(
-      "scenario {}: a verdict needs at least {}{}, which will take about {:.0f} s, and the budget "
-      "is {:g} s; {}",
+      "scenario {}: a verdict needs at least {}{}, which will take about {:.0f} s{}, and the "
+      "budget "
+      "is {:.0f} s; {}",
       quote(collector_.record().name), count_of(fewest_pairs_, "pair"),
       parts > 1 ? fmt::format(" of each of {} benchmarks", parts) : "", std::ceil(needed),
-      limit_seconds_,
+      stands_out
+          ? fmt::format(" ({} takes {:.1f} s a pair)",
+                        quote(collector_.record().parts[slowest.index]), slowest.pair_seconds)
+          : "",
+      std::ceil(limit_seconds_),
       budget_stretches_ ? "it runs on until then" : "raise --budget, or expect no verdict"));
 }
 
@@ -94,6 +114,7 @@ void SequentialSchedule::run_pilot(Progress& progress) {
   collector_.warm_up(collector_.tracks());
   alpha_ = error_share(collector_.record());
   fewest_pairs_ = fewest_for_interval(collector_.record(), alpha_);
+  if (budget_stretches_) stretch_budget();
   warn_if_budget_is_short();
   for (std::size_t done = 1;; ++done) {
     const Tracks tracks =

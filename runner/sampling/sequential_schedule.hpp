@@ -31,6 +31,8 @@ class SequentialSchedule {
   void follow(const Track& track);
   /// The time until every part has the fewest pairs that can give a verdict.
   [[nodiscard]] double seconds_to_fewest() const;
+  /// A default budget grows with the number of parts, and with what a pair of each costs.
+  void stretch_budget();
   void warn_if_budget_is_short() const;
   void show(Progress& progress) const;
 

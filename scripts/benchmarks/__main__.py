@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 
-from . import bisection, costs, efficiency, explain, layouts, projects, self_timed, truth
+from . import bisection, costs, efficiency, explain, harnesses, layouts, projects, self_timed, truth
 
 PARTS = {
     "costs": costs.everything,
@@ -19,6 +19,7 @@ PARTS = {
     "go": self_timed.go,
     "pytest-benchmark": self_timed.pytest_benchmark,
     "criterion": self_timed.criterion,
+    "one-of-two": harnesses.one_of_two,
     "python-worker": self_timed.python_worker,
     "timed-part": self_timed.timed_part,
     "layouts": layouts.neutral_and_real,

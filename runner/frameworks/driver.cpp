@@ -1,0 +1,18 @@
+#include "runner/frameworks/driver.hpp"
+
+namespace benchpair::frameworks {
+
+std::string Context::compile(const Command& command) const {
+  const auto began = Clock::now();
+  const auto outcome = process::run(command);
+  compilations.push_back(command);
+  build_seconds += seconds_since(began);
+  launcher.require_success(side, command, outcome);
+  return outcome.output;
+}
+
+formats::Results Driver::read(const std::string& /*output*/, const Step& /*last*/) const {
+  return formats::open_results(context_.results());
+}
+
+}  // namespace benchpair::frameworks

@@ -1,0 +1,36 @@
+#pragma once
+
+// A harness that is slow to start, and into which we can load a script. These variables tell that:
+//
+//   BENCHPAIR_LIST   A file for the listing. A line is a name after a mark: + for a benchmark, =
+//   for
+//                    one that runs as written, . for a plain test, and - for what is skipped.
+//   BENCHPAIR_PLAN   A file with a line "ITERATIONS WARM_UPS READINGS MS NAME" for each that is to
+//                    run. Without iterations it runs in the harness's own way for MS, and without
+//                    readings it is only context.
+//   BENCHPAIR_SERIES Each reading is wanted on its own.
+//   BENCHPAIR_PIPES  In lockstep, a folder with two pipes. The script says a benchmark's name
+//   before
+//                    its timed part and an empty line after it, and waits for a line each time.
+//   BENCHPAIR_WINDOW A file for the monotonic nanoseconds at both ends of the last timed part.
+
+#include "runner/frameworks/driver.hpp"
+
+namespace benchpair::frameworks {
+
+class PluginDriver : public Driver {
+ public:
+  using Driver::Driver;
+
+  [[nodiscard]] Command own_way(const Plan& plan) const override { return dosed(plan, false); }
+  [[nodiscard]] Command dosed(const Plan& plan, bool lockstep) const override;
+
+ protected:
+  /// The command has the script loaded. A name begins with its file, up to `after_file`.
+  [[nodiscard]] Listing list_through(Command command, std::string_view after_file);
+
+ private:
+  Command command_;
+};
+
+}  // namespace benchpair::frameworks

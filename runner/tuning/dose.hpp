@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+
+#include "common/support/text.hpp"
+
+namespace benchpair {
+
+/// How one process runs one benchmark. Both sides get the same.
+struct Dose {
+  /// In each reading. Zero leaves them to the harness, as does one that takes no count.
+  std::uint64_t iterations = 0;
+  /// How long a reading should take. This much is some forty turns of lockstep.
+  double reading_ms = 25;
+  /// Readings that do not count, after any warm-up that the benchmark's author asked for.
+  std::size_t warm_ups = 0;
+  std::size_t readings = 1;
+  /// Each reading is wanted on its own, and not only their mean.
+  bool is_series = false;
+  bool on_all_cpus = false;
+  /// What has to run first in the same process, by name.
+  Strings context;
+
+  [[nodiscard]] double warm_up_ms() const { return static_cast<double>(warm_ups) * reading_ms; }
+  [[nodiscard]] double timed_ms() const { return static_cast<double>(readings) * reading_ms; }
+};
+
+struct Order {
+  std::string benchmark;
+  Dose dose;
+};
+
+using Orders = std::vector<Order>;
+
+/// What is particular to a harness, for finding its benchmarks' doses.
+struct Manner {
+  double reading_ms = 25;
+  /// For each benchmark, in the harness's own brief run.
+  double own_run_ms = 50;
+  /// It fills a time with timed work, however long the untimed work between takes.
+  bool ignores_wall_time = false;
+  /// Its runtime compiles as it goes, and so warms up slowly.
+  bool has_jit = false;
+  /// It is slow to start, so one process runs several benchmarks.
+  bool shares_processes = false;
+};
+
+}  // namespace benchpair

@@ -1,0 +1,201 @@
+// Holds our figure against the harness's own. A machine's speed changes from one moment to the
+// next, so two ways agree as soon as any two of their figures do, and only a difference that shows
+// every time is acted on.
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/checks/harness_figure.hpp"
+#include "runner/tuning/tuning.hpp"
+
+namespace benchpair::tuning {
+namespace {
+
+constexpr int kRounds = 3;
+constexpr double kLonger = 4;
+
+struct Remedy {
+  double longer = 1;
+  bool on_all_cpus = false;
+};
+
+double gap_of(const Subject& subject, Side side) {
+  return closest_factor(subject.ours[side], subject.harness[side]);
+}
+
+double gap_of(const Subject& subject) {
+  return std::max(gap_of(subject, Side::kBase), gap_of(subject, Side::kHead));
+}
+
+class Reconciler {
+ public:
+  Reconciler(const Tuning& tuning, Subjects subjects)
+      : tuning_(tuning),
+        subjects_(std::move(subjects)),
+        // Two processes of one program differ by a tenth when a compiler runs in them.
+        near_(tuning.manner.has_jit ? 1.3 : 1.2),
+        patience_seconds_(2 * tuning.seconds() + 10) {}
+
+  void run() {
+    // In a shared process, the series of the earlier benchmarks has warmed the later ones.
+    for (Subject* subject : subjects_) {
+      if (tuning_.manner.shares_processes && tuning_.manner.has_jit) subject->ours = {};
+    }
+    for (const Side side : kSides) take_ours(off(subjects_, side), side);
+    find_contexts();
+    for (int round = 0; round < kRounds; ++round) {
+      for (const Side side : kSides) {
+        take_harness(off(subjects_, side), side, std::pow(kLonger, round));
+        take_ours(off(subjects_, side), side);
+      }
+    }
+    // Other CPUs cost lockstep, but a collector or a pool that needs them gains nothing by time.
+    std::vector<Remedy> remedies{{1, true}, {kLonger}, {kLonger, true}, {kLonger * kLonger}};
+    if (tuning_.manner.has_jit) remedies = {{kLonger}, {1, true}, {kLonger, true}};
+    std::map<const Subject*, Dose> plain;
+    for (const Subject* subject : subjects_) plain[subject] = subject->dose;
+    for (const Remedy& remedy : remedies) try_out(remedy, plain);
+  }
+
+ private:
+  /// A small difference is not worth any amount of time.
+  [[nodiscard]] bool is_off(double gap) const {
+    return tuning_.has_time() &&
+           gap > (tuning_.seconds() < patience_seconds_ ? near_ : kMostHarnessGap);
+  }
+
+  [[nodiscard]] Subjects off(const Subjects& subjects, Side side) const {
+    return those_that(subjects, [&](const Subject& one) { return is_off(gap_of(one, side)); });
+  }
+
+  void take_ours(const Subjects& subjects, Side side) const {
+    note_figures(tuning_.bench.run_dosed(side, orders_of(subjects)), subjects, side,
+                 &Subject::ours);
+  }
+
+  /// A harness that reads more than we do may still be cold, and gets `stretch` times as long.
+  void take_harness(const Subjects& subjects, Side side, double stretch) const {
+    Orders orders;
+    for (const Subject* subject : subjects) {
+      const Readings& ours = subject->ours[side];
+      const Readings& theirs = subject->harness[side];
+      const bool is_slower = !ours.empty() && !theirs.empty() && theirs.back() > ours.back();
+      const double ms = subject->is_mostly_untimed
+                            ? subject->dose.reading_ms
+                            : std::max({tuning_.manner.own_run_ms, 2 * subject->dose.reading_ms,
+                                        2 * subject->cold_ms}) *
+                                  (is_slower ? stretch : 1);
+      orders.push_back({subject->name, {.reading_ms = ms, .context = subject->dose.context}});
+    }
+    note_figures(tuning_.bench.run_own_way(side, orders), subjects, side, &Subject::harness);
+  }
+
+  [[nodiscard]] Order as_in_the_suite(const Subject& subject, Strings context) const {
+    return {subject.name, {.reading_ms = tuning_.manner.own_run_ms, .context = std::move(context)}};
+  }
+
+  /// The harness reads those otherwise in the suite than alone, time after time.
+  void find_contexts() {
+    for (const Side side : kSides) {
+      Subjects doubtful = those_that(off(subjects_, side), [&](const Subject& one) {
+        return !one.is_mostly_untimed && one.dose.context.empty() &&
+               !tuning_.bench.before(one.name).empty();
+      });
+      std::map<std::string, Readings> alone;
+      for (int round = 0; round < kRounds && !doubtful.empty(); ++round) {
+        if (round > 0) {
+          note_figures(tuning_.bench.run_suite(side, names_of(doubtful), tuning_.manner.own_run_ms),
+                       doubtful, side, &Subject::harness);
+        }
+        doubtful = off(doubtful, side);
+        Orders orders;
+        for (const Subject* subject : doubtful) orders.push_back(as_in_the_suite(*subject, {}));
+        for (const auto& [name, trace] : tuning_.bench.run_own_way(side, orders)) {
+          if (trace.cost() > 0) alone[name].push_back(trace.cost());
+        }
+        doubtful = those_that(doubtful, [&](const Subject& one) {
+          return is_off(closest_factor(alone[one.name], one.harness[side]));
+        });
+      }
+      for (Subject* subject : doubtful) {
+        subject->dose.context = least_context(*subject, side, alone[subject->name]);
+        subject->ours = {};
+      }
+      for (const Side each : kSides) take_ours(doubtful, each);
+    }
+  }
+
+  /// Halves what runs before it, for as long as one half has the effect of the whole.
+  [[nodiscard]] Strings least_context(const Subject& subject, Side side,
+                                      const Readings& alone) const {
+    Strings context = tuning_.bench.before(subject.name);
+    const auto has_effect = [&](const Strings& some) {
+      const Readings figure{
+          tuning_.bench.run_own_way(side, {as_in_the_suite(subject, some)})[subject.name].cost()};
+      const double gap = closest_factor(figure, subject.harness[side]);
+      return gap <= near_ && gap < closest_factor(figure, alone);
+    };
+    // With a compiler, all that ran has some effect, and each try takes seconds.
+    while (context.size() > 1 && !tuning_.manner.has_jit && tuning_.has_time()) {
+      const auto middle = context.begin() + std::ssize(context) / 2;
+      if (Strings nearer(middle, context.end()); has_effect(nearer)) {
+        context = std::move(nearer);
+      } else if (Strings farther(context.begin(), middle); has_effect(farther)) {
+        context = std::move(farther);
+      } else {
+        break;
+      }
+    }
+    return context;
+  }
+
+  [[nodiscard]] bool applies(const Remedy& remedy, const Subject& subject,
+                             const Dose& plain) const {
+    return is_off(gap_of(subject)) &&
+           (!remedy.on_all_cpus || (tuning_.has_more_cpus && !plain.on_all_cpus)) &&
+           (remedy.longer == 1 || !(subject.is_as_written || subject.is_mostly_untimed));
+  }
+
+  void try_out(const Remedy& remedy, const std::map<const Subject*, Dose>& plain) {
+    const Subjects due = those_that(
+        subjects_, [&](const Subject& one) { return applies(remedy, one, plain.at(&one)); });
+    std::deque<Subject> changed;
+    Subjects tried;
+    for (const Subject* subject : due) {
+      Subject& other = *tried.emplace_back(&changed.emplace_back(*subject));
+      Dose& dose = other.dose = plain.at(subject);
+      other.ours = {};
+      dose.on_all_cpus |= remedy.on_all_cpus;
+      if (remedy.longer == 1) continue;
+      dose.iterations = static_cast<std::uint64_t>(
+          std::min(static_cast<double>(dose.iterations) * remedy.longer, 1e9));
+      dose.reading_ms *= remedy.longer;
+      dose.warm_ups = std::max<std::size_t>(dose.warm_ups, 1);
+      dose.readings =
+          static_cast<std::size_t>(std::ceil(static_cast<double>(dose.readings) / remedy.longer));
+    }
+    for (const Side side : kSides) {
+      take_ours(tried, side);
+      take_harness(off(tried, side), side, 1);
+    }
+    for (std::size_t i = 0; i < due.size(); ++i) {
+      // A dose that costs more has to earn that.
+      const double gap = gap_of(*tried[i]);
+      if (gap <= near_ || gap * near_ < gap_of(*due[i])) *due[i] = *tried[i];
+    }
+  }
+
+  const Tuning& tuning_;
+  Subjects subjects_;
+  /// Figures that differ by no more than this factor are the same.
+  double near_;
+  double patience_seconds_;
+};
+
+}  // namespace
+
+void reconcile(const Tuning& tuning, const Subjects& subjects) {
+  Reconciler(tuning, subjects).run();
+}
+
+}  // namespace benchpair::tuning

@@ -1,0 +1,119 @@
+#pragma once
+
+// Finds for each of a harness's benchmarks the dose that gives the figure of the harness's own run.
+// It knows nothing of processes, and times come from a `TestBench`.
+
+#include <map>
+#include <span>
+
+#include "common/artifact/artifact.hpp"
+#include "runner/tuning/dose.hpp"
+
+namespace benchpair::tuning {
+
+/// What one process read for one benchmark. It is empty if that gave no time.
+struct Trace {
+  /// For each reading: the ms of one call, and the calls. Those are zero where the harness does not
+  /// say, and the costs may then be in any unit.
+  Readings costs;
+  Readings counts;
+  /// Its share of the process's wall time; infinite if that was ended for taking too long.
+  double process_ms = 0;
+  /// Of the readings and the untimed work between them; zero if unknown.
+  double wall_ms = 0;
+
+  [[nodiscard]] double calls() const;
+  [[nodiscard]] double timed_ms() const;
+  /// Over all calls.
+  [[nodiscard]] double cost() const;
+};
+
+/// By the benchmark's name.
+using Traces = std::map<std::string, Trace>;
+
+/// Runs benchmarks untimed, each side alone. All may throw RunError.
+class TestBench {
+ public:
+  TestBench() = default;
+  TestBench(const TestBench&) = delete;
+  TestBench& operator=(const TestBench&) = delete;
+  virtual ~TestBench() = default;
+
+  /// As the pairs will.
+  virtual Traces run_dosed(Side side, const Orders& orders) = 0;
+  /// In the harness's own way and on all CPUs, each after its context, for its `reading_ms`.
+  virtual Traces run_own_way(Side side, const Orders& orders) = 0;
+  /// The same for the whole suite in its own order, as far as it leads up to those wanted.
+  virtual Traces run_suite(Side side, const Strings& wanted, double ms) = 0;
+  /// What runs before it in its process of the suite.
+  [[nodiscard]] virtual Strings before(const std::string& benchmark) const = 0;
+  /// No suite and no context has it from now on.
+  virtual void leave_out(const std::string& benchmark) = 0;
+  /// Seconds on a steady clock.
+  [[nodiscard]] virtual double now() const = 0;
+};
+
+/// A benchmark, and what is known of it so far.
+struct Subject {
+  std::string name;
+  bool is_as_written = false;
+  Dose dose;
+
+  /// The figures of the dose, and of the harness's own way.
+  PerSide<Readings> ours;
+  PerSide<Readings> harness;
+  /// It gave a time for a call, or some other speed.
+  bool has_figure = true;
+  /// The budget has no room for it.
+  bool is_out_of_time = false;
+  /// Its untimed work keeps a reading short.
+  bool is_mostly_untimed = false;
+  /// As many as the wall time of a reading allows.
+  double most_iterations = 1e9;
+  /// What a process loses at the benchmark's start, before it is warm.
+  double cold_ms = 0;
+};
+
+using Subjects = std::vector<Subject*>;
+
+struct Tuning {
+  TestBench& bench;
+  Manner manner;
+  std::vector<Side> sides{Side::kBase, Side::kHead};
+  /// Whether there are more CPUs than the scenario's.
+  bool has_more_cpus = false;
+  /// A budget that does not stretch, and the time on the bench's clock at which it began.
+  double budget_seconds = HUGE_VAL;
+  double began = 0;
+
+  [[nodiscard]] double seconds() const { return bench.now() - began; }
+  [[nodiscard]] bool has_time() const { return seconds() < budget_seconds; }
+};
+
+/// Sets every subject's dose, and notes the figures that speak for it.
+void tune(const Tuning& tuning, std::span<Subject> subjects);
+
+// The steps of that.
+
+/// Finds the iterations from one upwards, so that no run takes long by the wall clock.
+void size_by_steps(const Tuning& tuning, Subject& subject);
+/// From the figure that the slower side gave, as many as fill a reading.
+void size_from(const PerSide<Trace>& traces, Subject& subject);
+/// Finds how many readings a process needs to be warm, and notes our figure from the rest.
+void find_warm_ups(const Tuning& tuning, const Subjects& subjects);
+/// Where our figure is not the harness's, seeks the context or the dose with which it is.
+void reconcile(const Tuning& tuning, const Subjects& subjects);
+
+[[nodiscard]] Orders orders_of(const Subjects& subjects);
+[[nodiscard]] Strings names_of(const Subjects& subjects);
+/// Adds each one's figure, if it has one, to its list for that side.
+void note_figures(const Traces& traces, const Subjects& subjects, Side side,
+                  PerSide<Readings> Subject::*list);
+
+template <typename Holds>
+[[nodiscard]] Subjects those_that(Subjects subjects, Holds holds) {
+  std::erase_if(subjects, [&](Subject* subject) { return !holds(*subject); });
+  return subjects;
+}
+
+}  // namespace benchpair::tuning
