@@ -28,6 +28,13 @@ ScenarioFacts facts_of(const Scenario& scenario) {
   std::ranges::copy_if(
       scenario.benchmarks, std::back_inserter(facts.unmatched),
       [](const Benchmark& benchmark) { return benchmark.presence != Presence::kBoth; });
+  for (const auto& benchmark : scenario.benchmarks) {
+    if (benchmark.calibration) facts.calibrations[benchmark.name] = *benchmark.calibration;
+  }
+  for (const auto& metric : scenario.metrics) {
+    if (metric.cpus && metric.benchmark && metric.is_time())
+      facts.on_all_cpus.push_back(metric.name);
+  }
   return facts;
 }
 

@@ -71,6 +71,10 @@ struct ScenarioFacts {
   Strings parts;
   /// The benchmarks that not both sides have.
   std::vector<Benchmark> unmatched;
+  /// By the benchmark's name.
+  std::map<std::string, Calibration> calibrations;
+  /// The benchmarks that ran on more CPUs than the scenario's.
+  Strings on_all_cpus;
   BenchmarkText text = BenchmarkText::kSame;
   Strings edited_files;
   /// The runner's.

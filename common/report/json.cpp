@@ -105,6 +105,19 @@ void write_corpus(Writer& out, const CorpusResult& corpus) {
   out.field("leftOut", corpus.check.left_out);
 }
 
+void write_calibration(Writer& out, const std::string& name, const Calibration& calibration) {
+  out.field("benchmark", name);
+  out.field("warmUpMs", calibration.warm_up_ms);
+  out.field("context", calibration.context);
+  out.key("harness").object([&] {
+    for (const Side side : kSides) {
+      const Readings& figures = calibration.harness[side];
+      out.field(name_of(side),
+                figures.empty() ? std::nullopt : std::optional(stats::median(figures)));
+    }
+  });
+}
+
 void write_scenario(Writer& out, const ScenarioResult& scenario) {
   out.field("name", scenario.name);
   out.field_or_null("source", scenario.source);
@@ -122,6 +135,9 @@ void write_scenario(Writer& out, const ScenarioResult& scenario) {
   out.field("degenerateResamples", scenario.degenerate_resamples);
   out.field("rejectedAttempts", scenario.rejected_attempts);
   out.field("unmatched", unmatched(scenario));
+  out.key("calibrations").objects(scenario.calibrations, [&](const auto& one) {
+    write_calibration(out, one.first, one.second);
+  });
   out.field("benchmarkText", name_of(scenario.text));
   out.field("geometricMean", geometric_mean(scenario));
   write_endpoints(out, scenario, scenario.endpoints);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "common/report/findings.hpp"
@@ -67,6 +68,24 @@ void add_note_on_text(const ScenarioFacts& scenario, std::vector<Note>& notes) {
   if (scenario.text != BenchmarkText::kSame)
     notes.push_back(
         {kWords.at(static_cast<std::size_t>(scenario.text)), join(scenario.edited_files, ", ")});
+}
+
+void add_notes_on_calibration(const ScenarioFacts& scenario, std::vector<Note>& notes) {
+  Strings warmed;
+  Strings in_context;
+  for (const auto& [name, calibration] : scenario.calibrations) {
+    if (calibration.warm_up_ms > 0)
+      warmed.push_back(fmt::format("{} ({:.0f} ms)", name, std::ceil(calibration.warm_up_ms)));
+    if (const Strings& context = calibration.context; !context.empty())
+      in_context.push_back(fmt::format("{} (after {}{})", name, context.back(),
+                                       context.size() > 1 ? " and others" : ""));
+  }
+  const auto add = [&](const char* text, const Strings& names) {
+    if (!names.empty()) notes.push_back({text, join(names, ", "), Shown::kInDetails});
+  };
+  add("slower at first, and so warmed up in each process:", warmed);
+  add("different alone, and so measured after what the suite runs first:", in_context);
+  add("measured on all CPUs:", scenario.on_all_cpus);
 }
 
 Note note_on_drift(const ScenarioResult& scenario, const Sensitivity& sensitivity) {
@@ -158,6 +177,7 @@ std::vector<Note> notes(const ScenarioResult& scenario) {
     all.push_back(
         {"added: the base cannot run it, so the head was measured alone and is not gated"});
   add_findings(scenario, all);
+  add_notes_on_calibration(scenario, all);
   if (scenario.sensitivity && scenario.is_sampled_as_declared())
     all.push_back(note_on_drift(scenario, *scenario.sensitivity));
   if (scenario.role == Role::kReportedByPolicy)
@@ -192,6 +212,7 @@ std::vector<Note> remarks(const ScenarioResult& scenario) {
   };
   for (const auto& [reason, names] : unmatched(scenario)) {
     const bool is_told = reason == "excluded" ||
+                         (reason == "out-of-time" && has(Cause::kOutOfTime)) ||
                          (reason != "added" && (has(Cause::kDropped) || has(Cause::kIncomparable)));
     all.push_back(
         {count_of(names.size(), "benchmark") + " not compared:", reason + ": " + join(names, ", "),

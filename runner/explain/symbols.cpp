@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <regex>
 
 // Or libiberty declares a basename that clashes with the C library's.
 #define HAVE_DECL_BASENAME 1
@@ -31,18 +32,32 @@ Function function_of_go_symbol(std::string_view symbol) {
           library_if(starts_with_any(symbol, kStandard) || !contains(symbol, "."))};
 }
 
+template <typename Number>
+std::uint64_t number_in(std::string_view bytes, std::uint64_t at) {
+  Number value = 0;
+  if (at + sizeof value <= bytes.size()) std::memcpy(&value, bytes.data() + at, sizeof value);
+  return value;
+}
+
+/// Where Go's code begins, which with cgo is not where `.text` does. Go 1.26 has moved that from
+/// the table to the module's data.
+std::uint64_t start_of_go_code(const ElfFile& elf, std::string_view table) {
+  for (const std::uint64_t start :
+       {number_in<std::uint64_t>(table, 24),
+        number_in<std::uint64_t>(elf.section(".go.module").bytes, 176)}) {
+    if (start != 0) return start;
+  }
+  return elf.section(".text").address;
+}
+
 /// Go keeps its own table when the symbols are stripped, as `go test` does. This is its layout
 /// since Go 1.18.
 std::vector<ElfFile::Symbol> go_functions(const ElfFile& elf) {
   const std::string_view table = elf.section(".gopclntab").bytes;
-  const auto number = [&](std::uint64_t at) {
-    std::uint32_t value = 0;
-    if (at + sizeof value <= table.size()) std::memcpy(&value, table.data() + at, sizeof value);
-    return std::uint64_t{value};
-  };
+  const auto number = [&](std::uint64_t at) { return number_in<std::uint32_t>(table, at); };
   std::vector<ElfFile::Symbol> functions;
   if ((number(0) | 1U) != 0xFFFFFFF1) return functions;
-  const std::uint64_t code = number(24) != 0 ? number(24) : elf.section(".text").address;
+  const std::uint64_t code = start_of_go_code(elf, table);
   const std::uint64_t names = number(32);
   const std::uint64_t entries = number(64);
   for (std::uint64_t i = 0; i < number(8) && entries + 8 * i < table.size(); ++i) {
@@ -56,6 +71,36 @@ std::vector<ElfFile::Symbol> go_functions(const ElfFile& elf) {
   return functions;
 }
 
+/// One name for all instances of a generic function, as an argument may be a whole closure's path.
+std::string without_generic_arguments(std::string_view name) {
+  std::string kept;
+  int depth = 0;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    // Otherwise it opens a "<Type as Trait>".
+    const bool follows_name =
+        !kept.empty() &&
+        (std::isalnum(static_cast<unsigned char>(kept.back())) != 0 || kept.back() == ':') &&
+        !name.substr(i).starts_with("<impl ");
+    if (name[i] == '<' && (depth > 0 || follows_name)) {
+      if (depth++ == 0 && kept.ends_with("::")) kept.resize(kept.size() - 2);
+    } else if (depth == 0) {
+      kept += name[i];
+    } else if (name[i] == '>' && name[i - 1] != '-') {
+      --depth;
+    }
+  }
+  return kept;
+}
+
+/// It is the standard library's unless its type or its trait is another crate's.
+Function function_of_rust_name(std::string_view demangled) {
+  std::string name = without_generic_arguments(demangled);
+  static const std::regex crate(R"((?:^|[<&\[( ])(?!(?:std|core|alloc|hashbrown|__rustc)::)\w+::)");
+  static const std::regex own_method(R"(^<([\w:]+)>)");
+  const bool is_library = !std::regex_search(name, crate);
+  return {std::regex_replace(name, own_method, "$1"), library_if(is_library)};
+}
+
 }  // namespace
 
 Function function_of_symbol(std::string_view symbol) {
@@ -66,11 +111,10 @@ Function function_of_symbol(std::string_view symbol) {
   const std::unique_ptr<char, void (*)(void*)> demangled(cplus_demangle(plain.c_str(), DMGL_AUTO),
                                                          std::free);
   const std::string name = demangled ? demangled.get() : plain;
-  // Rust names a trait's method as "<Type as Trait>::method".
-  const std::string_view owner =
-      std::string_view(name).substr(std::min(name.find_first_not_of("<&"), name.size()));
-  const bool is_library =
-      starts_with_any(owner, "std:: core:: alloc:: hashbrown:: __ operator") || name == "_start";
+  static const std::regex rust_hash("17h[0-9a-f]{16}E$");
+  if (demangled && (plain.starts_with("_R") || std::regex_search(plain, rust_hash)))
+    return function_of_rust_name(name);
+  const bool is_library = starts_with_any(name, "std:: __ operator") || name == "_start";
   return {name, library_if(is_library)};
 }
 
@@ -81,10 +125,11 @@ Symbols::Symbols(const fs::path& file) : elf_(ElfFile::open(file)), file_name_(f
   if (file_name_.starts_with("[vdso")) file_name_ = "vdso";
   if (!elf_) return;
   functions_ = go_functions(*elf_);
-  is_go_ = !functions_.empty();
-  lacks_names_ = !is_go_ && !is_system_library_ && elf_->is_stripped();
-  if (is_go_) return;
-  functions_ = elf_->functions();
+  if (!functions_.empty())
+    go_code_ = {functions_.front().address, functions_.back().address + functions_.back().size};
+  lacks_names_ = functions_.empty() && !is_system_library_ && elf_->is_stripped();
+  std::ranges::copy_if(elf_->functions(), std::back_inserter(functions_),
+                       [&](const ElfFile::Symbol& symbol) { return !is_go(symbol.address); });
   // Of several names for one address the shortest comes last, and is the one that is found.
   std::ranges::sort(functions_, {}, [](const ElfFile::Symbol& symbol) {
     return std::tuple(symbol.address, -std::ssize(symbol.name), symbol.name);
@@ -95,7 +140,7 @@ Function Symbols::at(std::uint64_t address) const {
   const auto after = std::ranges::upper_bound(functions_, address, {}, &ElfFile::Symbol::address);
   if (after == functions_.begin() || address - after[-1].address >= after[-1].size)
     return {"[" + file_name_ + "]", library_if(!lacks_names_)};
-  Function function = (is_go_ ? function_of_go_symbol : function_of_symbol)(after[-1].name);
+  Function function = (is_go(address) ? function_of_go_symbol : function_of_symbol)(after[-1].name);
   if (is_system_library_) function.kind = FunctionKind::kLibrary;
   return function;
 }

@@ -20,12 +20,17 @@ class Symbols {
   [[nodiscard]] bool lacks_names() const { return lacks_names_; }
 
  private:
+  [[nodiscard]] bool is_go(std::uint64_t address) const {
+    return go_code_.first <= address && address < go_code_.second;
+  }
+
   std::optional<ElfFile> elf_;
   /// By address.
   std::vector<ElfFile::Symbol> functions_;
   std::string file_name_;
   bool is_system_library_ = false;
-  bool is_go_ = false;
+  /// With cgo, the rest is C.
+  std::pair<std::uint64_t, std::uint64_t> go_code_;
   bool lacks_names_ = false;
 };
 

@@ -2,17 +2,16 @@
 
 // A harness that is slow to start, and into which we can load a script. These variables tell that:
 //
-//   BENCHPAIR_LIST   A file for the listing. A line is a name after a mark: + for a benchmark, =
-//   for
-//                    one that runs as written, . for a plain test, and - for what is skipped.
-//   BENCHPAIR_PLAN   A file with a line "ITERATIONS WARM_UPS READINGS MS NAME" for each that is to
-//                    run. Without iterations it runs in the harness's own way for MS, and without
-//                    readings it is only context.
-//   BENCHPAIR_SERIES Each reading is wanted on its own.
-//   BENCHPAIR_PIPES  In lockstep, a folder with two pipes. The script says a benchmark's name
-//   before
-//                    its timed part and an empty line after it, and waits for a line each time.
-//   BENCHPAIR_WINDOW A file for the monotonic nanoseconds at both ends of the last timed part.
+// - BENCHPAIR_LIST: a file for the listing. A line is a name after a mark: + for a benchmark, = for
+//   one that runs as written, . for a plain test, and - for what is skipped.
+// - BENCHPAIR_PLAN: a file with a line "ITERATIONS WARM_UPS READINGS MS NAME" for each that is to
+//   run. Without iterations it runs in the harness's own way for MS, and without readings it is
+//   only context.
+// - BENCHPAIR_SERIES: each reading is wanted on its own.
+// - BENCHPAIR_PIPES: in lockstep, a folder with two pipes. The script says a benchmark's name
+// before
+//   its timed part and an empty line after it, and waits for a line each time.
+// - BENCHPAIR_WINDOW: a file for the monotonic nanoseconds at both ends of the last timed part.
 
 #include "runner/frameworks/driver.hpp"
 

@@ -32,8 +32,9 @@ void Ledger::save_if_due() {
 
 std::size_t count_numbers(const Pair& pair) {
   std::size_t numbers = 4;
-  for (const Side side : kSides) {
-    const auto& sample = pair.samples[side];
+  for (const auto* one :
+       {&pair.samples.base, &pair.samples.head, &pair.across.base, &pair.across.head}) {
+    const auto& sample = *one;
     if (!sample) continue;
     numbers += sample->control_before.size() + sample->control_after.size() +
                4 * sample->spans.size() + sample->checksum.size() / 16;

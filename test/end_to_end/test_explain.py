@@ -18,9 +18,11 @@ LANGUAGES = {
     "c": (["cc", "-O2", "-o", "app", GROWTH / "growth.c"], "./app", "small"),
     "c++": (["c++", "-O2", "-o", "app", GROWTH / "growth.cpp"], "./app",
             r"catalogue::Index<std::map<.*>::small"),
-    "rust": (["rustc", "-O", "-o", "app", GROWTH / "growth.rs"], "./app", "growth::small"),
-    "stripped go": (["go", "build", "-ldflags=-s -w", "-o", "app", GROWTH / "growth.go"], "./app",
-                    r"main\.small"),
+    "rust": (["rustc", "-O", "-Csymbol-mangling-version=v0", "-o", "app", GROWTH / "growth.rs"], "./app",
+             "growth::small"),
+    # The C linker, which cgo needs, puts code of its own before Go's.
+    "stripped go": (["go", "build", "-ldflags=-s -w -linkmode=external", "-o", "app", GROWTH / "growth.go"],
+                    "./app", r"main\.small"),
     "node below a shell": (["node", "-v"], f"sh -c 'node {GROWTH}/growth.mjs $0; true'", "small"),
     "python": (["/usr/bin/python3", "-V"], f"/usr/bin/python3 {GROWTH}/growth.py", "small"),
 }

@@ -1,4 +1,5 @@
 #include "common/analysis/shards.hpp"
+#include "common/artifact/serialize.hpp"
 #include "common/report/figures.hpp"
 #include "common/report/rows.hpp"
 #include "common/report/text.hpp"
@@ -107,6 +108,25 @@ TEST(Blocks, GrowthIsPerDoublingWhateverTheSteps) {
   EXPECT_NEAR(*endpoint_of(result, "w growth 10 to 100").estimate, 4, 1e-9);
   EXPECT_EQ(report::claim(endpoint_of(result, "w slope")), "went from n^1.00 to n^2.00");
   EXPECT_EQ(result.verdict(), Verdict::kRegression);
+}
+
+TEST(Blocks, GrowthFromSizesInLockstepIsFreeOfTheMachinesSpeed) {
+  Scenario scenario = scenario_of({});
+  scenario.metrics = {{"w:10", "wall", "ms", Direction::kLower, "w", 10},
+                      {"w:20", "wall", "ms", Direction::kLower, "w", 20}};
+  for (std::uint64_t block = 0; block < kTwenty; ++block) {
+    const stats::Values speed = noisy(1, 0.5, 3, block);
+    scenario.pairs.push_back({.first = kSides.at(block % 2),
+                              .samples = {sample_of({10 * speed[0], 20 * speed[1]}),
+                                          sample_of({9 * speed[0], 19.8 * speed[1]})},
+                              .across = {Sample{.values = {{10 * speed[2]}}},
+                                         Sample{.values = {{}, {19.8 * speed[2]}}}}});
+  }
+  const std::string text = write_artifact({.scenarios = {scenario}});
+  const Endpoint growth =
+      endpoint_of(result_of(read_artifact(text, "a.json").scenarios.front()), "w growth 10 to 20");
+  EXPECT_NEAR(*growth.estimate, 2.2, 1e-9);
+  EXPECT_NEAR(growth.interval->high, 2.2, 1e-6);
 }
 
 TEST(Trials, ChangeIsTheMeanOfTheTrialMedians) {

@@ -8,7 +8,7 @@ namespace benchpair::test {
 namespace {
 
 TEST(BatchOrder, ForAMeanOneWorkloadEndsBeforeTheNextBegins) {
-  const auto order = one_workload_at_a_time(4, 2);
+  const auto order = one_workload_at_a_time(4, 2, 11);
   ASSERT_EQ(order.size(), 44);
   EXPECT_THAT(std::vector(order.begin() + 18, order.begin() + 26),
               ElementsAre(1, 0, 0, 1, 2, 3, 3, 2));
@@ -16,7 +16,7 @@ TEST(BatchOrder, ForAMeanOneWorkloadEndsBeforeTheNextBegins) {
 
 TEST(BatchOrder, ForAMedianEveryRoundHasEachCaseOnceWithItsSizesTogether) {
   stats::Random random(1);
-  const auto order = spread_over_the_process(12, 4, random);
+  const auto order = spread_over_the_process(12, 4, 15, random);
   ASSERT_EQ(order.size(), 15 * 12);
   std::set<std::vector<std::size_t>> rounds;
   for (auto round = order.begin(); round != order.end(); round += 12) {
@@ -25,6 +25,14 @@ TEST(BatchOrder, ForAMedianEveryRoundHasEachCaseOnceWithItsSizesTogether) {
   }
   EXPECT_EQ(rounds.size(), 15);
   for (std::size_t i = 0; i < order.size(); ++i) EXPECT_EQ(order[i] / 4, order[i - i % 4] / 4);
+}
+
+TEST(BatchOrder, RoundsForAMedianAreOddAndFewerInLockstepOrWhenLong) {
+  EXPECT_EQ(rounds_for_median(1, false), 33);
+  EXPECT_EQ(rounds_for_median(75, false), 21);
+  EXPECT_EQ(rounds_for_median(75, true), 5);
+  EXPECT_EQ(rounds_for_median(1000, false), 11);
+  EXPECT_EQ(rounds_for_median(1000, true), 3);
 }
 
 }  // namespace

@@ -110,6 +110,7 @@ TEST(Coverage, GatedBenchmarkThatTheHeadDoesNotRunNeedsAccepting) {
                                          {Presence::kSkippedByHead, Ground::kNotCompared},
                                          {Presence::kIncomparable, Ground::kNotCompared},
                                          {Presence::kExcluded, Ground::kNotCompared},
+                                         {Presence::kOutOfTime, Ground::kNotCompared},
                                          {Presence::kAdded, Ground::kWithin},
                                          {Presence::kSkipped, Ground::kWithin}}) {
     Scenario scenario = with_benchmarks();
@@ -137,6 +138,63 @@ TEST(Coverage, BenchmarkWithNothingToGateSaysHowToGateIt) {
                               .quantity = "score",
                               .benchmark = scenario.benchmarks.index_of("quality")});
   EXPECT_THAT(notes_of(result_of(scenario)), HasSubstr(R"("score:lower"] for quality)"));
+}
+
+/// Its pairs read 100 ms on both sides.
+Scenario with_figures(const Readings& harness, const Readings& ours = {100}) {
+  Scenario scenario = with_benchmarks();
+  scenario.benchmarks.named("kept").calibration =
+      Calibration{.harness = {Readings{100}, harness}, .ours = {Readings{100}, ours}};
+  return scenario;
+}
+
+TEST(HarnessFigure, OneThatOursIsFarFromWithholdsThePass) {
+  for (const double harness : {60.0, 160.0}) {
+    const ScenarioResult result = result_of(with_figures({harness}));
+    EXPECT_EQ(result.ground, Ground::kSuspicion);
+    EXPECT_EQ(result.endpoints.front().doubt, Doubt::kAudit);
+  }
+  EXPECT_THAT(reason_of(result_of(with_figures({4}))) + notes_of(result_of(with_figures({4}))),
+              HasSubstr("on the head it takes 25 times as long here"));
+  EXPECT_EQ(result_of(with_figures({})).ground, Ground::kBadSamples);
+}
+
+TEST(HarnessFigure, ChangeOfTheMachinesSpeedIsForgivenUpToAFactorOfTwo) {
+  EXPECT_EQ(result_of(with_figures({300, 130})).verdict(), Verdict::kPass);
+  EXPECT_EQ(result_of(with_figures({55}, {56})).verdict(), Verdict::kPass);
+  EXPECT_EQ(result_of(with_figures({45}, {45})).verdict(), Verdict::kInconclusive);
+}
+
+TEST(HarnessFigure, TakesNoRegressionBack) {
+  Scenario scenario = with_figures({20});
+  for (auto& pair : scenario.pairs) pair.samples.head = sample_of({130});
+  EXPECT_EQ(result_of(scenario).verdict(), Verdict::kRegression);
+}
+
+TEST(HarnessFigure, TravelsInTheArtifactWithTheWarmUpAndTheContext) {
+  Scenario scenario = with_figures({99, 101});
+  scenario.benchmarks.named("kept").calibration = {
+      75, {"fill"}, true, {{{20}}, {{20}}}, {{{90}}, {{90}}}};
+  const ScenarioResult result =
+      result_of(read_artifact(write_artifact({.scenarios = {scenario}}), "a.json").scenarios[0]);
+  EXPECT_EQ(result.ground, Ground::kSuspicion);
+  for (const char* words : {"each process: kept (75 ms)", "kept (after fill)", "outside the timer"})
+    EXPECT_THAT(notes_of(result), HasSubstr(words));
+}
+
+TEST(Limit, NearTheHeadsTimeIsHeldAgainstRunsWithoutLockstep) {
+  for (const auto& [max, lockstep] : {std::pair{110.0, false}, {1000.0, true}}) {
+    Scenario record{
+        .name = "suite", .measure = "go", .cpus = {0}, .decision = paired(Pairing::kAuto)};
+    record.decision.gates = {{.metric = "time", .max = max}};
+    Ledger ledger;
+    collect(
+        {{&record, 1, true, [] { return std::make_unique<FakeSampler>(std::vector<Program>(1)); }}},
+        ledger);
+    const ScenarioResult result = result_of(record);
+    EXPECT_EQ(result.verdict(), Verdict::kPass);
+    EXPECT_EQ(result.endpoints.back().lockstep, lockstep);
+  }
 }
 
 TEST(Factors, ConvertTheReadingsAndTravelBesideThem) {

@@ -134,6 +134,15 @@ TEST(Symbols, LoseWhatDiffersBetweenBuilds) {
       {"_ZN43_$LT$app..Row$u20$as$u20$core..cmp..Ord$GT$3cmp17h0123456789abcdefE.llvm.7",
        {"<app::Row as core::cmp::Ord>::cmp"}},
       {"_RNvCs15kBYyAo9fc_7mycrate7example", {"mycrate::example"}},
+      {"_RINvMCs4Jz2Mtfmu5I_1vINtB3_5IndexNtNtCslNYArtu3iFV_5alloc6string6StringE5smallKj3_EB3_",
+       {"v::Index::small"}},
+      {"_RNvXs1_Cs4Jz2Mtfmu5I_1vSmNtB5_4Walk4walk.llvm.9", {"<[u32] as v::Walk>::walk"}},
+      {"_RNvXs0_Cs4Jz2Mtfmu5I_1vINtNtCslNYArtu3iFV_5alloc3vec3VechENtB5_4Walk4walk",
+       {"<alloc::vec::Vec as v::Walk>::walk"}},
+      {"_RNvMNtCsgEmfK2I1SDS_4core3stre4trim", {"str::trim", kLibrary}},
+      {"_RINvNtNtCsjrHSEGnQ3l9_3std3sys9backtrace28___rust_begin_short_backtraceFEhuECs4Jz2Mtfmu5I_"
+       "1v",
+       {"std::sys::backtrace::__rust_begin_short_backtrace", kLibrary}},
       {"_ZN4core5slice4sort7recurse17h0123456789abcdefE",
        {"core::slice::sort::recurse", kLibrary}}};
   for (const auto& [symbol, function] : cases) {
