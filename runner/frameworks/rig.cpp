@@ -249,6 +249,20 @@ tuning::Traces Rig::run_own_way(Side side, const Orders& orders) {
 }
 
 tuning::Traces Rig::run_suite(Side side, const Strings& wanted, double ms) {
+  try {
+    return run_in_order(side, wanted, ms);
+  } catch (const SideFailure&) {
+    // A plain test that crashes or hangs is for the project's own test run to report.
+    const std::size_t known = left_out_.size();
+    for (const auto& [name, place] : sides_[side].places) {
+      if (!sides_[side].listing.calls[place].is_benchmark) leave_out(name);
+    }
+    if (left_out_.size() == known) throw;
+    return run_in_order(side, wanted, ms);
+  }
+}
+
+tuning::Traces Rig::run_in_order(Side side, const Strings& wanted, double ms) {
   const Listed& own = sides_[side];
   // By the harness's process.
   std::map<std::size_t, std::size_t> ends;

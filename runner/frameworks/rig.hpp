@@ -82,6 +82,7 @@ class Rig : public tuning::TestBench {
   /// Nothing if it was ended at the deadline.
   [[nodiscard]] std::optional<Yield> run(Side side, const Plan& plan, const Command& command,
                                          double deadline, bool counts_threads = false);
+  [[nodiscard]] tuning::Traces run_in_order(Side side, const Strings& wanted, double ms);
   void add_traces(Side side, const Strings& benchmarks, const std::optional<Yield>& yield,
                   tuning::Traces& traces) const;
 

@@ -1,10 +1,11 @@
 """Pinning, and programs that work in several threads. These need all CPUs to themselves."""
 
 import os
+from pathlib import Path
 
 import pytest
 
-from support import QUICK, analysis, artifact, bench_run, endpoints, write
+from support import QUICK, analysis, artifact, bench_run, details, endpoints, needs, run, write
 
 BRIEF = ("--budget=1", "--explain=never", "--report-only")
 needs_two_cpus = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one CPU")
@@ -36,3 +37,28 @@ def test_second_thread_in_one_short_run_is_no_lost_parallelism():
 def test_parallel_program_on_one_cpu_gets_a_note():
     done = bench_run("workload both 60000", *BRIEF)
     assert "lost parallelism was not measured" in done.stdout
+
+
+@needs_two_cpus
+def test_go_benchmark_that_runs_in_parallel_gets_all_cpus_and_no_other_does():
+    write("go.mod", "module sample\n")
+    write("a_test.go", """package sample
+        import ("runtime"; "testing"; "time")
+        func BenchmarkAlone(b *testing.B) { for i := 0; i < b.N; i++ { time.Now() } }
+        func BenchmarkWide(b *testing.B) {
+            b.RunParallel(func(p *testing.PB) { for p.Next() { time.Now() } })
+            b.ReportMetric(float64(runtime.NumCPU()), "cpus")
+        }""")
+    done = bench_run(*["go test -buildvcs=false"] * 2, "--measure=go", *QUICK)
+    found = endpoints(analysis()["scenarios"][0])
+    assert found["sample.BenchmarkWide cpus"]["head"]["mean"] == len(os.sched_getaffinity(0))
+    assert "measured on all CPUs: sample.BenchmarkWide\n" in details() and "lost" not in done.stdout
+
+
+@needs_two_cpus
+@needs("java")
+def test_pinned_jvm_picks_the_collector_of_a_plain_start():
+    write("gc.sh", "java -XX:+PrintCommandLineFlags -version 2>&1 | grep -o 'Use[A-Za-z0-9]*GC' >>$1")
+    run("sh", "gc.sh", "plain")
+    bench_run(*["sh gc.sh ours"] * 2, *QUICK)
+    assert set(Path("ours").read_text().split()) == set(Path("plain").read_text().split())

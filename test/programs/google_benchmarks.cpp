@@ -1,4 +1,5 @@
-// COUNT benchmarks, three by default, of which the second does SLOWDOWN times the work.
+// COUNT benchmarks, three by default, of which the second does SLOWDOWN times the work. DEVICE
+// adds one with a clock of its own.
 
 #include <benchmark/benchmark.h>
 
@@ -23,5 +24,16 @@ void spin(benchmark::State& state) {
 }
 
 BENCHMARK(spin)->Name("spin<(a, b)>")->DenseRange(1, setting("COUNT", 3));
+
+void on_a_device(benchmark::State& state) {
+  while (state.KeepRunning()) {
+    for (long i = 0; i < 2'000'000; ++i) benchmark::DoNotOptimize(i);
+    state.SetIterationTime(0.001);
+  }
+}
+
+[[maybe_unused]] const bool kHasDevice =
+    setting("DEVICE", 0) > 0 &&
+    benchmark::RegisterBenchmark("device", on_a_device)->UseManualTime() != nullptr;
 
 }  // namespace

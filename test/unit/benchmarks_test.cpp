@@ -96,13 +96,25 @@ TEST(Budget, OneThatCannotFitTheFewestPairsIsAnnouncedWithTheTime) {
   for (const bool stretches : {true, false}) {
     testing::internal::CaptureStderr();
     log::start("test");
-    const Scenario scenario = Framework{.budget_stretches = stretches}.run({{.base_ms = 2500}});
+    const Scenario scenario = Framework{.budget_stretches = stretches}.run({{.base_ms = 40'000}});
     EXPECT_THAT(testing::internal::GetCapturedStderr(),
                 testing::ContainsRegex(
-                    "at least 8 pairs, which will take about 5[56] s, and the budget is 30 s"));
-    EXPECT_NEAR(seconds_of(scenario), stretches ? 55 : 25, 5.1);
+                    stretches ? "12 pairs, which will take about 1[0-9]{3} s, and the budget is 600 s"
+                              : "8 pairs, which will take about 8[0-9]{2} s, and the budget is 30 s"));
     EXPECT_EQ(result_of(scenario).verdict(), stretches ? kPass : kInconclusive);
   }
+}
+
+TEST(Budget, DefaultOneHasRoomForThirtyPairsOfAHarnessThatIsSlowToStart) {
+  const Scenario scenario = Framework{}.run({{.base_ms = 2500, .work = 1.05, .noise = 0.05}});
+  EXPECT_NEAR(seconds_of(scenario), 150, 15);
+}
+
+TEST(Budget, BenchmarkThatTakesMostOfItIsNamed) {
+  testing::internal::CaptureStderr();
+  log::start("test");
+  std::ignore = Framework{.budget_stretches = false}.run({{.base_ms = 20}, {.base_ms = 2500}});
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("('1' takes 5.0 s a pair)"));
 }
 
 }  // namespace

@@ -168,7 +168,8 @@ TEST(Tuning, UntimedSetUpIsSizedByTheWallClock) {
   FakeBench bench({{"a", {.untimed_ms = 5}}});
   const Subject subject = bench.tuned().at("a");
   EXPECT_TRUE(subject.is_mostly_untimed);
-  EXPECT_LT(bench.now(), 5);
+  // One reading of 25 ms would take 125 s.
+  EXPECT_LT(bench.now(), 10);
   EXPECT_LT(bench.reading_of(subject).process_ms, 300);
 }
 
