@@ -68,7 +68,8 @@ def main(measure: str, command: str, *more: str) -> None:
         ours = figures_of(scenario_of(artifact))
         after = own_run(measure, words, Path(folder, "after"))
 
-    print("| Benchmark | Its harness | Second run ÷ first | benchpair | ÷ harness | Finding |\n" + "|---" * 6 + "|")
+    print("| Benchmark | Its harness | Second run ÷ first | benchpair | ÷ harness | Finding |")
+    print("|---" * 6 + "|")
     near = steady = wrong = 0
     for name in before:
         if name not in ours:

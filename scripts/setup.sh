@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing for a purpose: build (default), release, demo, test,
-# benchmark or lint.
+# harnesses, benchmark or lint.
 set -euo pipefail
 
 packages=(g++ cmake ninja-build pkg-config git libboost-dev libcurl4-openssl-dev libcxxopts-dev
@@ -18,10 +18,11 @@ for purpose in "$@"; do
       programs+=(node:nodejs go:golang-go valgrind:valgrind cmark-gfm:cmark-gfm chromium:chromium
         zsh:zsh fish:fish meson:meson curl:curl wrk:wrk rsync:rsync ld.lld:lld mold:mold)
       ;;
+    harnesses) programs+=(javac:default-jdk-headless mvn:maven cargo:cargo pip3:python3-pip) ;;
     benchmark)
       packages+=(libgtest-dev libgmock-dev libbenchmark-dev python3-numpy time
-        python3-pytest-benchmark librust-criterion-dev)
-      programs+=(node:nodejs npm:npm hyperfine:hyperfine curl:curl sqlite3:sqlite3 go:golang-go cargo:cargo)
+        python3-pytest-benchmark)
+      programs+=(node:nodejs npm:npm hyperfine:hyperfine curl:curl sqlite3:sqlite3 go:golang-go)
       ;;
     lint)
       packages+=(clang-format mypy flake8 python3-numpy)

@@ -13,9 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from .tools import BIN, CPUS, Reading, compare, cost_of, on_each_cpu
+from .tools import BIN, CPUS, WORKLOAD, Reading, compare, cost_of, on_each_cpu, steps_for
 
 ROUNDS = 20
+# What a process that does nothing takes.
+START_MS = 0.3
 # The folder of another release's executables, whose default pairing then runs beside ours.
 EARLIER = os.environ.get("BENCHPAIR_EARLIER")
 TOOLS = ("hyperfine", "consecutive", *(["earlier"] if EARLIER else []), "auto")
@@ -35,22 +37,22 @@ def programs() -> dict[str, str]:
     }
 
 
-def with_hyperfine(command: str) -> Reading:
+def with_hyperfine(command: str, runs: int) -> Reading:
     export = Path(f"{command.split()[0].split('/')[-1]}.json")
-    cost = cost_of("hyperfine", "-N", "-w", 2, "-r", 20, "--export-json", export, command, command)
+    cost = cost_of("hyperfine", "-N", "-w", 2, "-r", runs, "--export-json", export, command, command)
     base, head = (result["mean"] for result in json.loads(export.read_text())["results"])
     return Reading("", "", head / base - 1, cost.seconds)
 
 
-def measure(command: str, *more_flags: str) -> dict[str, list[Reading]]:
-    budget = f"--budget={0.95 * with_hyperfine(command).seconds}"
+def measure(command: str, *more_flags: str, runs: int = 20) -> dict[str, list[Reading]]:
+    budget = f"--budget={0.95 * with_hyperfine(command, runs).seconds}"
     readings: dict[str, list[Reading]] = {tool: [] for tool in TOOLS}
     for index in range(ROUNDS):
         for tool in TOOLS[index % len(TOOLS):] + TOOLS[:index % len(TOOLS)]:
             pairing = "--pairing=" + ("consecutive" if tool == "consecutive" else "auto")
             folder = Path(EARLIER) if EARLIER and tool == "earlier" else BIN
             readings[tool].append(
-                with_hyperfine(command) if tool == "hyperfine"
+                with_hyperfine(command, runs) if tool == "hyperfine"
                 else compare(command, command, pairing, budget, *more_flags, programs=folder))
     return readings
 
@@ -93,6 +95,12 @@ def show(results: dict[str, dict[str, list[Reading]]]) -> None:
 
 def idle() -> None:
     show({name: measure(command) for name, command in programs().items()})
+
+
+def short_commands() -> None:
+    """hyperfine gets as many runs as fill a second, since 20 would be over before benchpair's checks."""
+    show({f"{ms} ms": measure(f"{WORKLOAD} spin {steps_for(ms - START_MS)}", runs=500 // ms)
+          for ms in (1, 5)})
 
 
 def be_a_neighbour(parent: int) -> None:

@@ -8,7 +8,7 @@ import json
 import os
 import subprocess
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 from .self_timed import measure
 from .tools import ROOT, on_each_cpu
@@ -104,13 +104,14 @@ public class Bench {
 """}
 
 
-PROJECTS = {"go": lambda: GO, "google-benchmark": lambda: GOOGLE_BENCHMARK, "pytest-benchmark": lambda: PYTEST,
-            "criterion": lambda: criterion("0.8"), "criterion-0.3": lambda: criterion("0.3"),
-            "vitest": lambda: VITEST, "jmh": jmh}
+PROJECTS: dict[str, Callable[[], dict[str, str]]] = {
+    "go": lambda: GO, "google-benchmark": lambda: GOOGLE_BENCHMARK, "pytest-benchmark": lambda: PYTEST,
+    "criterion": lambda: criterion("0.8"), "criterion-0.3": lambda: criterion("0.3"),
+    "vitest": lambda: VITEST, "jmh": jmh}
 
 
 def write_sides(name: str) -> None:
-    files = PROJECTS[name]()  # type: ignore[no-untyped-call]
+    files = PROJECTS[name]()
     for side, steps in (("base", "1000"), ("head", "1100")):
         for file, text in files.items():
             path = Path(name, side, file)

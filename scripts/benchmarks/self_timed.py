@@ -1,6 +1,5 @@
 """Verdicts, at the defaults, for programs that time themselves."""
 
-import os
 import shutil
 import subprocess
 import tempfile
@@ -13,7 +12,6 @@ from .tools import BIN, ROOT, analysis_of, cost_of, on_each_cpu, steps_for
 from .truth import repeat, tally
 
 KERNELS = ROOT / "test" / "programs" / "kernels"
-CRATES = "/usr/share/cargo/registry"
 
 
 def measure(*arguments: object) -> tuple[Any, float]:
@@ -65,26 +63,21 @@ def pytest_benchmark() -> None:
     planted("pytest-benchmark", "/usr/bin/python3 -m pytest test_kernels.py", ("[sort]", "[json]"), 4)
 
 
-def criterion() -> None:
-    shutil.copytree(KERNELS, "crate")
-    subprocess.run(["cargo", "bench", "--no-run", "--quiet", "--target-dir=target",
-                    "--config=source.crates-io.replace-with='debian'",
-                    f"--config=source.debian.directory='{CRATES}'"], cwd="crate", check=True)
-    built = Path("crate/target/release/deps").resolve().glob("kernels-*")
-    planted("criterion", str(next(path for path in built if os.access(path, os.X_OK))),
-            ("sort", "map"), 1)
-
-
 def css_calc() -> None:
     """It needs Node 22.22 or later, and npm's registry."""
     subprocess.run([ROOT / "examples" / "make-repository.sh", "css-calc", "css-calc"], check=True)
 
-    def once(baseline: str, cpu: str) -> tuple[Any, float]:
-        return measure("--head-directory=css-calc", f"--baseline={baseline}", cpu)
-
-    runs = on_each_cpu(once, ["HEAD^1", "HEAD"] * 5)
-    print("| css-calc | 5 runs | Time, with installation |\n|---|---|---|")
-    print(f"| The upgrade | {summary(runs[0::2])} |\n| Unchanged | {summary(runs[1::2])} |")
+    suite = Path("css-calc/bench.toml").read_text()
+    print("| css-calc | Protocol | 5 runs | Time, with installation |\n|---|---|---|---|")
+    runs = []
+    for protocol in ("blocks", "sequential"):
+        Path(f"{protocol}.toml").write_text(suite.replace('"blocks"', f'"{protocol}"'))
+        flags = (f"--suite={protocol}.toml", "--head-directory=css-calc")
+        own = on_each_cpu(lambda baseline, cpu: measure(*flags, f"--baseline={baseline}", cpu),
+                          ["HEAD^1", "HEAD"] * 5)
+        print(f"| The upgrade | {protocol} | {summary(own[0::2])} |")
+        print(f"| Unchanged | {protocol} | {summary(own[1::2])} |")
+        runs += own
     gated = [each for analysis, _ in runs for scenario in analysis["scenarios"]
              for each in scenario["endpoints"] if each["gated"]]
     print("\nEndpoints with a verdict:", ", ".join(

@@ -23,6 +23,7 @@ LANGUAGES = {
     # The C linker, which cgo needs, puts code of its own before Go's.
     "stripped go": (["go", "build", "-ldflags=-s -w -linkmode=external", "-o", "app", GROWTH / "growth.go"],
                     "./app", r"main\.small"),
+    "java": (["javac", "-d", ".", GROWTH / "Growth.java"], "java Growth", r"Growth\.small"),
     "node below a shell": (["node", "-v"], f"sh -c 'node {GROWTH}/growth.mjs $0; true'", "small"),
     "python": (["/usr/bin/python3", "-V"], f"/usr/bin/python3 {GROWTH}/growth.py", "small"),
 }

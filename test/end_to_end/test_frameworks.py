@@ -1,8 +1,6 @@
-"""Real runs of each framework that is installed, with the second of three benchmarks ten times as slow."""
+"""Real runs of frameworks, with the second of three benchmarks ten times as slow."""
 
 import os
-import shutil
-import subprocess
 from collections import Counter
 from pathlib import Path
 
@@ -42,64 +40,6 @@ from work import factor
 runner = pyperf.Runner()
 for name in ("a", "slow", "c"):
     runner.bench_func(name, sum, range(2000 * (factor if name == "slow" else 1)))
-"""
-CRITERION = """use criterion::{black_box, criterion_group, criterion_main, Criterion};
-fn all(c: &mut Criterion) {
-    for (name, n) in [("a", 1000u64), ("slow (b)", 1000 * sample::TIMES), ("c", 1000)] {
-        c.bench_function(name, |b| b.iter(|| (0..black_box(n)).fold(n, |s, i| s.wrapping_mul(s) ^ i)));
-    }
-}
-criterion_group!(benches, all);
-criterion_main!(benches);
-"""
-CARGO = """[package]
-name = "sample"
-version = "0.1.0"
-edition = "2021"
-[dev-dependencies]
-criterion = "*"
-[[bench]]
-name = "b"
-harness = false
-"""
-CRATES = Path("/usr/share/cargo/registry")
-DEBIAN_CRATES = f"""source.crates-io.replace-with = "debian"
-source.debian.directory = "{CRATES}"
-"""
-# Stands in for a JVM, and answers as JMH does.
-JMH = """import json, re, sys
-words = sys.argv[1:]
-names = ["p.B.a", "p.B.slow", "p.B.slower"]
-if "-l" in words:
-    sys.exit(print("Benchmarks: ", *names, sep="\\n"))
-assert words[words.index("-f") + 1] == "1"
-[name] = [name for name in names if not re.search(words[words.index("-e") + 1], name)]
-score = 100 / (FACTOR if name == "p.B.slow" else 1)
-json.dump([{"benchmark": name, "mode": "thrpt",
-            "primaryMetric": {"scoreUnit": "ops/ms", "rawData": [[score] * 3]}}],
-          open(words[words.index("-rff") + 1], "w"))
-"""
-CARGO_STAND_IN = """#!/usr/bin/python3
-import json, os, sys
-assert sys.argv[1:5] == ["bench", "-p", "crate", "--no-run"]
-for name in ("one", "two"):
-    print(json.dumps({"package_id": "crate", "manifest_path": f"{os.getcwd()}/crate/Cargo.toml",
-                      "target": {"name": name, "kind": ["bench"]},
-                      "executable": f"{os.getcwd()}/crate/{name}"}))
-"""
-# Lists, filters and saves as Criterion 0.3.6 does, and like it takes one filter alone.
-CRITERION_STAND_IN = """#!/usr/bin/python3
-import json, os, re, sys
-assert os.environ["CARGO_MANIFEST_DIR"].endswith("/crate")
-[wanted] = [word for word in sys.argv[1:] if "parse" in word]
-long = ["parse " + "x" * 100, "parse " + "x" * 101] if sys.argv[0].endswith("one") else []
-for place, name in enumerate(["parse", "print", *long]):
-    if re.search(wanted, name) and "--list" in sys.argv:
-        print(name[:100] + "..." * (len(name) > 100) + " #2" * (place == 3) + ": bench")
-    elif re.search(wanted, name):
-        os.makedirs(folder := f"{os.environ['CRITERION_HOME']}/{place}/new")
-        json.dump({"full_id": name}, open(f"{folder}/benchmark.json", "w"))
-        json.dump({"iters": [1, 2], "times": [5, 10]}, open(f"{folder}/sample.json", "w"))
 """
 
 
@@ -176,15 +116,6 @@ def test_saved_results_take_a_direction():
     run(*command, "--gate=hits:lower")
 
 
-def test_criterion_from_a_stand_in():
-    write("tools/cargo", CARGO_STAND_IN).chmod(0o755)
-    for target in ("one", "two"):
-        write(f"crate/{target}", CRITERION_STAND_IN).chmod(0o755)
-    bench_run("tools/cargo bench -p crate parse", "--measure=criterion", "--trials=1", "--runs=1")
-    assert set(endpoints(analysis()["scenarios"][0])) == {
-        "crate/one: parse", "crate/two: parse", "parse " + "x" * 100, "parse " + "x" * 101}
-
-
 def test_google_benchmark():
     files = {"run.sh": 'SLOWDOWN=FACTOR exec google-benchmarks "$@"'}
     flags_the_slow_one_alone(files, "sh run.sh", "google-benchmark", "spin<(a, b)>/2")
@@ -230,21 +161,8 @@ def test_pytest_benchmark_does_not_probe_its_clock_or_the_processor():
     assert list(endpoints(analysis()["scenarios"][0])) == ["test_a.py::test_sum"]
 
 
-def test_jmh_from_a_stand_in():
-    flags_the_slow_one_alone({"jmh.py": JMH}, "/usr/bin/python3 jmh.py", "jmh")
-
-
-def test_pyperf():
-    if subprocess.run(["python3", "-c", "import pyperf"], capture_output=True).returncode:
-        pytest.skip("pyperf is not installed")
-    flags_the_slow_one_alone({"b.py": PYPERF, "work.py": "factor = FACTOR"}, "python3 b.py", "pyperf")
-
-
-@pytest.mark.skipif("BENCHPAIR_TEST_CRITERION" not in os.environ, reason="compiles for minutes")
-def test_criterion():
-    if not (shutil.which("cargo") and any(CRATES.glob("criterion-*"))):
-        pytest.skip("cargo or librust-criterion-dev is not installed")
-    write(".gitignore", "target")
-    files = {"Cargo.toml": CARGO, ".cargo/config.toml": DEBIAN_CRATES,
-             "src/lib.rs": "pub const TIMES: u64 = FACTOR;", "benches/b.rs": CRITERION}
-    flags_the_slow_one_alone(files, "cargo bench", "criterion")
+@pytest.mark.skipif("BENCHPAIR_TEST_PYPERF" not in os.environ, reason="BENCHPAIR_TEST_PYPERF is not set")
+def test_pyperf(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", os.environ["BENCHPAIR_TEST_PYPERF"])
+    files = {"b.py": PYPERF, "work.py": "factor = FACTOR"}
+    flags_the_slow_one_alone(files, "/usr/bin/python3 b.py", "pyperf")

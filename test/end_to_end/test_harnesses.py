@@ -9,7 +9,7 @@ import pytest
 
 from support import details, PROGRAMS, QUICK, analysis, bench_run, commit, endpoints, run, write
 
-# Folders whose node_modules have vitest 4 and 5. `.ci/run` makes them.
+# Folders whose node_modules have vitest 3, 4 and 5. `.ci/run` makes them.
 VITESTS = [Path(folder) for folder in os.environ.get("BENCHPAIR_TEST_VITESTS", "").split(":") if folder]
 
 
@@ -193,7 +193,7 @@ test("parse", async ({ bench }) => { await bench("parse", () => { work.parse(); 
 """}
 
 
-@pytest.mark.parametrize("version", BENCH_FILES)
+@pytest.mark.parametrize("version", "345")
 def test_real_vitest(version):
     installed = [folder for folder in VITESTS if folder.name.endswith(version)]
     if not installed:
@@ -201,7 +201,7 @@ def test_real_vitest(version):
     shutil.copytree(installed[0] / "node_modules", "node_modules", symlinks=True)
     work = (PROGRAMS / "vitest" / "work.mjs").read_text()
     commit({".gitignore": "node_modules", "work.mjs": work, "package.json": "{}",
-            "src/a.bench.mjs": 'import { work } from "../work.mjs";\n' + BENCH_FILES[version]})
+            "src/a.bench.mjs": 'import { work } from "../work.mjs";\n' + BENCH_FILES[max(version, "4")]})
     commit({"work.mjs": work.replace("SORTS = 5", "SORTS = 40")})
     flags = ("--baseline=HEAD~1", "--share=node_modules", "node_modules/.bin/vitest bench",
              "--measure=vitest")
