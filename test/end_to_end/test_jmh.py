@@ -41,7 +41,7 @@ def test_each_parameter_is_a_benchmark_and_both_sides_run_at_once_after_the_auth
               "--pairing=lockstep")
     found = endpoints(analysis()["scenarios"][0])
     assert {name: each["estimate"] > 6 for name, each in found.items()} == {
-        "sample.Bench.spin kind=same": False, "sample.Bench.spin kind=slow": True}
+        "sample.Bench.spin avgt kind=same": False, "sample.Bench.spin avgt kind=slow": True}
     iterations = {tuple(line.split()) for line in Path("../log").read_text().splitlines()}
     assert {count for kind, count in iterations if kind == "MEASUREMENT"} == {"2"}
     assert min(int(count) for kind, count in iterations if kind == "WARMUP") >= 3
