@@ -2,7 +2,7 @@
 // some of them as it says. plugin.hpp has its variables, and
 // BENCHPAIR_RESULTS names a file that gets one line of JSON for each result.
 //
-// Versions 4 and 5 report in different ways, but both leave the timing to tinybench, so that is
+// Its versions report in different ways, but all leave the timing to tinybench, so that is
 // where it takes hold.
 
 import { appendFileSync, closeSync, existsSync, openSync, readFileSync, readSync, realpathSync, writeFileSync, writeSync } from "node:fs";

@@ -9,8 +9,7 @@
 //   only context.
 // - BENCHPAIR_SERIES: each reading is wanted on its own.
 // - BENCHPAIR_PIPES: in lockstep, a folder with two pipes. The script says a benchmark's name
-// before
-//   its timed part and an empty line after it, and waits for a line each time.
+//   before its timed part and an empty line after it, and waits for a line each time.
 // - BENCHPAIR_WINDOW: a file for the monotonic nanoseconds at both ends of the last timed part.
 
 #include "runner/frameworks/driver.hpp"

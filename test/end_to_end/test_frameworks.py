@@ -66,12 +66,13 @@ def test_go(monkeypatch):
     assert any(each["name"].endswith("allocs/op") for each in scenario["endpoints"])
 
 
-def test_go_gives_both_sides_one_iteration_count():
-    write("go.sh", """for word; do last=$word; done; echo "$last" >>"counts$1"
-        printf 'BenchmarkA\\t%d\\t%d ns/op\\n' $((100000 / $1)) $(($1 * 1000))""")
+def test_go_gives_both_sides_the_count_that_fills_a_reading_of_the_slower():
+    write("go.sh", """for word; do case $word in *benchtime=*) count=${word#*=};; esac; done
+        echo "$count" >"count$1"
+        case $count in *ms) count=25000;; esac
+        printf 'BenchmarkA\\t%d\\t%d ns/op\\n' "${count%x}" $(($1 * 1000))""")
     bench_run("sh go.sh 1", "sh go.sh 2", "--measure=go", "--trials=1", "--runs=1")
-    for side in ("counts1", "counts2"):
-        assert Path(side).read_text().splitlines()[2:] == ["-test.benchtime=50000x"] * 5
+    assert Path("count1").read_text() == Path("count2").read_text() == "12500x\n"
 
 
 def test_go_names_with_an_empty_level_are_measured_and_an_unreadable_one_fails(monkeypatch):
@@ -94,7 +95,7 @@ def test_go_names_with_an_empty_level_are_measured_and_an_unreadable_one_fails(m
 
 
 def test_listed_benchmark_without_a_result_is_a_failure():
-    write("go.sh", """case "$*" in *=1x*) echo 'BenchmarkA 1 5 ns/op';; esac""")
+    write("go.sh", """case "$*" in *test.v) echo 'BenchmarkA 1 5 ns/op';; esac""")
     assert "was listed, but gave no result" in bench_run("sh go.sh", "--measure=go", code=3).stderr
 
 
@@ -134,10 +135,9 @@ def test_pytest_benchmark_starts_once_for_all_benchmarks_and_gives_both_sides_on
         {"test_a.py": PYTEST, "work.py": "factor = FACTOR"}, "/usr/bin/python3 -m pytest", "pytest-benchmark")
     assert scenario["unmatched"] == {"skipped": ["test_a.py::test_skipped"]}
     runs = [line.split() for line in log.read_text().splitlines()]
-    # Two processes list the benchmarks, and two more find the counts.
-    base, head = list(dict.fromkeys(pid for pid, _, _ in runs))[4:6]
-    calls = [[(name, count) for pid, name, count in runs if pid == side] for side in (base, head)]
-    assert calls[0] == calls[1] and sorted(name for name, _ in calls[0]) == list("acs")
+    base, head = list(dict.fromkeys(pid for pid, _, _ in runs))[-2:]
+    calls = [[(name, int(count)) for pid, name, count in runs if pid == side] for side in (base, head)]
+    assert calls[0] == calls[1] and max(count for _, count in calls[0]) > 1
 
 
 @pytest.mark.parametrize("options", ["--benchmark-skip --benchmark-disable -n 2", "--benchmark-only"])

@@ -97,10 +97,11 @@ TEST(Budget, OneThatCannotFitTheFewestPairsIsAnnouncedWithTheTime) {
     testing::internal::CaptureStderr();
     log::start("test");
     const Scenario scenario = Framework{.budget_stretches = stretches}.run({{.base_ms = 40'000}});
-    EXPECT_THAT(testing::internal::GetCapturedStderr(),
-                testing::ContainsRegex(
-                    stretches ? "12 pairs, which will take about 1[0-9]{3} s, and the budget is 600 s"
-                              : "8 pairs, which will take about 8[0-9]{2} s, and the budget is 30 s"));
+    EXPECT_THAT(
+        testing::internal::GetCapturedStderr(),
+        testing::ContainsRegex(
+            stretches ? "12 pairs, which will take about 1[0-9]{3} s, and the budget is 600 s"
+                      : "8 pairs, which will take about 8[0-9]{2} s, and the budget is 30 s"));
     EXPECT_EQ(result_of(scenario).verdict(), stretches ? kPass : kInconclusive);
   }
 }
