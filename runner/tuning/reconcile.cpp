@@ -120,8 +120,13 @@ class Reconciler {
       for (Subject* subject : doubtful) {
         subject->dose.context = least_context(*subject, side, alone[subject->name]);
         subject->ours = {};
+        // What was found for it alone says nothing of it there.
+        subject->dose.warm_ups = 0;
+        for (const Side each : kSides) {
+          for (const double cost : subject->harness[each]) shorten_for(cost, *subject);
+        }
       }
-      for (const Side each : kSides) take_ours(doubtful, each);
+      find_warm_ups(tuning_, doubtful);
     }
   }
 

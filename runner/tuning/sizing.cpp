@@ -116,6 +116,12 @@ void size_by_steps(const Tuning& tuning, Subject& subject) {
   Ladder(tuning, subject).climb();
 }
 
+void shorten_for(double cost, Subject& subject) {
+  if (subject.is_as_written) return;
+  subject.dose.iterations = std::min(subject.dose.iterations,
+                                     static_cast<std::uint64_t>(wanted_iterations(subject, cost)));
+}
+
 void size_from(const PerSide<Trace>& traces, Subject& subject) {
   double iterations = HUGE_VAL;
   for (const Side side : kSides) {

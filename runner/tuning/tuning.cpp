@@ -28,6 +28,24 @@ void run_whole_suite(const Tuning& tuning, const Subjects& subjects) {
   }
 }
 
+/// A plain test may have made a call far cheaper in the suite than it is without.
+void size_for_running_alone(const Tuning& tuning, const Subjects& subjects) {
+  const Strings benchmarks = names_of(subjects);
+  const Subjects after_tests = those_that(subjects, [&](const Subject& one) {
+    return !one.is_as_written &&
+           std::ranges::any_of(tuning.bench.before(one.name), [&](const std::string& name) {
+             return std::ranges::count(benchmarks, name) == 0;
+           });
+  });
+  Orders orders;
+  for (const Subject* subject : after_tests)
+    orders.push_back({subject->name, {.reading_ms = subject->dose.reading_ms}});
+  for (const Side side : tuning.sides) {
+    Traces traces = tuning.bench.run_own_way(side, orders);
+    for (Subject* subject : after_tests) shorten_for(traces[subject->name].cost(), *subject);
+  }
+}
+
 }  // namespace
 
 double Trace::calls() const {
@@ -74,6 +92,7 @@ void tune(const Tuning& tuning, std::span<Subject> subjects) {
     if (!subject.is_out_of_time) open.push_back(&subject);
   }
   run_whole_suite(tuning, open);
+  size_for_running_alone(tuning, open);
   find_warm_ups(tuning, open);
   open = those_that(open, [](const Subject& one) { return one.has_figure && !one.is_out_of_time; });
   // One side alone gives no verdict, which a wrong figure could spoil.

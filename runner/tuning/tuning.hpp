@@ -99,6 +99,8 @@ void tune(const Tuning& tuning, std::span<Subject> subjects);
 void size_by_steps(const Tuning& tuning, Subject& subject);
 /// From the figure that the slower side gave, as many as fill a reading.
 void size_from(const PerSide<Trace>& traces, Subject& subject);
+/// No more iterations than fill a reading at that cost.
+void shorten_for(double cost, Subject& subject);
 /// Finds how many readings a process needs to be warm, and notes our figure from the rest.
 void find_warm_ups(const Tuning& tuning, const Subjects& subjects);
 /// Where our figure is not the harness's, seeks the context or the dose with which it is.

@@ -25,6 +25,7 @@ struct Costs {
   double after_sibling = 1;
   double on_one_cpu = 1;
   double for_us = 1;
+  bool is_plain_test = false;
 };
 
 class FakeBench : public tuning::TestBench {
@@ -66,7 +67,9 @@ class FakeBench : public tuning::TestBench {
   std::map<std::string, Subject> tuned(Manner manner = {.ignores_wall_time = true},
                                        double budget_seconds = HUGE_VAL) {
     std::vector<Subject> subjects;
-    for (const auto& [name, costs] : suite_) subjects.push_back({name});
+    for (const auto& [name, costs] : suite_) {
+      if (!costs.is_plain_test) subjects.push_back({name});
+    }
     tuning::tune(
         {.bench = *this, .manner = manner, .has_more_cpus = true, .budget_seconds = budget_seconds},
         subjects);
@@ -146,6 +149,17 @@ TEST(Tuning, ContextIsTheOneSiblingThatMatters) {
   EXPECT_THAT(tuned.at("e").dose.context, ElementsAre("b"));
   EXPECT_THAT(tuned.at("d").dose.context, ElementsAre());
   EXPECT_NEAR(bench.reading_of(tuned.at("e")).cost(), 0.04, 1e-4);
+}
+
+TEST(Tuning, CountThatWasFoundInOneContextIsNotRunInAFarSlowerOne) {
+  for (const auto& [alone, after] : {std::pair(1e-4, 1.0), std::pair(1.0, 1e-4)}) {
+    FakeBench bench({{"a", {.is_plain_test = true}},
+                     {"b", {.ms = alone, .sibling = "a", .after_sibling = after / alone}}});
+    const Trace reading = bench.reading_of(bench.tuned({.shares_processes = true}).at("b"));
+    EXPECT_NEAR(reading.cost() / after, 1, 0.01);
+    EXPECT_NEAR(reading.timed_ms(), 25, 2);
+    EXPECT_LT(bench.now(), 10);
+  }
 }
 
 TEST(Tuning, BenchmarkThatNeedsAnotherCpuGetsIt) {
