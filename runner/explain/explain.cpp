@@ -17,6 +17,7 @@ namespace {
 constexpr double kProfileSeconds = 10;
 /// A harness that takes seconds to start has needed minutes for its verdict too.
 constexpr double kShareOfSampling = 0.4;
+constexpr double kLeastForFrameworkSeconds = 30;
 /// With fewer, hardly anything stands out from their spread.
 constexpr std::size_t kFewestProfileRuns = 4;
 
@@ -77,8 +78,9 @@ void add_profile(Explain when, std::size_t metric, ProcessSampler& sampler, Scen
   Progress progress(record.name + ", " + record.metrics[metric].name, "profiling");
   double allowed = 0;
   for (const auto& pair : record.pairs) allowed += kShareOfSampling * pair.seconds;
-  if (traits_of(record.measure).harness != Harness::kFramework || allowed < kProfileSeconds)
-    allowed = kProfileSeconds;
+  allowed = traits_of(record.measure).harness == Harness::kFramework
+                ? std::max(allowed, kLeastForFrameworkSeconds)
+                : kProfileSeconds;
   const auto began = Clock::now();
   for (std::size_t runs = 1; runs <= kMostProfileRuns; ++runs) {
     if (!profiler.add_runs(first_at(runs))) return;

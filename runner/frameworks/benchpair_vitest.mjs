@@ -42,11 +42,17 @@ function meetOtherSide(line) {
   closeSync(requests);
 }
 
-/** Version 4 has marked all of a group as running, and goes through them in order.
+/** Before version 5, it has marked all of a group as running, and goes through them in order.
  * @param {Loose} node @param {Set<Loose>} named @returns {Loose} */
 function nextRunning(node, named) {
   if (node.meta?.benchmark) return node.result?.state === "run" && !named.has(node) ? node : undefined;
   return node.tasks?.map((/** @type {Loose} */ child) => nextRunning(child, named)).find(Boolean);
+}
+
+/** Before version 4.0.14, only what was collected knows its file. @returns {Promise<Loose>} */
+async function currentFile() {
+  const { tasks } = (await importAsVitest("@vitest/runner")).getCurrentSuite();
+  return tasks.map((/** @type {Loose} */ task) => task.file ?? task.suite?.file).find(Boolean);
 }
 
 const named = new Set();
@@ -56,7 +62,7 @@ const namesakes = new Map();
 /** As "src/sort.bench.ts > group > name". @param {Loose} task */
 async function nameOf(task) {
   const { current, filepath } = global.__vitest_worker__;
-  const test = current ?? nextRunning((await importAsVitest("@vitest/runner")).getCurrentSuite().file, named);
+  const test = current ?? nextRunning(await currentFile(), named);
   named.add(test);
   const levels = test.name === task.name ? [] : [task.name];
   for (let node = test; node && !("filepath" in node); node = node.suite) levels.unshift(node.name);

@@ -74,7 +74,8 @@ void CommandSampler::calibrate(Scenario& record) {
                          spec_.instructions != Instructions::kNone, !spec_.sizes.empty()});
   // A limit is for one run as a user would see it.
   const auto has_limit = [](const Gate& gate) { return gate.max || gate.min; };
-  if (!may_batch || std::ranges::any_of(record.decision.gates, has_limit) ||
+  const bool have_both_run = usage_.head.wall_ms > 0;
+  if (!may_batch || !have_both_run || std::ranges::any_of(record.decision.gates, has_limit) ||
       std::max(usage_.base.wall_ms, usage_.head.wall_ms) > kSurelyLongMs)
     return;
   PerSide<double> least{HUGE_VAL, HUGE_VAL};

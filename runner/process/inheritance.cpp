@@ -10,35 +10,31 @@ namespace benchpair::process {
 namespace {
 
 struct Inheritance {
-  Inheritance() {
+  Inheritance() noexcept {
     sigprocmask(SIG_BLOCK, nullptr, &blocked);
     for (int signal = 1; signal < SIGSYS; ++signal) {
       struct sigaction action {};
       if (sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN)
-        ignored.push_back(signal);
+        sigaddset(&ignored, signal);
     }
   }
 
   long timer_slack = prctl(PR_GET_TIMERSLACK);
   sigset_t blocked{};
-  std::vector<int> ignored;
+  sigset_t ignored{};
 };
 
-const Inheritance& inheritance() {
-  static const Inheritance ours;
-  return ours;
-}
+/// Taken before main, which changes some of it at once.
+const Inheritance kInherited;
 
 }  // namespace
 
-void remember_inheritance() {
-  inheritance();
-}
-
 void restore_inheritance() {
-  prctl(PR_SET_TIMERSLACK, inheritance().timer_slack);
-  for (const int signal : inheritance().ignored) std::signal(signal, SIG_IGN);
-  sigprocmask(SIG_SETMASK, &inheritance().blocked, nullptr);
+  prctl(PR_SET_TIMERSLACK, kInherited.timer_slack);
+  for (int signal = 1; signal < SIGSYS; ++signal) {
+    if (sigismember(&kInherited.ignored, signal) == 1) std::signal(signal, SIG_IGN);
+  }
+  sigprocmask(SIG_SETMASK, &kInherited.blocked, nullptr);
 }
 
 void hide_pinning(Command& command) {

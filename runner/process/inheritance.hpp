@@ -6,8 +6,6 @@
 
 namespace benchpair::process {
 
-/// To be called before any of it is changed.
-void remember_inheritance();
 /// Between fork and exec. It makes system calls and nothing else.
 void restore_inheritance();
 /// For a command that is pinned to one CPU of several: a JVM would take the machine for a small

@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "common/support/error.hpp"
-#include "runner/process/inheritance.hpp"
 #include "runner/process/serve.hpp"
 #include "runner/process/wire.hpp"
 
@@ -20,7 +19,6 @@ namespace {
 }  // namespace
 
 Supervisor::Supervisor() {
-  remember_inheritance();
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0) {
     socket_ = Descriptor(ends[0]);

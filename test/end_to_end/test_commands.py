@@ -107,7 +107,7 @@ def test_failure_names_the_side_and_cause_and_leaves_nothing(head, cause):
 @pytest.mark.parametrize("pairing", ["consecutive", "lockstep"])
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_signal_leaves_no_process_behind(ending, pairing):
-    write("work.sh", 'echo >>"$1/count"; [ $(wc -l <"$1/count") -lt 7 ] ||'
+    write("work.sh", 'sleep 0.02; echo >>"$1/count"; [ $(wc -l <"$1/count") -lt 17 ] ||'
                      ' exec workload daemon "$1/lock" stubborn spin 99999999')
     process = subprocess.Popen(["bench-run", f"sh work.sh '{Path.cwd()}'", "--build=true",
                                 f"--pairing={pairing}", "--output=../artifact.json"])

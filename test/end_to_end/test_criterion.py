@@ -65,7 +65,7 @@ def test_each_benchmark_of_each_target_gets_its_harnesss_figure():
 
     found = ratios("'slow|same'")
     assert {name: ratio > 6 for name, ratio in found.items()} == {
-        "sample/old: slow (b)": True, "sample/new: slow (b)": True, "same " + "x" * 120: False,
+        "old: slow (b)": True, "new: slow (b)": True, "same " + "x" * 120: False,
         "same/for long": False}
     assert all(each["calibration"]["harness"]["head"] for each in artifact()["scenarios"][0]["benchmarks"])
     assert ratios("--bench new -- --quick slow")["slow (b)"] > 6

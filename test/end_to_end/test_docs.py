@@ -111,7 +111,7 @@ def test_links_lead_somewhere_and_suites_parse(page):
     for file, anchor in re.findall(r'(?:href|src)="(?!http)([^"#]*)#?([^"]*)', run("cmark-gfm", page).stdout):
         target = page.parent / file if file else page
         assert target.exists() and (not anchor or anchor in anchors_of(target)), f"{file}#{anchor}"
-    assert all((ROOT / script).exists() for script in re.findall(r"\bscripts/[\w-]+(?:\.sh)?", text))
+    assert all((ROOT / script).exists() for script in re.findall(r"\bscripts/[\w-]+(?:\.sh|\.py)?", text))
     for suite in re.findall(r"```toml\n(.*?)```", text, re.S):
         if "[[scenario]]" in suite:
             done = run("bench-run", "--suite", write("s.toml", suite), "--scenario=none", code=64)
