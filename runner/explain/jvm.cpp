@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <set>
 
 #include "common/json/document.hpp"
 #include "runner/explain/runtime.hpp"
@@ -56,8 +57,12 @@ class JvmRuntime : public Runtime {
 
   void read(const fs::path& folder) override {
     timelines_.clear();
+    // JMH passes its own options on, so a fork records twice: "hotspot-pid-7-id-2-DATE.jfr".
+    std::set<std::string> processes;
     for (const fs::path& file : fs::directory_iterator(folder / "jvm")) {
-      if (file.extension() == ".jfr") read_recording(file);
+      const std::string name = file.filename();
+      if (name.ends_with(".jfr") && processes.insert(name.substr(0, name.find("-id-"))).second)
+        read_recording(file);
     }
   }
 
