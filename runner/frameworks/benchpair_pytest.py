@@ -68,7 +68,7 @@ def timed_part(name: str) -> Iterator[None]:
 
 def calls_to_warm_up(fixture: Any, dose: Dose) -> int:
     """With `warmup` on, pytest-benchmark warms up for `max_time`, or for `warmup_iterations`."""
-    asked = min(int(fixture._warmup), math.ceil(dose.iterations * fixture._max_time / dose.seconds))
+    asked: int = min(int(fixture._warmup), math.ceil(dose.iterations * fixture._max_time / dose.seconds))
     return asked + dose.warm_ups * dose.iterations
 
 
