@@ -4,13 +4,13 @@
     scripts/agreement.py go 'go test -bench Parse'
     scripts/agreement.py jmh 'java -jar benchmarks.jar' -f 1 -w 1s -r 1s
 
-Run it in the project's folder. Further words go to the harness's own runs alone. The harness runs
-before and after benchpair, and its figure is the geometric mean of the two; how far those are apart
-shows what the machine allows. BENCHPAIR_BIN names the folder of the executables.
+Run it in the project's folder. Further words go to the harness's own runs alone. The two take turns,
+benchpair three times and the harness four, and each one's figure is its median. How far the harness's
+odd runs are from its even ones shows what the machine allows. A wide threshold ends our runs early, and
+changes no figure. BENCHPAIR_BIN names the folder of the executables.
 """
 
 import json
-import math
 import os
 import re
 import shlex
@@ -18,10 +18,12 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 BIN = Path(os.environ.get("BENCHPAIR_BIN", Path(__file__).resolve().parents[1] / "build" / "bin"))
 NEAR = 1.15
+ROUNDS = 3
 # What makes each harness save its results in {}. Go prints them, and Criterion reads a variable.
 SAVING = {"go": "-run=^$", "google-benchmark": "--benchmark_out={} --benchmark_out_format=json",
           "pytest-benchmark": "--benchmark-json={}", "criterion": "", "jmh": "-rf json -rff {}",
@@ -58,32 +60,40 @@ def is_within(ratio: float, factor: float) -> bool:
     return 1 / factor <= ratio <= factor
 
 
+def our_run(measure: str, command: str, artifact: Path) -> dict[str, Any]:
+    subprocess.run([BIN / "bench-run", command, command, f"--measure={measure}", "--explain=never",
+                    "--layouts=1", "--threshold=50%", "--output", artifact], stdout=sys.stderr, check=False)
+    return figures_of(scenario_of(artifact))
+
+
 def main(measure: str, command: str, *more: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        artifact = Path(folder, "artifact.json")
         words = [*shlex.split(command), *more]
-        before = own_run(measure, words, Path(folder, "before"))
-        subprocess.run([BIN / "bench-run", command, command, f"--measure={measure}", "--explain=never",
-                        "--layouts=1", "--output", artifact], stdout=sys.stderr, check=False)
-        ours = figures_of(scenario_of(artifact))
-        after = own_run(measure, words, Path(folder, "after"))
+        own, ours = [own_run(measure, words, Path(folder, "first"))], []
+        for index in range(ROUNDS):
+            ours.append(our_run(measure, command, Path(folder, f"{index}.json")))
+            own.append(own_run(measure, words, Path(folder, str(index))))
 
-    print("| Benchmark | Its harness | Second run ÷ first | benchpair | ÷ harness | Finding |")
-    print("|---" * 6 + "|")
+    print("| Benchmark | Its harness | Even runs ÷ odd | benchpair | ÷ harness | Each run | Finding |")
+    print("|---" * 7 + "|")
     near = steady = wrong = 0
-    for name in before:
-        if name not in ours:
-            print(f"| {name} | | | not measured | | |")
+    for name in own[0]:
+        found = [run[name] for run in ours if name in run]
+        if not found:
+            print(f"| {name} | | | not measured | | | |")
             continue
-        figure, theirs = ours[name]["base"]["mean"], math.sqrt(before[name] * after[name])
-        finding = ours[name]["reason"] if ours[name]["doubt"] == "audit" else ""
-        near += is_within(figure / theirs, NEAR)
-        steady += is_within(after[name] / before[name], NEAR)
-        wrong += not (is_within(figure / theirs, 2) or finding)
-        print(f"| {name} | {theirs:.4g} {ours[name]['unit']} | {after[name] / before[name]:.2f}"
-              f" | {figure:.4g} | {figure / theirs:.2f} | {finding} |")
-    print(f"\nOf {len(before)} benchmarks, {near} agree within 15%, and {wrong} are off by a factor of two"
-          f" without a finding. The harness agrees with itself on {steady}.")
+        series = [run[name] for run in own]
+        theirs, drift = median(series), median(series[1::2]) / median(series[::2])
+        ratios = [each["base"]["mean"] / theirs for each in found]
+        findings = [each["reason"] if each["doubt"] == "audit" else "" for each in found]
+        near += is_within(median(ratios), NEAR)
+        steady += is_within(drift, NEAR)
+        wrong += not all(is_within(ratio, 2) or finding for ratio, finding in zip(ratios, findings))
+        print(f"| {name} | {theirs:.4g} {found[0]['unit']} | {drift:.2f} | {median(ratios) * theirs:.4g}"
+              f" | {median(ratios):.2f} | {' '.join(f'{ratio:.2f}' for ratio in ratios)}"
+              f" | {max(findings)} |")
+    print(f"\nOf {len(own[0])} benchmarks, {near} agree within 15%, and {wrong} are off by a factor of two"
+          f" in some run without a finding. The harness agrees with itself on {steady}.")
 
 
 if __name__ == "__main__":

@@ -123,6 +123,7 @@ void FrameworkSampler::calibrate(Scenario& record) {
           benchmark.is_parallel || (tuning.has_more_cpus && rig_.driver(side).is_parallel(call));
     }
     subject.dose.on_all_cpus = benchmark.is_parallel;
+    if (benchmark.is_parallel) subject.cpus = static_cast<double>(process::allowed_cpus().size());
   }
   if (!framework_.is_unknown) {
     log::info(fmt::format("warming up {}, and checking against the harness's own run",

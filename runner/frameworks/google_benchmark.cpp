@@ -4,6 +4,13 @@
 namespace benchpair::frameworks {
 namespace {
 
+std::uint64_t threads_of(const std::string& name) {
+  constexpr std::string_view kMark = "/threads:";
+  const auto mark = name.rfind(kMark);
+  if (mark == std::string::npos) return 1;
+  return std::max<std::uint64_t>(parse_unsigned(name.substr(mark + kMark.size())).value_or(1), 1);
+}
+
 class GoogleBenchmarkDriver : public Driver {
  public:
   using Driver::Driver;
@@ -42,8 +49,10 @@ class GoogleBenchmarkDriver : public Driver {
     // Before version 1.7, only the search for a count warms a benchmark up.
     const double ms = kShareOfAim * dose.reading_ms + (warms_up_ ? 0 : dose.warm_up_ms());
     Command command = for_a_time(plan, ms * stretch);
+    // Each thread runs the count, and the results have their sum.
     if (takes_counts_ && dose.iterations > 0 && plan.size() == 1)
-      command.words.push_back(fmt::format("--benchmark_min_time={}x", dose.iterations));
+      command.words.push_back(fmt::format("--benchmark_min_time={}x",
+                                          1 + (dose.iterations - 1) / threads_of(call->name)));
     if (warms_up_ && dose.warm_ups > 0)
       add_default(command, {fmt::format("--benchmark_min_warmup_time={:.9f}",
                                         kShareOfAim * dose.warm_up_ms() * stretch / 1000)});
@@ -63,7 +72,7 @@ class GoogleBenchmarkDriver : public Driver {
   }
 
   [[nodiscard]] bool is_parallel(const Call& call) const override {
-    return contains(call.name, "/threads:") && !call.name.ends_with("/threads:1");
+    return threads_of(call.name) > 1;
   }
 
   [[nodiscard]] std::optional<MetricClock> clock_of(const Metric& metric) const override {

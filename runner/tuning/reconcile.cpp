@@ -88,6 +88,12 @@ class Reconciler {
       orders.push_back({subject->name, {.reading_ms = ms, .context = subject->dose.context}});
     }
     note_figures(tuning_.bench.run_own_way(side, orders), subjects, side, &Subject::harness);
+    // What a longer run shows to have been cold must not vouch for a cold figure of ours.
+    for (Subject* subject : subjects) {
+      Readings& theirs = subject->harness[side];
+      const double most = theirs.empty() ? 0 : kMostHarnessGapLater * theirs.back();
+      std::erase_if(theirs, [&](double cost) { return cost > most; });
+    }
   }
 
   [[nodiscard]] Order as_in_the_suite(const Subject& subject, Strings context) const {

@@ -14,9 +14,11 @@ constexpr double kMostWallOverTimed = 8;
 constexpr double kNegligibleMs = 1;
 /// As long as Go lets a benchmark run.
 constexpr double kLongestReadingMs = 1000;
+/// With fewer, a parallel benchmark's CPUs are idle for much of a reading.
+constexpr double kCallsForEachCpu = 4;
 
 double wanted_iterations(const Subject& subject, double cost) {
-  return std::ceil(subject.dose.reading_ms / std::max(cost, 1e-7));
+  return subject.cpus * std::ceil(subject.dose.reading_ms / std::max(cost, 1e-7) / subject.cpus);
 }
 
 /// One run on each side, and the worse of what they show.
@@ -44,7 +46,10 @@ class Ladder {
       if (subject_.cold_ms > rung.least_cost) subject_.dose.warm_ups = 1;
     }
     once_ms_ = rung.least_cost;
-    if (once_ms_ < kLongestReadingMs) climb_from(once_ms_);
+    if (subject_.cpus > 1)
+      subject_.dose.reading_ms =
+          std::clamp(kCallsForEachCpu * once_ms_, subject_.dose.reading_ms, kLongestReadingMs);
+    if (once_ms_ < kLongestReadingMs || subject_.cpus > 1) climb_from(once_ms_);
     subject_.dose.warm_ups = 0;
   }
 
@@ -83,7 +88,7 @@ class Ladder {
       subject_.most_iterations = std::clamp(std::floor(most_wall_ms() / wall_ms), done, 1e9);
       double next = std::min(wanted, subject_.most_iterations);
       if (may_be_set_up && done == 1) {
-        next = std::max(next, 3.0);
+        next = std::max(next, subject_.cpus > 1 ? subject_.cpus : 3.0);
       } else if (next < 2 * done || (next == wanted && !may_be_set_up)) {
         subject_.dose.iterations = static_cast<std::uint64_t>(next);
         subject_.is_mostly_untimed = next < wanted / 2;

@@ -6,6 +6,9 @@
 namespace benchpair::tuning {
 namespace {
 
+/// Threads take a moment to wake, and to find their CPUs.
+constexpr double kLeastParallelReadingMs = 100;
+
 void run_whole_suite(const Tuning& tuning, const Subjects& subjects) {
   const Subjects in_suite =
       those_that(subjects, [](const Subject& one) { return !one.is_mostly_untimed; });
@@ -86,7 +89,8 @@ void note_figures(const Traces& traces, const Subjects& subjects, Side side,
 void tune(const Tuning& tuning, std::span<Subject> subjects) {
   Subjects open;
   for (auto& subject : subjects) {
-    subject.dose.reading_ms = tuning.manner.reading_ms;
+    subject.dose.reading_ms =
+        std::max(tuning.manner.reading_ms, subject.cpus > 1 ? kLeastParallelReadingMs : 0);
     if (tuning.manner.ignores_wall_time && !subject.is_as_written) size_by_steps(tuning, subject);
     if (subject.is_out_of_time || subject.is_mostly_untimed) tuning.bench.leave_out(subject.name);
     if (!subject.is_out_of_time) open.push_back(&subject);

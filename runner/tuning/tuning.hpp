@@ -57,6 +57,8 @@ class TestBench {
 struct Subject {
   std::string name;
   bool is_as_written = false;
+  /// The CPUs that share its calls.
+  double cpus = 1;
   Dose dose;
 
   /// The figures of the dose, and of the harness's own way.

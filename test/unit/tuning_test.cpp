@@ -26,6 +26,8 @@ struct Costs {
   double on_one_cpu = 1;
   double for_us = 1;
   bool is_plain_test = false;
+  /// They take the calls in turn.
+  double cpus = 1;
 };
 
 class FakeBench : public tuning::TestBench {
@@ -68,7 +70,7 @@ class FakeBench : public tuning::TestBench {
                                        double budget_seconds = HUGE_VAL) {
     std::vector<Subject> subjects;
     for (const auto& [name, costs] : suite_) {
-      if (!costs.is_plain_test) subjects.push_back({name});
+      if (!costs.is_plain_test) subjects.push_back({.name = name, .cpus = costs.cpus});
     }
     tuning::tune(
         {.bench = *this, .manner = manner, .has_more_cpus = true, .budget_seconds = budget_seconds},
@@ -94,7 +96,8 @@ class FakeBench : public tuning::TestBench {
     Trace trace{.process_ms = 2};
     for (std::size_t i = 0; i < dose.warm_ups + dose.readings; ++i) {
       const double cold = std::clamp(costs.cold_calls - static_cast<double>(i) * calls, 0.0, calls);
-      const double timed = ms * (calls + 2 * cold) + (i == 0 ? costs.first_call_ms : 0);
+      const double timed =
+          ms * (std::ceil(calls / costs.cpus) + 2 * cold) + (i == 0 ? costs.first_call_ms : 0);
       trace.process_ms += timed + calls * costs.untimed_ms;
       if (i < dose.warm_ups) continue;
       trace.costs.push_back(timed / calls);
@@ -167,6 +170,23 @@ TEST(Tuning, BenchmarkThatNeedsAnotherCpuGetsIt) {
   const auto tuned = bench.tuned();
   EXPECT_FALSE(tuned.at("a").dose.on_all_cpus);
   EXPECT_TRUE(tuned.at("b").dose.on_all_cpus);
+}
+
+TEST(Tuning, ParallelBenchmarkKeepsAllOfItsCpusBusy) {
+  for (const double cpus : {2, 16}) {
+    for (const double ms : {0.001, 7.0, 70.0, 1500.0}) {
+      FakeBench bench({{"a", {.ms = ms, .cpus = cpus}}});
+      const Trace reading = bench.reading_of(bench.tuned().at("a"));
+      EXPECT_NEAR(reading.cost() * cpus / ms, 1, 0.01) << cpus << " CPUs, " << ms << " ms";
+      EXPECT_GE(reading.timed_ms(), 99);
+    }
+  }
+}
+
+TEST(Tuning, ColdFigureOfTheHarnessIsDroppedWhenALongerRunShowsThat) {
+  FakeBench bench({{"a", {.cold_calls = 1.2e5}}});
+  const Subject subject = bench.tuned({.own_run_ms = 10, .has_jit = true}).at("a");
+  EXPECT_THAT(subject.harness.head, testing::Each(testing::DoubleNear(0.001, 1e-5)));
 }
 
 TEST(Tuning, DifferenceThatNothingCuresKeepsThePlainDoseAndBothFigures) {
