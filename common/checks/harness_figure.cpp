@@ -16,9 +16,9 @@ std::optional<Finding> check_figure(const Part& part, std::size_t index,
     Readings paired;
     for (const double value : column.values[side]) paired.push_back(cost_of(metric, value));
     if (paired.empty()) continue;
-    const double nearest = closest_factor(paired, harness);
-    if (nearest <= kMostHarnessGap ||
-        (nearest <= kMostHarnessGapLater &&
+    const double gap = gap_to_harness(paired, harness);
+    if (gap <= kMostHarnessGap ||
+        (gap <= kMostHarnessGapLater &&
          closest_factor(calibration.ours[side], harness) <= kMostHarnessGap))
       continue;
     return Finding{.cause = Cause::kHarnessDisagrees,
@@ -43,6 +43,11 @@ double closest_factor(const Readings& these, const Readings& those) {
     }
   }
   return closest;
+}
+
+double gap_to_harness(const Readings& ours, const Readings& harness) {
+  const double usual = ours.empty() ? HUGE_VAL : closest_factor({stats::median(ours)}, harness);
+  return usual > kMostHarnessGapLater ? usual : closest_factor(ours, harness);
 }
 
 Findings check_harness_figures(const Scenario& scenario, std::span<const Estimate> estimates) {

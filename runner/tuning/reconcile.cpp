@@ -20,7 +20,7 @@ struct Remedy {
 };
 
 double gap_of(const Subject& subject, Side side) {
-  return closest_factor(subject.ours[side], subject.harness[side]);
+  return gap_to_harness(subject.ours[side], subject.harness[side]);
 }
 
 double gap_of(const Subject& subject) {

@@ -165,6 +165,13 @@ TEST(HarnessFigure, ChangeOfTheMachinesSpeedIsForgivenUpToAFactorOfTwo) {
   EXPECT_EQ(result_of(with_figures({45}, {45})).verdict(), Verdict::kInconclusive);
 }
 
+TEST(HarnessFigure, OnePairThatAgreesDoesNotExcuseTheRest) {
+  Scenario scenario = with_figures({100});
+  scenario.benchmarks.named("kept").calibration->harness = {{30}, {30}};
+  scenario.pairs.front().samples = {sample_of({30}), sample_of({30})};
+  EXPECT_EQ(result_of(scenario).ground, Ground::kSuspicion);
+}
+
 TEST(HarnessFigure, TakesNoRegressionBack) {
   Scenario scenario = with_figures({20});
   for (auto& pair : scenario.pairs) pair.samples.head = sample_of({130});
