@@ -42,6 +42,12 @@ def list_as(mark: str, name: str) -> None:
             print(mark, name, sep="", file=names)
 
 
+def list_benchmark(mark: str, fixture: Any) -> None:
+    list_as(mark, fixture.fullname)
+    if fixture._timer not in (time.perf_counter, time.monotonic, time.time):
+        list_as("c" if fixture._timer in (time.process_time, time.thread_time) else "?", fixture.fullname)
+
+
 def meet_other_side(line: str) -> None:
     if PIPES:
         with open(f"{PIPES}/replies", "wb", buffering=0) as replies, \
@@ -77,7 +83,7 @@ def take_over(fixture: Any) -> None:
     calibrating, pedantic = fixture.__call__, fixture.pedantic
 
     def call(self: Any, function_to_benchmark: Any, *args: Any, **kwargs: Any) -> Any:
-        list_as("=" if HAS_OWN_TIME else "+", self.fullname)
+        list_benchmark("=" if HAS_OWN_TIME else "+", self)
         dose = PLAN.get(self.fullname, ONCE)
         if dose.seconds == 0:
             return pedantic(self, function_to_benchmark, args, kwargs)
@@ -93,7 +99,7 @@ def take_over(fixture: Any) -> None:
                             rounds=dose.readings)
 
     def as_written(self: Any, *args: Any, **kwargs: Any) -> Any:
-        list_as("=", self.fullname)
+        list_benchmark("=", self)
         with timed_part(self.fullname):
             return pedantic(self, *args, **kwargs)
 

@@ -98,6 +98,13 @@ function disarmSpeedAssertions() {
   global[Symbol.for("expect-global")]?.extend({ toBeFasterThan: holds, toBeSlowerThan: holds });
 }
 
+/** Only a stopwatch runs on while the thread sleeps. @param {Loose} bench */
+function hasStopwatch(bench) {
+  const [ours, theirs] = [performance.now(), bench.now()];
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+  return Math.abs((bench.now() - theirs) / (performance.now() - ours) - 1) < 0.3;
+}
+
 /** @param {Loose} tinybench */
 function takeOver({ Bench, Task }) {
   /** @type {WeakMap<Loose, { bench: Loose, hasHooks: boolean }>} */
@@ -170,7 +177,7 @@ function takeOver({ Bench, Task }) {
     if (!options.has(bench)) options.set(bench, { ...bench });
     if (this.opts) this.opts = withLaps(this.opts);
     disarmSpeedAssertions();
-    if (listing) appendFileSync(listing, `+${name}\n`);
+    if (listing) appendFileSync(listing, `+${name}\n${hasStopwatch(bench) ? "" : `?${name}\n`}`);
     const dose = plan.get(name);
     if (dose) {
       await prepare(this, bench, dose);

@@ -217,8 +217,12 @@ void FrameworkSampler::get_to_know(Scenario& record, const Slot& slot,
 }
 
 double FrameworkSampler::factor_of(const Pair& pair, Side side, const Metric& metric,
-                                   const formats::Observed& observed, const process::Turns& turns) {
+                                   const formats::Observed& observed, const process::Turns& turns,
+                                   const process::Exit& exit) {
   const auto clock = rig_.driver(side).clock_of(metric);
+  // Its share of a process of its own does not move with the machine's speed, as its mean does.
+  if (!clock && observed.calls > 0 && !shares_processes() && !framework_.is_unknown)
+    return clock_.factor_of_total(pair, side, metric, observed.mean(), exit, observed.calls);
   if (!clock) return clock_.factor_of_mean(pair, side, metric, observed.mean(), turns);
   if (clock != MetricClock::kStopwatch) return 1;
   return metric.kind() == MetricKind::kTime ? turns.share() : 1 / turns.share();
@@ -236,7 +240,8 @@ void FrameworkSampler::take_in(Scenario& record, const Slot& slot, Side side, co
     if (observed == nullptr || observed->metric.unit != metric.unit) continue;
     // Repetitions inside one process are one observation. Their median would pick those that no
     // turn cut into.
-    const Reading reading{observed->mean(), factor_of(*slot.pair, side, metric, *observed, turns)};
+    const Reading reading{observed->mean(),
+                          factor_of(*slot.pair, side, metric, *observed, turns, yield.exit)};
     if (metric.quantity == "time" && metric.unit == "ms")
       timed_ms += reading.real() * observed->calls;
     table_.put(record, sample, metric, {reading});

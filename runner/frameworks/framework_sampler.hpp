@@ -51,7 +51,8 @@ class FrameworkSampler : public ProcessSampler {
   /// From its first pair: its metrics.
   void get_to_know(Scenario& record, const Slot& slot, const PerSide<frameworks::Yield>& yields);
   [[nodiscard]] double factor_of(const Pair& pair, Side side, const Metric& metric,
-                                 const formats::Observed& observed, const process::Turns& turns);
+                                 const formats::Observed& observed, const process::Turns& turns,
+                                 const process::Exit& exit);
   void take_in(Scenario& record, const Slot& slot, Side side, const frameworks::Yield& yield);
 
   Launcher launcher_;

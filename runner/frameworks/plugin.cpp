@@ -14,7 +14,12 @@ Listing PluginDriver::list_through(Command command, std::string_view after_file)
   Strings order;
   std::map<std::string, char> marks;
   for (const auto& line : split(read_file(names), "\n")) {
-    if (marks.insert_or_assign(line.substr(1), line[0]).second) order.push_back(line.substr(1));
+    const std::string name = line.substr(1);
+    if (line[0] == 'c' || line[0] == '?') {
+      other_clocks_[name] = line[0] == 'c' ? std::optional(MetricClock::kCpu) : std::nullopt;
+    } else if (marks.insert_or_assign(name, line[0]).second) {
+      order.push_back(name);
+    }
   }
   Listing listing;
   for (const auto& name : order) {
@@ -30,6 +35,11 @@ Listing PluginDriver::list_through(Command command, std::string_view after_file)
                              .is_as_written = mark == '='});
   }
   return listing;
+}
+
+std::optional<MetricClock> PluginDriver::clock_of(const Metric& metric) const {
+  const auto other = other_clocks_.find(metric.name);
+  return other != other_clocks_.end() ? other->second : likely_clock(metric);
 }
 
 Command PluginDriver::dosed(const Plan& plan, bool lockstep) const {

@@ -3,7 +3,8 @@
 // A harness that is slow to start, and into which we can load a script. These variables tell that:
 //
 // - BENCHPAIR_LIST: a file for the listing. A line is a name after a mark: + for a benchmark, = for
-//   one that runs as written, . for a plain test, and - for what is skipped.
+//   one that runs as written, . for a plain test, and - for what is skipped. One that is not timed
+//   by a stopwatch has a further line: c for a CPU clock, and ? for any other.
 // - BENCHPAIR_PLAN: a file with a line "ITERATIONS WARM_UPS READINGS MS NAME" for each that is to
 //   run. Without iterations it runs in the harness's own way for MS, and without readings it is
 //   only context.
@@ -22,6 +23,7 @@ class PluginDriver : public Driver {
 
   [[nodiscard]] Command own_way(const Plan& plan) const override { return dosed(plan, false); }
   [[nodiscard]] Command dosed(const Plan& plan, bool lockstep) const override;
+  [[nodiscard]] std::optional<MetricClock> clock_of(const Metric& metric) const override;
 
  protected:
   /// The command has the script loaded. A name begins with its file, up to `after_file`.
@@ -29,6 +31,7 @@ class PluginDriver : public Driver {
 
  private:
   Command command_;
+  std::map<std::string, std::optional<MetricClock>> other_clocks_;
 };
 
 }  // namespace benchpair::frameworks

@@ -12,8 +12,10 @@ namespace benchpair {
 /// proportion to the length of the whole run.
 class ReportClock {
  public:
+  /// For a reading that, `calls` times over, is the timed part of a process.
   [[nodiscard]] double factor_of_total(const Pair& pair, Side side, const Metric& metric,
-                                       double reported, const process::Exit& exit);
+                                       double reported, const process::Exit& exit,
+                                       double calls = 1);
   /// For a time of one call, from a program that may run equally long however slow it is.
   [[nodiscard]] double factor_of_mean(const Pair& pair, Side side, const Metric& metric,
                                       double reported, const process::Turns& turns);
@@ -25,6 +27,7 @@ class ReportClock {
 
   struct Evidence {
     /// From the latest consecutive pair.
+    PerSide<double> readings;
     PerSide<double> proportions;
     /// Summed over the pilot, and positive for a stopwatch.
     double for_stopwatch = 0;

@@ -75,6 +75,17 @@ def test_manual_time_is_not_converted_like_a_stopwatchs():
     assert endpoint["lockstep"] and endpoint["head"]["mean"] == pytest.approx(1)
 
 
+@pytest.mark.parametrize("timer", ["perf_counter", "process_time"])
+def test_pytest_benchmark_says_which_clock_it_reads(timer):
+    write("test_a.py", f"import pytest, time\n@pytest.mark.benchmark(timer=time.{timer})\n"
+                       "def test_sum(benchmark): benchmark(sum, range(1000))")
+    bench_run(*["/usr/bin/python3 -m pytest"] * 2, "--measure=pytest-benchmark", "--pairing=lockstep",
+              "--trials=1", "--runs=1", "--report-only")
+    [scenario] = artifact()["scenarios"]
+    assert scenario["metrics"][0]["clock"] == ("cpu" if timer == "process_time" else "stopwatch")
+    assert ("factors" in scenario["pairs"][-1]["head"]) == (timer == "perf_counter")
+
+
 @pytest.mark.parametrize("pairing", ["consecutive", "lockstep"])
 def test_child_inherits_what_a_plain_start_gives_it(pairing):
     write("look.sh", """{ cd /proc/$$; cat timerslack_ns limits oom_score_adj personality coredump_filter

@@ -36,5 +36,20 @@ TEST(ReportClock, NeighbourInAShortTimedPartDoesNotHideAStopwatch) {
   EXPECT_EQ(after_pilot({100, 300}, {200, 200}), 100);
 }
 
+TEST(ReportClock, MachineThatSpeedsUpDuringThePilotMisleadsAboutNoClock) {
+  const Metric metric{"sort", "time", "ms"};
+  // Of 100 calls, in a process that takes 170 ms at first, and then 100 ms of its own.
+  const auto factor_after = [&](double alone, double together) {
+    ReportClock clock;
+    std::ignore = clock.factor_of_total({.phase = Phase::kPilot}, Side::kBase, metric, alone,
+                                        run_of(170), 100);
+    return clock.factor_of_total({.phase = Phase::kPilot, .lockstep = true}, Side::kBase, metric,
+                                 together, run_of(200), 100);
+  };
+  EXPECT_EQ(factor_after(1.7, 2), 0.5) << "a stopwatch";
+  EXPECT_EQ(factor_after(1.7, 1), 1) << "a CPU clock";
+  EXPECT_EQ(factor_after(1, 1), 1) << "a time that is set by hand";
+}
+
 }  // namespace
 }  // namespace benchpair::test
