@@ -18,6 +18,8 @@ using frameworks::Yield;
 const Dose kOnce{.iterations = 1, .reading_ms = 1};
 /// Even the smallest budget gets a few benchmarks as far as a first pair.
 constexpr double kLeastTuningSeconds = 5;
+/// In the usual turns, code that a runtime's threads still compile takes up to 4 times as long.
+constexpr double kTurnWithJitMs = 6;
 
 /// Notes it in the record, if so.
 bool is_excluded(Scenario& record, const std::string& benchmark) {
@@ -150,8 +152,11 @@ void FrameworkSampler::calibrate(Scenario& record) {
 PerSide<Yield> FrameworkSampler::run(const Scenario& record, const Pair& pair, const Orders& orders,
                                      bool counts_threads) {
   const std::vector<Side> order = order_of(record, pair);
-  if (pair.lockstep)
-    return rig_.run_in_lockstep(order, orders, launcher_.lockstep_conditions(record, pair));
+  if (pair.lockstep) {
+    process::Conditions conditions = launcher_.lockstep_conditions(record, pair);
+    if (framework_.manner.has_jit) conditions.limits.turn_ms = kTurnWithJitMs;
+    return rig_.run_in_lockstep(order, orders, conditions);
+  }
   PerSide<Yield> yields;
   for (const Side side : order) yields[side] = rig_.run_alone(side, orders, counts_threads);
   if (record.added) yields.base = yields.head;

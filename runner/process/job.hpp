@@ -33,6 +33,9 @@ struct Launch {
 struct Limits {
   /// Zero is no limit. In lockstep, it applies to each side's own turns in a round.
   double timeout_seconds = 0;
+  /// Shorter turns of lockstep share the noise more evenly, but each costs two switches and some
+  /// cache. Both 0.4 and 1 ms give native code less precision for the time.
+  double turn_ms = 0.6;
   /// Descendants live on, until the supervisor ends or runs a job without this.
   bool linger = false;
   /// In lockstep, a side that is done has its turns burnt, so the other keeps half of the CPU.

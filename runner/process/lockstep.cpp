@@ -13,11 +13,8 @@
 namespace benchpair::process {
 namespace {
 
-/// Shorter turns share the noise more evenly, but each costs two switches and some cache. Both
-/// 0.4 and 1 ms give less precision for the time.
-constexpr double kTurnMs = 0.6;
 /// A turn that is this near its end is not worth another wake-up.
-constexpr double kNearEnoughMs = kTurnMs / 4;
+constexpr double kNearEnoughMs = 0.15;
 
 /// A process that gets turns.
 struct Player {
@@ -39,6 +36,7 @@ class Lockstep {
   Lockstep(wire::Request& request, Events& events)
       : events_(events),
         timeout_ms_(milliseconds(timeout_of(request.job.limits))),
+        turn_ms_(request.job.limits.turn_ms),
         children_{{{request.job.launches.at(0), Child::Start::kStoppedBeforeExec},
                    {request.job.launches.at(1), Child::Start::kStoppedBeforeExec}}} {
     std::array<Descriptor, kMostLaunches> answers;
@@ -88,9 +86,9 @@ class Lockstep {
       };
       const std::size_t next = !is_due(0) || (is_due(1) && had[1] < had[0]) ? 1 : 0;
       // A lone survivor is still stopped and resumed, so that all time bears the same cost.
-      const double behind_ms = is_due(1 - next) ? had.at(1 - next) - had.at(next) : kTurnMs / 2;
+      const double behind_ms = is_due(1 - next) ? had.at(1 - next) - had.at(next) : turn_ms_ / 2;
       had.at(next) += take_turn(sides_[next].is_playing ? sides_[next] : *stand_in_,
-                                std::min(behind_ms, kTurnMs) + next_lead());
+                                std::min(behind_ms, turn_ms_) + next_lead());
     }
     punctuality_->rest();
     return goes_on_;
@@ -101,7 +99,7 @@ class Lockstep {
   /// that the turns do not fall into step with a program's own rhythm.
   double next_lead() {
     phase_ = std::fmod(phase_ + std::numbers::phi, 1);
-    return kTurnMs / 2 * (0.6 + 0.8 * phase_);
+    return turn_ms_ / 2 * (0.6 + 0.8 * phase_);
   }
 
   /// Lets the player have that much time of its own, and returns what it had. Time that a neighbour
@@ -159,6 +157,7 @@ class Lockstep {
 
   Events& events_;
   double timeout_ms_;
+  double turn_ms_;
   std::array<Child, kMostLaunches> children_;
   std::optional<Child> burner_;
   std::vector<Player> sides_;
