@@ -43,6 +43,21 @@ double real_reading(const process::Outcome& outcome) {
          outcome.exit.turns.share();
 }
 
+TEST(Lockstep, LongerTurnsAreFewer) {
+  const auto turns_of = [](double turn_ms) {
+    const TemporaryFolder folder;
+    const std::string file = folder.path() / "trace";
+    const std::array commands{workload({"trace", file, "a", "50000"}),
+                              workload({"trace", file, "b", "50000"})};
+    std::ignore = process::Running(process::chores(), commands,
+                                   {{.turn_ms = turn_ms}, {process::allowed_cpus().back()}})
+                      .finish();
+    return std::ranges::count_if(read_file(file),
+                                 [](char mark) { return std::isupper(mark) != 0; });
+  };
+  EXPECT_GT(turns_of(0.6), 3 * turns_of(60));
+}
+
 TEST(Lockstep, StandInKeepsTheSurvivorAtHalfOfTheCpu) {
   const auto outcomes =
       take_turns(workload({"spin", "1000"}), workload({"start", "spin", "100000", "report"}), true);
