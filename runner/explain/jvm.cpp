@@ -5,6 +5,7 @@
 #include <set>
 
 #include "common/json/document.hpp"
+#include "common/support/error.hpp"
 #include "runner/explain/runtime.hpp"
 #include "runner/process/run.hpp"
 

@@ -214,7 +214,7 @@ std::optional<Rehearsal> WorkerSampler::rehearse(const Metric& metric, Side side
   std::ignore = worker.time(workload, one.size, warm_calls);
   const Rehearsal planned{one.repetitions > 1 ? kBatches * one.repetitions : 3, Clock::now()};
   std::ignore = worker.time(workload, one.size, planned.calls);
-  const Rehearsal done{planned.calls, planned.began, Clock::now()};
+  Rehearsal done{planned.calls, planned.began, Clock::now()};
   worker.finish();
   return done;
 }

@@ -181,7 +181,7 @@ TEST(HarnessFigure, TakesNoRegressionBack) {
 TEST(HarnessFigure, TravelsInTheArtifactWithTheWarmUpAndTheContext) {
   Scenario scenario = with_figures({99, 101});
   scenario.benchmarks.named("kept").calibration = {
-      75, {"fill"}, true, {{{20}}, {{20}}}, {{{90}}, {{90}}}};
+      75, {"fill"}, true, {Readings{20}, Readings{20}}, {Readings{90}, Readings{90}}};
   const ScenarioResult result =
       result_of(read_artifact(write_artifact({.scenarios = {scenario}}), "a.json").scenarios[0]);
   EXPECT_EQ(result.ground, Ground::kSuspicion);
