@@ -20,7 +20,7 @@ def listed(**values):
 def compare(base, head, suite="", code=0):
     write("base.json", base)
     write("head.json", head)
-    write("bench.toml", 'measure = "json"\nshell = true\nbudget = 1\nbase-command = "cat base.json"\n'
+    write("bench.toml", 'measure = "json"\nshell = true\nbudget = 3\nbase-command = "cat base.json"\n'
                         f'command = "echo [info] hello; cat head.json"\n{suite}')
     return bench_run(code=code)
 

@@ -49,7 +49,8 @@ def test_go_benchmark_that_runs_in_parallel_gets_all_cpus_and_no_other_does():
             b.RunParallel(func(p *testing.PB) { for p.Next() { time.Now() } })
             b.ReportMetric(float64(runtime.NumCPU()), "cpus")
         }""")
-    done = bench_run(*["go test -buildvcs=false"] * 2, "--measure=go", *QUICK)
+    # A verdict would depend on whether the machine grants those CPUs.
+    done = bench_run(*["go test -buildvcs=false"] * 2, "--measure=go", *QUICK, "--report-only")
     found = endpoints(analysis()["scenarios"][0])
     assert found["sample.BenchmarkWide cpus"]["head"]["mean"] == len(os.sched_getaffinity(0))
     assert "measured on all CPUs: sample.BenchmarkWide\n" in details() and "lost" not in done.stdout
