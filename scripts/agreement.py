@@ -7,10 +7,9 @@
 Run it in the project's folder. Further words go to the harness's own runs alone. The two take turns,
 benchpair three times and the harness four, and each one's figure is its median. How far the harness's
 odd runs are from its even ones shows what the machine allows. A wide threshold ends our runs early, and
-changes no figure. BENCHPAIR_BIN names the folder of the executables.
+changes no figure. BENCHPAIR_RUNS sets our runs, and BENCHPAIR_BIN names the folder of the executables.
 """
 
-import json
 import os
 import re
 import shlex
@@ -21,9 +20,10 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-BIN = Path(os.environ.get("BENCHPAIR_BIN", Path(__file__).resolve().parents[1] / "build" / "bin"))
+from benchmarks.tools import BIN, analysis_of
+
 NEAR = 1.15
-ROUNDS = 3
+ROUNDS = int(os.environ.get("BENCHPAIR_RUNS", 3))
 # What makes each harness save its results in {}. Go prints them, and Criterion reads a variable.
 SAVING = {"go": "-run=^$", "google-benchmark": "--benchmark_out={} --benchmark_out_format=json",
           "pytest-benchmark": "--benchmark-json={}", "criterion": "", "jmh": "-rf json -rff {}",
@@ -31,8 +31,7 @@ SAVING = {"go": "-run=^$", "google-benchmark": "--benchmark_out={} --benchmark_o
 
 
 def scenario_of(*arguments: object) -> Any:
-    command = [str(BIN / "bench-analyze"), "--format=json", *map(str, arguments)]
-    analysis = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
+    analysis = analysis_of(*arguments)
     if analysis["verdict"] == "failure":
         sys.exit(str(analysis["failures"] or analysis["scenarios"][0]["failure"]))
     return analysis["scenarios"][0]

@@ -89,7 +89,12 @@ class Headline {
     }
     if (std::string gone = not_compared(); !gone.empty()) return gone;
     const std::vector<Row> open = of_rank(Rank::kDoubt);
-    if (open.empty()) return "Cannot tell: there are too few samples to judge";
+    if (open.empty()) {
+      return std::ranges::count(analysis_.scenarios, Ground::kSuspicion, &ScenarioResult::ground) >
+                     0
+                 ? "Cannot tell: a check speaks against the readings"
+                 : "Cannot tell: there are too few samples to judge";
+    }
     const Row& worst = *std::ranges::max_element(open, {}, worst_case);
     const std::string known = what_is_known(*worst.endpoint);
     const std::string limit = bar(*worst.endpoint);

@@ -41,8 +41,10 @@ void add_findings(const ScenarioResult& scenario, std::vector<Note>& notes) {
     const std::string why = words_for(choice, scenario.decision.pairing);
     if (why != usual) by_words[{why, Shown::kInDetails}].insert(part);
   }
+  const bool has_gated_row = std::ranges::count(scenario.endpoints, true, &Endpoint::gated) > 0;
   for (const auto& finding : scenario.findings) {
-    if (is_told_in_rows(finding)) continue;
+    // A row that is not gated bears no finding.
+    if (is_told_in_rows(finding) && (has_gated_row || !finding.estimate.empty())) continue;
     Note note = words_for(finding);
     if (finding.part && !scenario.parts.empty()) {
       by_words[{note.text, note.shown}].insert(*finding.part);

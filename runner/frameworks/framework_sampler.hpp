@@ -34,7 +34,7 @@ class FrameworkSampler : public ProcessSampler {
   /// One that both sides have.
   struct Common {
     Order order;
-    /// It asks its harness for several threads.
+    /// It asks its harness for several threads. A dose may have all CPUs for other reasons too.
     bool is_parallel = false;
     /// Of its first pair, which later ones must have too.
     std::optional<std::vector<Metric>> metrics;

@@ -88,7 +88,7 @@ class Reconciler {
       orders.push_back({subject->name, {.reading_ms = ms, .context = subject->dose.context}});
     }
     note_figures(tuning_.bench.run_own_way(side, orders), subjects, side, &Subject::harness);
-    // What a longer run shows to have been cold must not vouch for a cold figure of ours.
+    // What a later run shows to have been cold or disturbed must not vouch for a figure of ours.
     for (Subject* subject : subjects) {
       Readings& theirs = subject->harness[side];
       const double most = theirs.empty() ? 0 : kMostHarnessGapLater * theirs.back();

@@ -12,8 +12,11 @@ namespace {
 
 /// A reading that is this near the later ones is warm.
 constexpr double kWarm = 1.05;
-/// Noise seldom makes the same reading a slow one this often in a row.
+/// Noise seldom makes the same reading a slow one this often in a row. On a busy machine every
+/// other reading is slightly slow, and a needless warm-up doubles the cost of each pair.
 constexpr int kTries = 3;
+constexpr int kTriesIfSlight = 8;
+constexpr double kSlight = 1.25;
 constexpr std::size_t kShortestSeries = 3;
 constexpr double kFirstSeriesWithJitMs = 600;
 constexpr double kLongestSeriesMs = 3000;
@@ -76,7 +79,8 @@ class Course {
     Readings& least = over_level_[side];
     least.resize(costs.size(), HUGE_VAL);
     for (std::size_t i = 0; i < costs.size(); ++i) least[i] = std::min(least[i], costs[i] / level);
-    wanted_[side] = cold_readings(side) > 0 && ++tries_[side] < (has_jit_ ? 1 : kTries);
+    wanted_[side] = cold_readings(side) > 0 && !has_jit_ &&
+                    ++tries_[side] < (least.front() < kSlight ? kTriesIfSlight : kTries);
   }
 
   /// After a run of the sides that wanted one: whether to begin again with another dose.

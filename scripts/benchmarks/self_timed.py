@@ -1,5 +1,6 @@
 """Verdicts, at the defaults, for programs that time themselves."""
 
+import os
 import shutil
 import subprocess
 import tempfile
@@ -64,17 +65,17 @@ def pytest_benchmark() -> None:
 
 
 def css_calc() -> None:
-    """It needs Node 22.22 or later, and npm's registry."""
+    """It needs Node 22.22 or later, and npm's registry. BENCHPAIR_RUNS sets the runs."""
     subprocess.run([ROOT / "examples" / "make-repository.sh", "css-calc", "css-calc"], check=True)
 
     suite = Path("css-calc/bench.toml").read_text()
-    print("| css-calc | Protocol | 5 runs | Time, with installation |\n|---|---|---|---|")
+    print("| css-calc | Protocol | Runs | Time, with installation |\n|---|---|---|---|")
     runs = []
     for protocol in ("blocks", "sequential"):
         Path(f"{protocol}.toml").write_text(suite.replace('"blocks"', f'"{protocol}"'))
         flags = (f"--suite={protocol}.toml", "--head-directory=css-calc")
         own = on_each_cpu(lambda baseline, cpu: measure(*flags, f"--baseline={baseline}", cpu),
-                          ["HEAD^1", "HEAD"] * 5)
+                          ["HEAD^1", "HEAD"] * int(os.environ.get("BENCHPAIR_RUNS", 5)))
         print(f"| The upgrade | {protocol} | {summary(own[0::2])} |")
         print(f"| Unchanged | {protocol} | {summary(own[1::2])} |")
         runs += own

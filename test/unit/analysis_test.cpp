@@ -207,6 +207,16 @@ TEST(Parallelism, BaseThatDidNotGetItsCpusCannotTell) {
   EXPECT_EQ(result_of(scenario).verdict(), Verdict::kPass);
 }
 
+TEST(Parallelism, StarvedBaseIsToldWhereNoRowIsGated) {
+  Scenario scenario = scenario_of(noisy(1, 0.001, 50), {.rules = TrialsRules{}});
+  scenario.cpus = {0, 1};
+  scenario.pairs.front().samples.base->threads = 1.95;
+  for (auto& pair : scenario.pairs) pair.samples.base->cpus_used = 1.2;
+  const std::string text = report::text(analyze({.scenarios = {scenario}}), {});
+  EXPECT_THAT(text, testing::StartsWith("Cannot tell: a check speaks against the readings"));
+  EXPECT_THAT(text, HasSubstr("note: the base had work for"));
+}
+
 Scenario corpus_scenario(double ratio) {
   Scenario scenario = scenario_of(noisy(ratio, 0.02, 120), {.rules = CorpusRules{}});
   for (std::size_t i = 0; i < scenario.pairs.size(); ++i)

@@ -15,10 +15,10 @@ process::Command workload(const Strings& steps) {
 }
 
 std::vector<process::Outcome> take_turns(const process::Command& first,
-                                         const process::Command& second, bool stand_in = false) {
+                                         const process::Command& second,
+                                         const process::Limits& limits = {}) {
   const std::array commands{first, second};
-  return process::Running(process::chores(), commands,
-                          {{.stand_in = stand_in}, {process::allowed_cpus().back()}})
+  return process::Running(process::chores(), commands, {limits, {process::allowed_cpus().back()}})
       .finish();
 }
 
@@ -47,11 +47,8 @@ TEST(Lockstep, LongerTurnsAreFewer) {
   const auto turns_of = [](double turn_ms) {
     const TemporaryFolder folder;
     const std::string file = folder.path() / "trace";
-    const std::array commands{workload({"trace", file, "a", "50000"}),
-                              workload({"trace", file, "b", "50000"})};
-    std::ignore = process::Running(process::chores(), commands,
-                                   {{.turn_ms = turn_ms}, {process::allowed_cpus().back()}})
-                      .finish();
+    take_turns(workload({"trace", file, "a", "50000"}), workload({"trace", file, "b", "50000"}),
+               {.turn_ms = turn_ms});
     return std::ranges::count_if(read_file(file),
                                  [](char mark) { return std::isupper(mark) != 0; });
   };
@@ -60,7 +57,8 @@ TEST(Lockstep, LongerTurnsAreFewer) {
 
 TEST(Lockstep, StandInKeepsTheSurvivorAtHalfOfTheCpu) {
   const auto outcomes =
-      take_turns(workload({"spin", "1000"}), workload({"start", "spin", "100000", "report"}), true);
+      take_turns(workload({"spin", "1000"}), workload({"start", "spin", "100000", "report"}),
+                 {.stand_in = true});
   const process::Exit& survivor = outcomes[1].exit;
   EXPECT_LT(survivor.turns.share(), 0.55);
   EXPECT_NEAR(real_reading(outcomes[1]) / survivor.cpu_ms, 1, 0.25);

@@ -86,18 +86,21 @@ class FakeBench : public tuning::TestBench {
   }
 
  private:
+  /// Of a process, and again of each of its readings.
+  double noise() { return std::exp(noise_ * std::abs(normal(random_))); }
+
   Trace run(const std::string& name, const Dose& dose, double factor) {
     const Costs& costs = suite_.at(name);
     const double ms =
-        costs.ms * factor * std::exp(noise_ * std::abs(normal(random_))) *
+        costs.ms * factor * noise() *
         (std::ranges::count(dose.context, costs.sibling) > 0 ? costs.after_sibling : 1);
     const double calls = dose.iterations > 0 ? static_cast<double>(dose.iterations)
                                              : std::ceil(dose.reading_ms / ms);
     Trace trace{.process_ms = 2};
     for (std::size_t i = 0; i < dose.warm_ups + dose.readings; ++i) {
       const double cold = std::clamp(costs.cold_calls - static_cast<double>(i) * calls, 0.0, calls);
-      const double timed =
-          ms * (std::ceil(calls / costs.cpus) + 2 * cold) + (i == 0 ? costs.first_call_ms : 0);
+      const double timed = ms * noise() * (std::ceil(calls / costs.cpus) + 2 * cold) +
+                           (i == 0 ? costs.first_call_ms : 0);
       trace.process_ms += timed + calls * costs.untimed_ms;
       if (i < dose.warm_ups) continue;
       trace.costs.push_back(timed / calls);
@@ -226,6 +229,9 @@ TEST(Tuning, NoiseSeldomBuysADearerDose) {
                                            dose.reading_ms > 25;
                                   }),
             2);
+  EXPECT_LE(
+      std::ranges::count_if(tuned, [](const auto& one) { return one.second.dose.warm_ups > 0; }),
+      2);
 }
 
 }  // namespace
