@@ -39,12 +39,21 @@ std::string provenance_text(const Dossier& dossier, Verdict verdict, const Revis
       workflow_text(origin));
 }
 
-/// The run's arguments are the pull request's, so each stays one quoted word on our own line.
+/// The run's arguments are the pull request's, so each stays one quoted word on our own line. What
+/// was taken out of them comes from the reader's own variables.
 std::string run_command(const Provenance& provenance, const std::string& base) {
   constexpr std::size_t kLongestCommand = 500;
   const std::string start = "bench-run --baseline " + base;
   std::string command = start;
   for (const auto& argument : provenance.arguments) command += ' ' + shell_word(argument);
+  Strings to_set;
+  for (const auto& name : std::set(provenance.hidden.begin(), provenance.hidden.end())) {
+    if (!is_variable_name(name) || command.size() > kLongestCommand) continue;
+    // The braces have made `shell_word` quote it.
+    command = replace_all(command, "${" + name + '}', "'\"$" + name + "\"'");
+    if (name != "HOME" && name != "PWD") to_set.push_back(name);
+  }
+  if (!to_set.empty()) command += "  # first set " + join(to_set, ", ");
   return one_line(command, kLongestCommand) == command
              ? command
              : start + "  # and the workflow's other arguments";

@@ -90,6 +90,19 @@ Findings check_sampling(const Scenario& scenario, const Suite& policy, const Sce
   return findings;
 }
 
+/// Whether it is the `name`, but for values that the runner took out and left a `${NAME}` for.
+bool stands_for(std::string_view shown, std::string_view name) {
+  for (bool is_first = true;; is_first = false) {
+    const auto opens = shown.find("${");
+    const auto closes = shown.find('}', opens);
+    if (closes == std::string_view::npos) return !is_first && name.ends_with(shown);
+    const auto at = name.find(shown.substr(0, opens));
+    if (at == std::string_view::npos || (is_first && at > 0)) return false;
+    name.remove_prefix(at + opens);
+    shown.remove_prefix(closes + 1);
+  }
+}
+
 }  // namespace
 
 Policy::Policy(const Suite& suite) : suite_(suite) {
@@ -99,6 +112,11 @@ Policy::Policy(const Suite& suite) : suite_(suite) {
 Evidence Policy::examine_under_it(Run& run, double effort) {
   std::vector<std::pair<Role, Findings>> rulings;
   for (auto& scenario : run.artifact.scenarios) {
+    for (const auto& spec : suite_.scenarios) {
+      if (!specs_.contains(scenario.name) && !present_.contains(spec.name) &&
+          stands_for(scenario.name, spec.name))
+        specs_.emplace(scenario.name, &spec);
+    }
     if (!specs_.contains(scenario.name)) {
       scenario.decision.gates.clear();
       rulings.emplace_back(Role::kUnknownToPolicy, Findings{});
@@ -107,7 +125,7 @@ Evidence Policy::examine_under_it(Run& run, double effort) {
     const ScenarioSpec& spec = *specs_.at(scenario.name);
     rulings.emplace_back(spec.report_only ? Role::kReportedByPolicy : Role::kDecides,
                          check_sampling(scenario, suite_, spec));
-    if (!scenario.added) present_.insert(scenario.name);
+    if (!scenario.added) present_.insert(spec.name);
     if (const Strings found = differences_between(scenario.decision, spec.decision); !found.empty())
       differences_.push_back({Cause::kSettingsDiffered, scenario.name + ": " + join(found, ", ")});
     scenario.decision = spec.decision;

@@ -1,5 +1,5 @@
 benchpair_layer(process process USES git LIBRARIES Threads::Threads)
-benchpair_layer(checkout checkout USES process suite)
+benchpair_layer(checkout checkout USES process suite LIBRARIES ${toml_library})
 benchpair_layer(sampling sampling USES analysis report files)
 benchpair_layer(measures measures USES checkout sampling formats)
 benchpair_layer(tuning tuning USES checks)

@@ -11,6 +11,7 @@
 #include "common/support/log.hpp"
 #include "runner/bisect_search.hpp"
 #include "runner/compare/compare.hpp"
+#include "runner/compare/delivery.hpp"
 #include "runner/compare/request.hpp"
 #include "runner/process/interrupt.hpp"
 
@@ -101,7 +102,8 @@ class Bisection {
     const Artifact artifact = compare(suite, {.base = sources_.head.at_revision(commits_[base]),
                                               .head = sources_.head.at_revision(commits_[head]),
                                               .fixtures = sources_.head});
-    write_file(path, write_artifact(artifact));
+    if (const Saved saved = save_artifact(artifact, path); !saved.problem.empty())
+      log::warning(saved.problem + "; the search goes on, but cannot resume from this step");
     if (!artifact.complete)
       throw RunError("the artifacts so far are in {}; the same command resumes from them",
                      folder_.string());

@@ -120,7 +120,7 @@ int profile(const cli::Arguments& arguments) {
     throw InputError("profile needs a scenario with measure = \"worker\"");
   const TemporaryFolder scratch;
   Workspace workspace(suite, request.sources(), scratch.path());
-  workspace.build();
+  workspace.start_over_if_astray([&] { workspace.build(); });
   for (const auto& spec : suite.scenarios) {
     const Launcher launcher(spec, workspace.folders(), measuring_supervisor(),
                             spec.seed.value_or(0));

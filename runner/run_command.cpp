@@ -3,8 +3,10 @@
 #include "common/support/inert.hpp"
 #include "runner/bisect.hpp"
 #include "runner/compare/compare.hpp"
+#include "runner/compare/delivery.hpp"
 #include "runner/compare/keep.hpp"
 #include "runner/compare/request.hpp"
+#include "runner/compare/secrets.hpp"
 #include "runner/corpus/commands.hpp"
 #include "runner/explain/stack_tracer.hpp"
 #include "runner/init/init.hpp"
@@ -101,6 +103,8 @@ int runner_main(const Strings& words) {
   if (!words.empty() && words.front().starts_with(process::kHelperMark)) be_helper(words);
   measuring_supervisor();
   process::catch_interrupts();
+  known_secrets();
+  TemporaryFolder::remove_abandoned();
   for (const auto& [command, body] : subcommands()) {
     const Strings name = split(command.name);
     const auto length = std::ssize(name) - 1;

@@ -16,7 +16,7 @@ for purpose in "$@"; do
       packages+=(libgtest-dev libgmock-dev libbenchmark-dev python3
         python3-pytest-benchmark python3-pytest-xdist dpkg-dev file)
       programs+=(node:nodejs go:golang-go valgrind:valgrind cmark-gfm:cmark-gfm chromium:chromium
-        zsh:zsh fish:fish meson:meson curl:curl wrk:wrk rsync:rsync ld.lld:lld mold:mold)
+        zsh:zsh fish:fish meson:meson curl:curl wrk:wrk rsync:rsync ld.lld:lld mold:mold git-lfs:git-lfs)
       ;;
     harnesses) programs+=(javac:default-jdk-headless mvn:maven cargo:cargo pip3:python3-pip) ;;
     benchmark)

@@ -69,6 +69,7 @@ ScenarioEvidence check_scenario(const Scenario& scenario, Measurement measured) 
   evidence.moved = scenario.layouts.moved;
   if (const auto failure = check_correctness(scenario)) evidence.findings.push_back(*failure);
   add(evidence.findings, check_benchmark_text(scenario, evidence.measured.estimates));
+  add(evidence.findings, check_sharing(scenario));
   if (has_layouts_from_the_start(scenario) && evidence.moved < kEnoughMoved)
     evidence.findings.push_back({.cause = Cause::kLittleMoved, .found = evidence.moved});
   return evidence;

@@ -116,6 +116,18 @@ struct Layouts {
   double moved = 0;
 };
 
+/// Something that both sides had in common, and through which they may have run the same code.
+struct Sharing {
+  enum class Kind { kPackage, kServer, kHandedFile, kScratchFile, kUnwatched };
+  Kind kind = Kind::kPackage;
+  std::string subject;
+};
+template <>
+struct Names<Sharing::Kind> {
+  static constexpr std::array kValues{"package", "server", "handed-file", "scratch-file",
+                                      "unwatched"};
+};
+
 struct Scenario {
   std::string name;
   PerSide<std::string> commands;
@@ -153,6 +165,7 @@ struct Scenario {
   Strings edited_files;
   /// The suite keys that shaped the samples and that a policy owns, with their values.
   std::map<std::string, std::string> settings;
+  std::vector<Sharing> shared;
 };
 
 /// Whether it may have several parts. Other protocols take everything in every pair.

@@ -44,6 +44,8 @@ struct Provenance {
   bool dirty = false;
   /// Of `bench-run`, without those that name the sides or this machine's files.
   std::vector<std::string> arguments;
+  /// Each `${NAME}` in those that stands for a value that was taken out.
+  std::vector<std::string> hidden;
   SideProvenance base;
   SideProvenance head;
   Machine machine;

@@ -49,6 +49,7 @@ void assign(const Node& node, Layouts& layouts);
 void assign(const Node& node, Function& function);
 void assign(const Node& node, StackCounts& run);
 void assign(const Node& node, Profile& profile);
+void assign(const Node& node, Sharing& sharing);
 void assign(const Node& node, Scenario& scenario);
 void assign(const Node& node, Shard& shard);
 void assign(const Node& node, Provenance& provenance);
@@ -103,6 +104,12 @@ void assign(const Node& node, BenchmarkRule& rule) {
   read("pattern", rule.pattern);
   read("treatment", rule.treatment);
   read("threshold", rule.threshold);
+}
+
+void assign(const Node& node, Sharing& sharing) {
+  const Fields read{node};
+  read("kind", sharing.kind);
+  read("subject", sharing.subject);
 }
 
 void assign(const Node& node, Calibration& calibration) {
@@ -305,6 +312,7 @@ void assign(const Node& node, Scenario& scenario) {
     read("benchmarkText", scenario.text);
     read("editedFiles", scenario.edited_files);
     read("settings", scenario.settings);
+    read("shared", scenario.shared);
   } else {
     migrate_to_format_4(node, scenario);
   }
@@ -322,6 +330,7 @@ void assign(const Node& node, Shard& shard) {
 void assign(const Node& node, Provenance& provenance) {
   for_each_run_field(provenance, Fields{node});
   Fields{node}("arguments", provenance.arguments);
+  Fields{node}("hidden", provenance.hidden);
   for_each_side_field(provenance.base, Fields{node["base"]});
   for_each_side_field(provenance.head, Fields{node["head"]});
   for_each_machine_field(provenance.machine, Fields{node["machine"]});

@@ -16,6 +16,7 @@ void write_provenance(Writer& out, const Provenance& provenance) {
   };
   for_each_run_field(provenance, field);
   out.field_if_any("arguments", provenance.arguments);
+  out.field_if_any("hidden", provenance.hidden);
   out.key("base").object([&] { for_each_side_field(provenance.base, field); });
   out.key("head").object([&] { for_each_side_field(provenance.head, field); });
   out.key("machine").object([&] { for_each_machine_field(provenance.machine, field); });
@@ -153,6 +154,12 @@ void write_scenario(Writer& out, const Scenario& scenario) {
   out.field_if_any("notes", scenario.notes);
   out.field_if_any("method", scenario.method);
   out.field_if_any("settings", scenario.settings);
+  if (!scenario.shared.empty()) {
+    out.key("shared").objects(scenario.shared, [&](const Sharing& sharing) {
+      out.field("kind", name_of(sharing.kind));
+      out.field("subject", sharing.subject);
+    });
+  }
   if (const auto& corpus = scenario.corpus) {
     out.key("corpus").object([&] {
       out.field("inputs", corpus->inputs);
@@ -190,8 +197,8 @@ void write_scenario(Writer& out, const Scenario& scenario) {
 
 }  // namespace
 
-std::string write_artifact(const Artifact& artifact) {
-  Writer out;
+std::string write_artifact(const Artifact& artifact, Writer::Filter filter) {
+  Writer out(filter);
   out.object([&] {
     out.field("schemaVersion", kSchemaVersion);
     out.field("seed", artifact.seed);

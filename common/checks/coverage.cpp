@@ -92,6 +92,20 @@ Findings check_benchmark_text(const Scenario& scenario, const std::vector<Estima
   return findings;
 }
 
+Findings check_sharing(const Scenario& scenario) {
+  constexpr std::array kByKind{Cause::kSharedPackage, Cause::kSharedServer, Cause::kHandedFile,
+                               Cause::kScratchFile, Cause::kUnwatched};
+  const bool took_turns = std::ranges::any_of(scenario.pairs, [](const Pair& pair) {
+    return pair.lockstep && pair.phase == Phase::kMeasure;
+  });
+  Findings findings;
+  for (const auto& [kind, subject] : scenario.shared) {
+    if (kind != Sharing::Kind::kScratchFile || took_turns)
+      findings.push_back({kByKind.at(static_cast<std::size_t>(kind)), subject});
+  }
+  return findings;
+}
+
 Findings check_patterns(const Scenario& scenario) {
   Findings findings;
   if (!scenario.failure.empty() || scenario.pairs.empty()) return findings;

@@ -10,6 +10,8 @@ namespace benchpair {
 /// One for each gated estimate whose sides ran different versions of its benchmark.
 [[nodiscard]] Findings check_benchmark_text(const Scenario& scenario,
                                             const std::vector<Estimate>& estimates);
+/// What the sides had in common.
+[[nodiscard]] Findings check_sharing(const Scenario& scenario);
 /// The rules in `benchmarks` that match nothing.
 [[nodiscard]] Findings check_patterns(const Scenario& scenario);
 

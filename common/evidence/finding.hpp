@@ -33,6 +33,12 @@ enum class Cause {
   kSlowRuns,
   /// On that `side`, a call cost `found` here, and `expected` in the harness's own run.
   kHarnessDisagrees,
+  /// Both sides may have run the same code, through the `subject`.
+  kSharedPackage,
+  kSharedServer,
+  kHandedFile,
+  kScratchFile,
+  kUnwatched,
 
   // The samples are not what the decision asks for.
 

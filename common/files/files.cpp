@@ -1,6 +1,7 @@
 #include "common/files/files.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <array>
@@ -15,6 +16,14 @@ namespace benchpair {
 namespace {
 
 constexpr mode_t kFileMode = 0666;
+/// A temporary folder gets it once it is locked. No folder that merely has such a name does.
+constexpr mode_t kModeOfLocked = S_ISVTX | S_IRWXU;
+
+Descriptor locked_folder(const fs::path& path, int options) {
+  Descriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  if (flock(folder.get(), LOCK_EX | options) != 0) folder.close();
+  return folder;
+}
 
 [[noreturn]] void fail_to_write(const fs::path& path, int cause = errno) {
   throw RunError("cannot write {}: {}", path.string(), std::strerror(cause));
@@ -159,6 +168,21 @@ TemporaryFolder::TemporaryFolder() {
   std::string pattern = fs::canonical(fs::temp_directory_path()) / "benchpair-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) fail_to_write(pattern);
   path_ = pattern;
+  lock_ = locked_folder(path_, 0);
+  if (lock_) fchmod(lock_.get(), kModeOfLocked);
+}
+
+void TemporaryFolder::remove_abandoned() {
+  std::error_code unreadable;
+  for (fs::directory_iterator entry(fs::temp_directory_path(unreadable), unreadable), end;
+       entry != end; entry.increment(unreadable)) {
+    const fs::path& path = entry->path();
+    struct stat status {};
+    if (!path.filename().native().starts_with("benchpair-") || lstat(path.c_str(), &status) != 0 ||
+        status.st_uid != geteuid() || status.st_mode != (S_IFDIR | kModeOfLocked))
+      continue;
+    if (const Descriptor lock = locked_folder(path, LOCK_NB)) remove_tree(path);
+  }
 }
 
 }  // namespace benchpair

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "common/files/descriptor.hpp"
+
 namespace benchpair {
 
 namespace fs = std::filesystem;
@@ -47,8 +49,12 @@ class TemporaryFolder {
 
   [[nodiscard]] const fs::path& path() const { return path_; }
 
+  /// Removes those of this user's processes that were killed.
+  static void remove_abandoned();
+
  private:
   fs::path path_;
+  Descriptor lock_;
 };
 
 }  // namespace benchpair

@@ -87,6 +87,54 @@ class GuardedBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Gu
   std::string problem_;
 };
 
+/// Counts what a text holds and keeps none of it, as a value takes up to 16 times its bytes.
+class Census : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Census> {
+ public:
+  bool Default() {
+    if (levels_.empty() || levels_.back().is_object) return true;
+    return within(++levels_.back().size, kMostItems, "items in one list") &&
+           within(++items_, kMostItemsInAll, "items in all its lists");
+  }
+  bool Key(const char* /*text*/, SizeType /*length*/, bool /*copy*/) {
+    return within(++levels_.back().size, kMostMembers, "members in one object");
+  }
+  bool StartObject() { return descend(true); }
+  bool StartArray() { return descend(false); }
+  bool EndObject(SizeType /*count*/) { return ascend(); }
+  bool EndArray(SizeType /*count*/) { return ascend(); }
+
+  /// Empty too for a text that is no JSON, of which the builder says more.
+  [[nodiscard]] const std::string& problem() const { return problem_; }
+
+ private:
+  static constexpr std::size_t kMostItems = 5'000'000;
+  static constexpr std::size_t kMostItemsInAll = 20'000'000;
+  static constexpr std::size_t kMostMembers = 1'000'000;
+
+  struct Level {
+    bool is_object;
+    std::size_t size = 0;
+  };
+
+  bool within(std::size_t count, std::size_t limit, std::string_view what) {
+    if (count > limit) problem_ = fmt::format("too many {}; the limit is {}", what, limit);
+    return count <= limit;
+  }
+  bool descend(bool is_object) {
+    const bool goes_on = Default() && levels_.size() < kDeepestNesting;
+    levels_.push_back({is_object});
+    return goes_on;
+  }
+  bool ascend() {
+    levels_.pop_back();
+    return true;
+  }
+
+  std::vector<Level> levels_;
+  std::size_t items_ = 0;
+  std::string problem_;
+};
+
 /// What a broken schema `keyword` of `rule` means, in words.
 [[noreturn]] void explain(const Node& place, const Node& rule, std::string_view keyword) {
   if (keyword == "required") {
@@ -115,6 +163,13 @@ Document::Document(std::string_view text, std::string source, NonFinite non_fini
   constexpr unsigned kFlags = rapidjson::kParseValidateEncodingFlag |
                               rapidjson::kParseNumbersAsStringsFlag |
                               rapidjson::kParseNanAndInfFlag;
+  constexpr std::size_t kLongestUncounted = 4'000'000;
+  if (text.size() > kLongestUncounted) {
+    Census census;
+    rapidjson::MemoryStream counted(text.data(), text.size());
+    rapidjson::Reader().Parse<kFlags>(counted, census);
+    if (!census.problem().empty()) throw InputError("{}: {}", storage_->source, census.problem());
+  }
   GuardedBuilder builder(storage_->document, non_finite);
   rapidjson::MemoryStream stream(text.data(), text.size());
   rapidjson::ParseResult result;

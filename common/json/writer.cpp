@@ -33,7 +33,7 @@ struct Writer::Output {
   rapidjson::Writer<rapidjson::StringBuffer> writer{buffer};
 };
 
-Writer::Writer() : output_(std::make_unique<Output>()) {}
+Writer::Writer(Filter filter) : output_(std::make_unique<Output>()), filter_(filter) {}
 Writer::~Writer() = default;
 
 Writer& Writer::key(std::string_view name) {

@@ -15,7 +15,10 @@ namespace benchpair::json {
 /// UTF-8 is mended.
 class Writer {
  public:
-  Writer();
+  using Filter = std::string (*)(std::string_view);
+
+  /// The filter gets each `std::string` that is a value. Keys, and words of our own, are views.
+  explicit Writer(Filter filter = nullptr);
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;
   ~Writer();
@@ -23,6 +26,9 @@ class Writer {
   Writer& key(std::string_view name);
   void null();
   void value(std::string_view text);
+  void value(const std::string& text) {
+    value(std::string_view(filter_ != nullptr ? filter_(text) : text));
+  }
   void value(const char* text) { value(std::string_view(text)); }
   void value(double number);
   void value(bool flag);
@@ -92,6 +98,7 @@ class Writer {
 
   struct Output;
   std::unique_ptr<Output> output_;
+  Filter filter_;
 };
 
 }  // namespace benchpair::json

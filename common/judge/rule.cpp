@@ -35,6 +35,11 @@ Weight weight_of(Cause cause) {
     case kBaseStarved:
     case kClockTooCoarse:
     case kHarnessDisagrees:
+    case kSharedPackage:
+    case kSharedServer:
+    case kHandedFile:
+    case kScratchFile:
+    case kUnwatched:
       return {Ground::kSuspicion, Doubt::kAudit};
     case kSlowRuns:
       return {Ground::kSuspicion, Doubt::kTail};

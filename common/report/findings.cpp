@@ -70,6 +70,32 @@ Note words_for(const Finding& finding) {
                       "its author meant; look for state that it shares with other benchmarks, or "
                       "that grows as it runs",
                       name_of(finding.side), found / std::max(expected, kAsGoodAsZero))};
+    case kSharedPackage:
+      return {
+          "this changes dependencies that both sides load from one place, so the change was not "
+          "measured; have `install` put them into each side's own folder:",
+          subject};
+    case kSharedServer:
+      return {
+          "one server ran the head's code for both sides; start it with `service`, which gives "
+          "each "
+          "side its own:",
+          subject};
+    case kHandedFile:
+      return {
+          "one side reads a file that the other wrote, and so may run the other's code; keep it in "
+          "the side's folder, TMPDIR or XDG_CACHE_HOME:",
+          subject};
+    case kScratchFile:
+      return {
+          "both sides write and read one file while they take turns, and so may run the other's "
+          "code; keep it in the side's folder or TMPDIR, or use --pairing consecutive:",
+          subject};
+    case kUnwatched:
+      return {
+          "nothing shows that each side used its own code, as this machine allows neither tracing "
+          "nor enough inotify watches for",
+          subject};
 
     case kPartsUnderOtherProtocol:
       return {"its benchmarks have pairs of their own, which only `sequential` takes"};

@@ -122,6 +122,10 @@ class Headline {
           return "Cannot tell: the head no longer runs " + which;
         if (finding.cause == Cause::kIncomparable)
           return "Cannot tell: the sides do not match in " + which;
+        if (finding.cause == Cause::kSharedPackage)
+          return "Cannot tell: both sides ran the same version of a dependency that changed";
+        if (finding.cause >= Cause::kSharedServer && finding.cause <= Cause::kUnwatched)
+          return "Cannot tell: both sides may have run the same code";
       }
     }
     return "";

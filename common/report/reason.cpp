@@ -83,6 +83,8 @@ std::string reason_of_doubt(const ScenarioFacts& scenario, const Endpoint& endpo
   if (finding && finding->cause == Cause::kSlowRuns)
     return words_for_mean(endpoint) + "; " + words_for(*finding).text;
   if (finding && is_told_in_rows(*finding)) return words_for(*finding).text;
+  if (endpoint.doubt == Doubt::kAudit)
+    return "the sides may have run the same code; the note says why";
   if (endpoint.doubt == Doubt::kNoise || endpoint.doubt == Doubt::kSize)
     return words_for_width(endpoint) + "; " + advice_for_width(scenario, endpoint);
   if (endpoint.doubt == Doubt::kDrift)

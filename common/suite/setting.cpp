@@ -7,9 +7,38 @@
 #include "common/support/log.hpp"
 
 namespace benchpair {
+namespace {
+
+/// The length of the string or comment that starts the text.
+std::size_t length_of_literal(std::string_view text) {
+  const bool is_long = text.starts_with(R"(""")") || text.starts_with("'''");
+  const std::string_view mark = text[0] == '#' ? "\n" : text.substr(0, is_long ? 3 : 1);
+  std::size_t at = mark.size();
+  while (at < text.size() && !text.substr(at).starts_with(mark))
+    at += text[0] == '"' && text[at] == '\\' ? 2U : 1U;
+  // A long string may end with quotes of its own.
+  return std::min(is_long ? text.find_first_not_of(text[0], at) : at + 1, text.size());
+}
+
+/// The parser bounds nested values, but recurses once for each part of a dotted key.
+void refuse_deep_keys(std::string_view text, const std::string& source) {
+  constexpr int kMostParts = 32;
+  int parts = 1;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string_view next = text.substr(at, 1);
+    if (contains("#\n=,", next)) parts = 1;
+    if (contains("#\"'", next)) at += length_of_literal(text.substr(at)) - 1;
+    if (next == "." && ++parts > kMostParts)
+      throw InputError("{}:{}: a key has too many dotted parts; the limit is {}", source,
+                       1 + std::ranges::count(text.substr(0, at), '\n'), kMostParts);
+  }
+}
+
+}  // namespace
 
 toml::table parse_toml(std::string_view text, const std::string& source) {
   refuse_utf16(text, source);
+  refuse_deep_keys(text, source);
   try {
     return toml::parse(text, source);
   } catch (const toml::parse_error& error) {

@@ -22,11 +22,6 @@ void refuse_operator(std::string_view spelling) {
   if (std::ranges::find(kOperators, spelling) != kOperators.end()) refuse_without_shell(spelling);
 }
 
-bool is_variable_name(std::string_view name) {
-  const auto fits = [](unsigned char next) { return next == '_' || std::isalnum(next) != 0; };
-  return !name.empty() && (name[0] < '0' || name[0] > '9') && std::ranges::all_of(name, fits);
-}
-
 bool is_assignment(std::string_view word) {
   return contains(word, "=") && is_variable_name(word.substr(0, word.find('=')));
 }
@@ -101,6 +96,11 @@ std::string fill_script(std::string_view script, const Variables& variables) {
 }
 
 }  // namespace
+
+bool is_variable_name(std::string_view name) {
+  const auto fits = [](unsigned char next) { return next == '_' || std::isalnum(next) != 0; };
+  return !name.empty() && (name[0] < '0' || name[0] > '9') && std::ranges::all_of(name, fits);
+}
 
 Strings split_words(std::string_view command) {
   Strings words;

@@ -9,6 +9,8 @@ namespace benchpair {
 /// Values for `{name}` placeholders.
 using Variables = std::map<std::string, std::string>;
 
+[[nodiscard]] bool is_variable_name(std::string_view name);
+
 /// Splits at blanks, with a shell's quotes and backslashes, and expands nothing. Throws InputError
 /// for an open quote, an empty command, or an operator that only a shell would understand.
 [[nodiscard]] Strings split_words(std::string_view command);

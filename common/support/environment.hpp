@@ -8,6 +8,8 @@ namespace benchpair {
 
 using Environment = std::map<std::string, std::string>;
 
+[[nodiscard]] Environment whole_environment();
+
 /// Ours, without the tokens of a CI system: what the programs that we start may see.
 [[nodiscard]] const Environment& inherited_environment();
 

@@ -9,6 +9,8 @@
 namespace benchpair {
 namespace {
 
+std::string (*the_censor)(std::string_view) = nullptr;
+
 bool is_control_or_direction(unsigned code) {
   const auto within = [code](unsigned first, unsigned last) {
     return code >= first && code <= last;
@@ -19,6 +21,14 @@ bool is_control_or_direction(unsigned code) {
 
 }  // namespace
 
+void set_censor(std::string (*censor)(std::string_view)) {
+  the_censor = censor;
+}
+
+std::string censored(std::string_view text) {
+  return the_censor != nullptr ? the_censor(text) : std::string(text);
+}
+
 std::string valid_utf8(std::string_view text) {
   std::string valid;
   utf8::replace_invalid(text.begin(), text.end(), std::back_inserter(valid));
@@ -27,7 +37,9 @@ std::string valid_utf8(std::string_view text) {
 
 std::string one_line(std::string_view text, std::size_t limit) {
   constexpr std::size_t kMostBytesOfACharacter = 4;
-  const std::string valid = valid_utf8(text.substr(0, kMostBytesOfACharacter * (limit + 1)));
+  constexpr std::size_t kLongestSecret = 8192;
+  const std::string valid =
+      valid_utf8(censored(text.substr(0, kMostBytesOfACharacter * limit + kLongestSecret)));
   std::string line;
   auto next = valid.begin();
   for (std::size_t count = 0; count < limit && next != valid.end(); ++count) {

@@ -9,6 +9,11 @@ namespace benchpair {
 
 inline constexpr std::size_t kLongestName = 200;
 
+/// A program that knows secrets sets what takes them out. `one_line` and the log then use it,
+/// before they cut a text short.
+void set_censor(std::string (*censor)(std::string_view));
+[[nodiscard]] std::string censored(std::string_view text);
+
 /// Replaces each invalid UTF-8 sequence with U+FFFD.
 [[nodiscard]] std::string valid_utf8(std::string_view text);
 

@@ -13,7 +13,8 @@ namespace {
 
 void write(spdlog::level::level_enum level, std::string_view label, std::string_view message) {
   constexpr std::size_t kLongestLine = 2000;
-  for (const auto line : split_lines(message)) {
+  const std::string shown = censored(message);
+  for (const auto line : split_lines(shown)) {
     spdlog::log(level, "{}{}", label, one_line(line, kLongestLine));
     label = "  ";
   }

@@ -1,6 +1,7 @@
 #include "runner/checkout/build_cache.hpp"
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <sys/file.h>
 
 #include <algorithm>
@@ -32,7 +33,36 @@ Descriptor try_lock(const fs::path& root) {
   return lock;
 }
 
+fs::path home_from(const fs::path& root) {
+  return "../../homes" / root.filename();
+}
+
+/// From the root.
+Strings files_of_build(const fs::path& root) {
+  Strings files = list_files(root);
+  for (const auto& file : list_files(root / home_from(root)))
+    files.push_back(home_from(root) / file);
+  return files;
+}
+
+bool varies_harmlessly(const std::string& name) {
+  static const Strings patterns = split(
+      "_ PWD OLDPWD INIT_CWD SHLVL TMPDIR TMP TEMP HOSTNAME COLUMNS LINES TERM* COLORTERM NO_COLOR "
+      "DISPLAY WAYLAND_* WINDOWID XAUTHORITY DBUS_* XDG_SESSION_* XDG_VTNR SSH_* GPG_TTY TMUX* STY "
+      "KITTY_* WT_SESSION WSL_INTEROP VSCODE_* GNOME_TERMINAL_* DIRENV_* STARSHIP_* INVOCATION_ID "
+      "JOURNAL_STREAM SYSTEMD_EXEC_PID MEMORY_PRESSURE_* PYTEST_CURRENT_TEST BENCHPAIR_* "
+      "PR_NUMBER BASELINE BASE_SHA HEAD_SHA MERGE_SHA "
+      "GITHUB_* GITEA_* FORGEJO_* RUNNER_* ACTIONS_* JOB_CONTAINER_NAME GITLAB_USER_* CI_COMMIT_* "
+      "CI_JOB_* CI_PIPELINE_* CI_MERGE_REQUEST_* CI_OPEN_MERGE_REQUESTS CI_RUNNER_* "
+      "CI_CONCURRENT_* "
+      "CI_NODE_* CI_SERVER_REVISION CI_SERVER_VERSION* CI_TRACE* TRACEPARENT TRACESTATE");
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
+    return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+  });
+}
+
 void discard(const fs::path& root) noexcept {
+  remove_tree((root / home_from(root)).lexically_normal());
   remove_tree(beside(root, "files"));
   remove_tree(root);
 }
@@ -66,10 +96,8 @@ fs::path cache_folder() {
 const std::string& toolchain() {
   static const std::string description = [] {
     std::string text;
-    for (const char* name :
-         {"PATH", "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "RUSTFLAGS",
-          "RUSTUP_TOOLCHAIN", "GOFLAGS", "JAVA_HOME", "NODE_ENV", "NODE_OPTIONS", "VIRTUAL_ENV"}) {
-      text += fmt::format("{}={}\n", name, environment_value(name));
+    for (const auto& [name, value] : inherited_environment()) {
+      if (!varies_harmlessly(name)) text += fmt::format("{}={}{}", name, value, '\0');
     }
     for (const auto& tool : split("cc c++ gcc g++ clang cmake node python3 rustc go javac " +
                                   environment_value("CC") + ' ' + environment_value("CXX"))) {
@@ -102,13 +130,17 @@ CachedBuild::~CachedBuild() {
   if (!built_) discard(root_);
 }
 
+fs::path CachedBuild::home() const {
+  return (root_ / home_from(root_)).lexically_normal();
+}
+
 /// A benchmark may have written to the folder: what it added goes, and a change spoils the build.
 bool CachedBuild::restore() const {
   const fs::path manifest = beside(root_, "files");
   if (!fs::exists(manifest) || !fs::exists(root_)) return false;
   const Strings entries = split(read_file(manifest), {"\0", 1});
   std::set<std::string> missing(entries.begin(), entries.end());
-  for (const auto& file : list_files(root_)) {
+  for (const auto& file : files_of_build(root_)) {
     if (missing.erase(entry_of(root_, file)) == 0) remove_tree(root_ / file);
   }
   fs::last_write_time(manifest, fs::file_time_type::clock::now());
@@ -131,7 +163,7 @@ void CachedBuild::change(const std::function<bool()>& work) const {
 
 void CachedBuild::mark_built() {
   std::string manifest;
-  for (const auto& file : list_files(root_)) (manifest += entry_of(root_, file)) += '\0';
+  for (const auto& file : files_of_build(root_)) (manifest += entry_of(root_, file)) += '\0';
   write_file(beside(root_, "files"), manifest);
   built_ = true;
   evict_oldest(root_.parent_path());

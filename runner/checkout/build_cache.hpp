@@ -9,7 +9,8 @@ namespace benchpair {
 
 [[nodiscard]] fs::path cache_folder();
 
-/// The versions of the compilers and interpreters on the path, and the variables that steer them.
+/// The versions of the compilers and interpreters on the path, and every variable that a build may
+/// read, but for those that differ from one job or terminal to the next.
 [[nodiscard]] const std::string& toolchain();
 
 /// A folder for one build, ours alone while this lives. Builds are used where they were made, since
@@ -24,6 +25,8 @@ class CachedBuild {
   ~CachedBuild();
 
   [[nodiscard]] const fs::path& root() const { return root_; }
+  /// The side's own home, which counts as a part of the build.
+  [[nodiscard]] fs::path home() const;
   /// Whether the folder holds the build, exactly as it was made. Otherwise it is absent.
   [[nodiscard]] bool is_built() const { return built_; }
   void mark_built();

@@ -16,6 +16,7 @@ constexpr std::string_view kSearchPaths =
 constexpr std::string_view kBuildFolders =
     "CARGO_TARGET_DIR CARGO_BUILD_TARGET_DIR CARGO_BUILD_BUILD_DIR DUNE_BUILD_DIR MIX_BUILD_PATH "
     "MIX_BUILD_ROOT";
+constexpr std::string_view kOfTheShell = "PWD OLDPWD HOME _ INIT_CWD TMPDIR";
 
 bool is_among(const std::string& name, std::string_view names) {
   return std::ranges::count(split(names), name) > 0;
@@ -24,7 +25,7 @@ bool is_among(const std::string& name, std::string_view names) {
 /// Those that say where the user or the CI system stands, not where code is.
 bool tells_whereabouts(const std::string& name) {
   const auto starts_it = [&](const std::string& start) { return name.starts_with(start); };
-  return is_among(name, "PWD OLDPWD HOME _ INIT_CWD TMPDIR") ||
+  return is_among(name, kOfTheShell) ||
          std::ranges::any_of(split("GITHUB_ RUNNER_ CI_ GIT_ BENCHPAIR_ DIRENV_ VSCODE_ npm_"),
                              starts_it);
 }
@@ -120,6 +121,16 @@ void Redirections::add(const Checkouts& checkouts, const Variables& declared) {
       own = join(entries, ":");
     }
     values_[{name, value}] = own;
+  }
+}
+
+void Redirections::add_all_folders(const Checkouts& checkouts) {
+  for (auto& [variable, own] : values_) {
+    const auto& [name, value] = variable;
+    const auto place = checkouts.place_in_original(value);
+    if (own == value && place && !is_among(name, kOfTheShell) &&
+        fs::is_directory(checkouts.roots.head / *place))
+      own = in_own_side(checkouts, *place);
   }
 }
 

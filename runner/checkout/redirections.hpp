@@ -28,6 +28,10 @@ class Redirections {
   /// Finds those of the inherited variables, with the `declared` ones laid over them, that need it.
   void add(const Checkouts& checkouts, const Variables& declared);
 
+  /// Also redirects each that names a folder of the user's, as a CI system's workspace does, though
+  /// the sides lack what git ignores there.
+  void add_all_folders(const Checkouts& checkouts);
+
   /// What a command gets on top of the inherited variables: the declared ones with their
   /// `placeholders` filled, and each that is redirected.
   [[nodiscard]] Environment environment(const Variables& declared,

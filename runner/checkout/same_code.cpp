@@ -1,28 +1,20 @@
 #include "runner/checkout/same_code.hpp"
 
 #include <algorithm>
-#include <fstream>
-#include <iterator>
 #include <set>
+
+#include "runner/checkout/tree.hpp"
 
 namespace benchpair {
 namespace {
 
-/// Python reads its compiled copy of a module, and only looks at the date of the source.
-fs::path source_of(const fs::path& file) {
-  if (file.parent_path().filename() != "__pycache__") return file;
-  const std::string name = file.filename();
-  return file.parent_path().parent_path() / (name.substr(0, name.find('.')) + ".py");
-}
-
-/// True of two files that are both absent.
-bool are_alike(const fs::path& one, const fs::path& two) {
-  std::error_code absent;
-  if (fs::file_size(one, absent) != fs::file_size(two, absent)) return false;
-  std::ifstream first(one, std::ios::binary);
-  std::ifstream second(two, std::ios::binary);
-  using Bytes = std::istreambuf_iterator<char>;
-  return std::equal(Bytes(first), Bytes(), Bytes(second), Bytes());
+/// A dependency that both need was fetched by the build that came first.
+bool is_of_the_last_build(const SideFacts& facts, const fs::path& file) {
+  const auto& [one, two] = facts.builds;
+  if (!one || !two) return false;
+  const BuildTime& last = one->began > two->began ? *one : *two;
+  const std::int64_t changed = process::time_of_change(file);
+  return changed >= last.began && changed < last.ended;
 }
 
 class Inquiry {
@@ -36,7 +28,7 @@ class Inquiry {
     for (const auto& file : facts_.files[other(side)])
       by_name.emplace(fs::path(file).filename(), &file);
     std::set<fs::path> own;
-    for (const auto& [used, use] : sighting_.used[side]) own.insert(source_of(used));
+    for (const auto& [used, use] : sighting_.logs[side].used) own.insert(source_of(used));
     for (const fs::path& file : own) {
       if (is_within(file, roots_[side]) ||
           (side == Side::kBase && sighting_.names_head && is_within(file, roots_.head)))
@@ -69,10 +61,10 @@ class Inquiry {
 
   [[nodiscard]] std::string file_of_both_builds() const {
     fs::path found;
-    for (const auto& [file, base_use] : sighting_.used.base) {
-      const auto head_use = sighting_.used.head.find(file);
-      if (head_use == sighting_.used.head.end() || is_passing(file) ||
-          is_within(file, roots_.base) || is_within(file, roots_.head))
+    for (const auto& [file, base_use] : sighting_.logs.base.used) {
+      const auto head_use = sighting_.logs.head.used.find(file);
+      if (head_use == sighting_.logs.head.used.end() || is_passing(file) ||
+          facts_.is_in_a_side(file))
         continue;
       // A program tells the user more than a build tool's own records do.
       if ((found.empty() || base_use.executed_version) &&
@@ -101,12 +93,7 @@ class Inquiry {
 
   [[nodiscard]] bool was_built(const fs::path& file, const process::FileUse& base,
                                const process::FileUse& head) const {
-    const std::int64_t changed = process::time_of_change(file);
-    // A dependency that both need was fetched by the build that came first.
-    if (const auto& [one, two] = facts_.builds; one && two) {
-      const BuildTime& last = one->began > two->began ? *one : *two;
-      if (changed >= last.began && changed < last.ended) return true;
-    }
+    if (is_of_the_last_build(facts_, file)) return true;
     if (!base.executed_version || !head.executed_version || sighting_.prepares) return false;
     // A command such as `cargo run` builds it anew for each side, or finds the other's up to date.
     if (base.executed_version != head.executed_version) return true;
@@ -118,7 +105,7 @@ class Inquiry {
   }
 
   [[nodiscard]] bool uses_its_own_change(Side side) const {
-    return std::ranges::any_of(sighting_.used[side], [&](const auto& used) {
+    return std::ranges::any_of(sighting_.logs[side].used, [&](const auto& used) {
       return is_within(used.first, roots_[side]) &&
              differs(source_of(used.first).lexically_relative(roots_[side]));
     });
@@ -145,7 +132,7 @@ class Inquiry {
       return contains(name, "editable") || name == "easy-install.pth";
     };
     if (source_of(file).extension() == ".py" &&
-        std::ranges::any_of(sighting_.used[side], is_editable))
+        std::ranges::any_of(sighting_.logs[side].used, is_editable))
       return "An editable install likely leads there. Set PYTHONPATH to the side's sources in "
              "`env`, as in \"{dir}/src\", or install into each side with `install`";
     if (const std::string variable = variable_leading_to(file, facts_.checkouts.originals.front());
@@ -182,17 +169,26 @@ bool uses_own_files(const SideFacts& facts, const process::UsedFiles& base) {
   });
 }
 
+std::vector<fs::path> programs_of_the_last_build(const SideFacts& facts) {
+  std::vector<fs::path> programs;
+  std::error_code absent;
+  for (const auto& folder : split(inherited_environment().at("PATH"), ":")) {
+    for (const auto& entry : fs::directory_iterator(folder, absent)) {
+      if (is_of_the_last_build(facts, entry)) programs.push_back(entry);
+    }
+  }
+  return programs;
+}
+
 std::optional<fs::path> ignored_program(const SideFacts& facts, const process::UsedFiles& base) {
   const Checkouts& checkouts = facts.checkouts;
   for (const auto& [file, use] : base) {
     const bool is_code =
         use.executed_version || file.extension() == ".so" || file.extension() == ".jar";
-    if (!is_code || is_within(file, checkouts.roots.base) || is_within(file, checkouts.roots.head))
-      continue;
+    if (!is_code || facts.is_in_a_side(file)) continue;
     auto place = checkouts.place_in_original(file);
-    const bool is_dependency =
-        contains(file.native(), "/site-packages/") || contains(file.native(), "/node_modules/");
-    if (place && !fs::exists(checkouts.roots.head / *place) && !is_dependency) return place;
+    if (place && !fs::exists(checkouts.roots.head / *place) && !is_installed_package(file))
+      return place;
   }
   return std::nullopt;
 }

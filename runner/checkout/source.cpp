@@ -6,6 +6,7 @@
 #include "common/support/error.hpp"
 #include "common/support/inert.hpp"
 #include "common/support/log.hpp"
+#include "runner/checkout/large_files.hpp"
 #include "runner/checkout/tree.hpp"
 
 namespace benchpair {
@@ -168,6 +169,7 @@ void Source::write_to(const fs::path& root) const {
   staging.run(
       {"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "read-tree", tree_});
   staging.run({"checkout-index", "--all", "--force", "--prefix=" + root.string() + "/"});
+  fill_large_files(staging, narrowed_ ? folder_ : top(), root);
   if (fs::exists(root / ".gitmodules")) write_submodules(staging, root);
 }
 

@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <array>
+#include <fstream>
 #include <limits>
 
 #include "common/files/sha256.hpp"
@@ -70,6 +72,21 @@ void copy_files(const fs::path& from, const Strings& files, const fs::path& to) 
     fs::remove_all(to / file);
     fs::copy(from / file, to / file, fs::copy_options::copy_symlinks);
   }
+}
+
+bool are_alike(const fs::path& one, const fs::path& two) {
+  std::error_code absent;
+  if (fs::file_size(one, absent) != fs::file_size(two, absent)) return false;
+  std::array files{std::ifstream(one, std::ios::binary), std::ifstream(two, std::ios::binary)};
+  std::array<std::array<char, 1U << 14U>, 2> pieces;
+  const auto next_of = [&](std::size_t i) {
+    files.at(i).read(pieces.at(i).data(), std::ssize(pieces.at(i)));
+    return std::string_view(pieces.at(i).data(), static_cast<std::size_t>(files.at(i).gcount()));
+  };
+  while (files[0]) {
+    if (next_of(0) != next_of(1)) return false;
+  }
+  return true;
 }
 
 std::string hash_files(const fs::path& folder, const Strings& files) {

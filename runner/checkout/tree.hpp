@@ -17,6 +17,9 @@ namespace benchpair {
 /// Replaces whatever is in the way, so that nothing is written through a link.
 void copy_files(const fs::path& from, const Strings& files, const fs::path& to);
 
+/// True of two files that are both absent.
+[[nodiscard]] bool are_alike(const fs::path& one, const fs::path& two);
+
 /// SHA-256 of the names and contents of those that exist; empty when none does.
 [[nodiscard]] std::string hash_files(const fs::path& folder, const Strings& files);
 

@@ -6,9 +6,10 @@
 
 #include "common/suite/suite.hpp"
 #include "runner/checkout/build_cache.hpp"
-#include "runner/checkout/same_code.hpp"
 #include "runner/checkout/shared_paths.hpp"
+#include "runner/checkout/side_facts.hpp"
 #include "runner/checkout/source.hpp"
+#include "runner/process/open_watch.hpp"
 
 namespace benchpair {
 
@@ -18,6 +19,16 @@ struct Folders {
   /// What `setup` filled.
   fs::path data;
   std::shared_ptr<Redirections> redirections = std::make_shared<Redirections>();
+  /// The variables that lead to each side's own home and temporary folder, where it has those.
+  PerSide<Environment> own;
+
+  /// What a side's command gets on top of the inherited variables.
+  [[nodiscard]] Environment environment(Side side, const Variables& declared,
+                                        const Variables& placeholders) const {
+    Environment all = redirections->environment(declared, placeholders);
+    all.insert(own[side].begin(), own[side].end());
+    return all;
+  }
 
   /// `{dir}`, `{head}` and `{data}`.
   [[nodiscard]] Variables variables(Side side) const {
@@ -57,6 +68,9 @@ class Workspace {
   void use(Side side, const Loan& loan = {});
   /// Runs `setup`.
   void set_up();
+  /// Runs `work`, which builds. If a build opens the user's own files, it all begins once more,
+  /// with every variable that names their folder led to the side's.
+  void start_over_if_astray(const std::function<void()>& work);
 
   /// The project's folder in each revision as it was checked out, and the files there.
   [[nodiscard]] PerSide<fs::path> checkouts() const;
@@ -72,6 +86,8 @@ class Workspace {
   [[nodiscard]] bool compares_revisions() const { return sources_.base.has_value(); }
   [[nodiscard]] bool checks_sides() const { return compares_revisions() && suite_.check_sides; }
   [[nodiscard]] const SideFacts& facts() const { return facts_; }
+  /// On the user's own copies of what differs. It lasts from the first call, after the builds.
+  [[nodiscard]] process::OpenWatch& watch_on_checkout();
   // Two builds that wrote to one place can be caught only while they are fresh. So where the sides
   // are to be observed, this run's builds serve a later one only once that has cleared them.
   void await_observation() { trust_ = checks_sides() ? Trust::kPending : Trust::kGiven; }
@@ -103,7 +119,15 @@ class Workspace {
   void read_base_suite();
   void take_given_fixtures();
   void redirect_variables();
+  void find_differences();
+  [[nodiscard]] bool locks_differ() const;
+  [[nodiscard]] std::string difference_in_install() const;
   [[nodiscard]] bool needs_own_install();
+  void give_own_folders(Side side, const fs::path& home);
+  [[nodiscard]] fs::path temporary_folder(Side side) const {
+    return scratch_ / "tmp" / name_of(side);
+  }
+  void build_watched(Side side);
   /// All that the side's build depends on.
   [[nodiscard]] std::string build_inputs(Side side, const std::string& loan_hash,
                                          const Variables& stamps) const;
@@ -116,6 +140,8 @@ class Workspace {
   void install_and_build(Side side, const Strings& wrapper = {}) const;
   void run_steps(std::string_view what, const Strings& commands, Side side,
                  const Strings& wrapper = {}) const;
+  void run_step(const std::string& title, const std::string& step, const Folders& folders,
+                Side side, const Strings& wrapper = {}) const;
 
   const Suite& suite_;
   const Sources& sources_;
@@ -123,7 +149,7 @@ class Workspace {
   SharedPaths shared_;
   /// Neither a base nor a build asks for a copy.
   bool in_place_;
-  bool own_install_ = false;
+  bool is_second_start_ = false;
   Folders folders_;
   PerSide<SideProvenance> provenance_;
   PerSide<Strings> fixtures_;
@@ -136,6 +162,7 @@ class Workspace {
     Strings files;
     fs::path root;
     std::optional<BuildTime> built;
+    Environment own_folders;
   };
   std::map<std::pair<Side, Loan>, Copy> copies_;
   PerSide<fs::path> staged_;
@@ -145,6 +172,7 @@ class Workspace {
   Strings method_;
   std::list<CachedBuild> builds_;
   SideFacts facts_{.began = process::file_clock_now()};
+  std::optional<process::OpenWatch> watch_on_checkout_;
   enum class Trust { kPending, kGiven, kLost } trust_ = Trust::kGiven;
 };
 

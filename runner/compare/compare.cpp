@@ -9,10 +9,12 @@
 #include "common/files/sha256.hpp"
 #include "common/suite/keys.hpp"
 #include "common/support/log.hpp"
+#include "runner/compare/delivery.hpp"
 #include "runner/compare/keep.hpp"
 #include "runner/compare/one_text.hpp"
 #include "runner/compare/over_layouts.hpp"
 #include "runner/compare/provenance.hpp"
+#include "runner/compare/secrets.hpp"
 #include "runner/explain/explain.hpp"
 #include "runner/frameworks/framework_sampler.hpp"
 #include "runner/measures/command_sampler.hpp"
@@ -65,8 +67,11 @@ std::vector<ScenarioText> build_sides(const Commission& run, Workspace& workspac
   provenance.base = workspace.provenance(Side::kBase);
   provenance.head = workspace.provenance(Side::kHead);
   workspace.await_observation();
-  std::vector<ScenarioText> texts =
-      build_with_one_text(run.suite, run.sources, workspace, run.how.make_sampler, artifact.seed);
+  std::vector<ScenarioText> texts;
+  workspace.start_over_if_astray([&] {
+    texts =
+        build_with_one_text(run.suite, run.sources, workspace, run.how.make_sampler, artifact.seed);
+  });
   if (!run.how.keep.empty()) keep_sides(run.suite, workspace, run.how.keep);
   artifact.warnings = workspace.warnings();
   artifact.method = workspace.method();
@@ -111,6 +116,7 @@ std::deque<Sampled> sample_scenarios(const Commission& run, std::vector<Scenario
     all[i].failure = failures[i];
     texts[i].mark_untouched(artifact.scenarios[i]);
   }
+  ledger.save();
   return all;
 }
 
@@ -128,7 +134,7 @@ void explain_slowdowns(const Commission& run, const std::deque<Sampled>& all, Le
   const Analysis verdicts = analyze(artifact);
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (!all[i].sampler) continue;
-    ledger.save_if_due();
+    ledger.save_if_cheap();
     add_profiles(run.suite.scenarios[i].explain, verdicts.scenarios[i], all[i].sampler->inner(),
                  artifact.scenarios[i], ledger);
   }
@@ -148,8 +154,7 @@ void run_stages(const Commission& run, Artifact& artifact) {
   const TemporaryFolder scratch;
   Workspace workspace(run.suite, run.sources, scratch.path());
   Ledger ledger([&] {
-    if (!run.how.draft.empty() && !is_stream(run.how.draft))
-      write_file(run.how.draft, write_artifact(artifact));
+    if (!run.how.draft.empty() && !is_stream(run.how.draft)) save_artifact(artifact, run.how.draft);
   });
   OverLayouts layouts(workspace, ledger, artifact.seed);
 
@@ -159,6 +164,7 @@ void run_stages(const Commission& run, Artifact& artifact) {
   confirm_regressions(sampled, layouts, artifact);
   // The verdicts are in, so a run that is ended from here on has lost nothing.
   artifact.complete = true;
+  ledger.save();
   explain_slowdowns(run, sampled, ledger, artifact);
   hint_at_a_missing_build(run, sampled);
 }
@@ -195,6 +201,7 @@ Artifact compare(const Suite& suite, const Sources& sources, const Comparing& ho
                     .shard = how.shard,
                     .provenance = describe_run(sources)};
   artifact.provenance.arguments = how.arguments;
+  artifact.provenance.hidden = known_secrets().names_in(how.arguments);
   for (const auto& spec : suite.scenarios) {
     Scenario& record = artifact.scenarios.emplace_back(declare(spec));
     record.settings = sampling_settings(suite, spec);

@@ -1,21 +1,6 @@
 #include "runner/compare/observed_sampler.hpp"
 
-#include <algorithm>
-
-#include "common/support/inert.hpp"
-
 namespace benchpair {
-namespace {
-
-constexpr const char* kWayOut = "check-sides = false (--no-check-sides) turns this check off";
-
-bool names_head(const ScenarioSpec& spec) {
-  std::string all = spec.commands.base + spec.service + spec.input + join(spec.prepare, " ");
-  for (const auto& [name, value] : spec.environment) all += value;
-  return contains(all, "{head}");
-}
-
-}  // namespace
 
 ObservedSampler::ObservedSampler(const ScenarioSpec& spec, Workspace& workspace,
                                  const MakeSampler& make_sampler, std::uint64_t seed)
@@ -27,92 +12,40 @@ void ObservedSampler::make_inner() {
   inner_ = make_sampler_(Launcher(spec_, workspace_.folders(), measuring_supervisor(), seed_));
 }
 
-std::optional<std::string> ObservedSampler::probe(const Folders& folders) const {
-  try {
-    return make_sampler_(Launcher(spec_, folders, measuring_supervisor(), seed_))
-        ->probe(Side::kBase);
-  } catch (const SideFailure&) {
-    return std::nullopt;
-  }
-}
-
-bool ObservedSampler::base_can_run() const {
-  return probe(workspace_.folders()).has_value();
-}
-
-void ObservedSampler::require_base_source() const {
-  const auto bare = probe(workspace_.without_base_source());
-  if (!bare) return;
-  // Where other exit codes count as success, "file not found" may well be one of them.
-  if (spec_.exit_codes != std::vector{0} && bare != probe(workspace_.folders())) return;
-  throw RunError(
-      "the base's command also succeeds in a folder without the base's files, so it does not run "
-      "the base's code, and both sides would be the same. "
-      "Reach the code by a relative path or {{dir}}, and keep it out of `fixtures` and `share`; {}",
-      kWayOut);
-}
-
 std::optional<Sighting> ObservedSampler::start_traced(Scenario& record) {
   const TemporaryFolder folder;
   const PerSide<fs::path> logs{folder.path() / "base", folder.path() / "head"};
   const Scenario untouched = record;
+  Sighting sighting = check_.begin_sighting();
   Observation observation;
   try {
     observation = inner_->launcher().observe({.file_logs = logs}, [&] { inner_->start(record); });
   } catch (const SideFailure&) {
-    // A debugger or a leak checker will not run under a tracer. Any other failure comes again.
+    // A debugger will not run under a tracer. Any other failure comes again.
     record = untouched;
     make_inner();
     inner_->start(record);
     return std::nullopt;
   }
 
-  Sighting sighting{.names_head = names_head(spec_),
-                    .prepares = !spec_.prepare.empty(),
-                    .variables = spec_.environment};
-  sighting.variables.insert(inherited_environment().begin(), inherited_environment().end());
   for (const Side side : kSides) {
-    auto used = process::read_file_log(logs[side]);
-    if (!used || observation.saw_failure) return std::nullopt;
-    sighting.used[side] = std::move(*used);
+    auto log = process::read_file_log(logs[side]);
+    if (!log || observation.saw_failure) return std::nullopt;
+    sighting.logs[side] = std::move(*log);
   }
   return sighting;
 }
 
 void ObservedSampler::start(Scenario& record) {
-  start_checked(record);
+  if (is_checked(record) && spec_.measure != Measure::kFiles) {
+    std::ignore = workspace_.watch_on_checkout().take_opened();
+    const std::optional<Sighting> sighting = start_traced(record);
+    check_.weigh(sighting ? &*sighting : nullptr, record);
+  } else {
+    inner_->start(record);
+    if (is_checked(record)) check_.weigh_builds(record);
+  }
   inner_->calibrate(record);
-}
-
-void ObservedSampler::start_checked(Scenario& record) {
-  // Files are found inside each side, and nothing runs.
-  if (spec_.measure == Measure::kFiles) workspace_.trust_builds();
-  const bool checks =
-      workspace_.checks_sides() && !record.added && spec_.measure != Measure::kFiles;
-  if (!checks) inner_->start(record);
-  const auto sighting = checks ? start_traced(record) : std::nullopt;
-  if (!checks) return;
-
-  const SideFacts& facts = workspace_.facts();
-  if (const std::string finding = sighting ? find_same_code(facts, *sighting) : "";
-      !finding.empty()) {
-    workspace_.distrust_builds();
-    throw RunError("both sides would run the same code: {}; {}", one_line(finding, finding.size()),
-                   kWayOut);
-  }
-  // It may reach its files in a way that a trace does not show, so a run without them decides.
-  if (!sighting || !uses_own_files(facts, sighting->used.base)) require_base_source();
-  workspace_.trust_builds();
-  if (!sighting) {
-    record.notes.emplace_back(
-        "the check that each side uses its own files was skipped, because the command could not be "
-        "traced here");
-  } else if (const auto program = ignored_program(facts, sighting->used.base)) {
-    record.notes.push_back(
-        fmt::format("the base ran {} from your checkout, where git ignores it; if it is built from "
-                    "the code, both sides ran the same build",
-                    quote(program->string())));
-  }
 }
 
 PerSide<process::UsedFiles> ObservedSampler::trace(Scenario& record,
@@ -131,9 +64,9 @@ PerSide<process::UsedFiles> ObservedSampler::trace(Scenario& record,
 
   PerSide<process::UsedFiles> used;
   for (const Side side : kSides) {
-    auto files = process::read_file_log(logs[side]);
-    if (!files) throw RunError("the command could not be traced here");
-    used[side] = std::move(*files);
+    auto log = process::read_file_log(logs[side]);
+    if (!log) throw RunError("the command could not be traced here");
+    used[side] = std::move(log->used);
   }
   return used;
 }
@@ -145,6 +78,7 @@ void ObservedSampler::sample(Scenario& record, Batch batch) {
                               !inner_->knows_its_threads();
   const Observation observation = inner_->launcher().observe(
       {.counts_threads = counts_threads}, [&] { inner_->sample(record, batch); });
+  if (is_checked(record) && spec_.measure != Measure::kFiles) check_.look_again(record);
   for (Pair* pair : batch) {
     begun_.insert(pair->part);
     const bool is_on_one_cpu =

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "runner/compare/compare.hpp"
+#include "runner/compare/side_check.hpp"
 
 namespace benchpair {
 
@@ -13,7 +13,7 @@ class ObservedSampler : public Sampler {
   ObservedSampler(const ScenarioSpec& spec, Workspace& workspace, const MakeSampler& make_sampler,
                   std::uint64_t seed);
 
-  [[nodiscard]] bool base_can_run() const;
+  [[nodiscard]] bool base_can_run() const { return check_.base_can_run(); }
 
   /// Throws RunError if both sides would run the same code.
   void start(Scenario& record) override;
@@ -27,18 +27,18 @@ class ObservedSampler : public Sampler {
                                                   const std::vector<std::size_t>& parts);
 
  private:
-  void start_checked(Scenario& record);
+  [[nodiscard]] bool is_checked(const Scenario& record) const {
+    return workspace_.checks_sides() && !record.added;
+  }
   void make_inner();
-  /// The base's exit code and output, if it succeeds there.
-  [[nodiscard]] std::optional<std::string> probe(const Folders& folders) const;
   /// Nothing where the sides could not be traced.
   [[nodiscard]] std::optional<Sighting> start_traced(Scenario& record);
-  void require_base_source() const;
 
   const ScenarioSpec& spec_;
   Workspace& workspace_;
   const MakeSampler& make_sampler_;
   std::uint64_t seed_;
+  SideCheck check_{spec_, workspace_, make_sampler_, seed_};
   std::unique_ptr<ProcessSampler> inner_;
   std::set<std::size_t> begun_;
 };

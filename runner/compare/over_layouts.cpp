@@ -69,6 +69,7 @@ void OverLayouts::confirm(const Task& plain, ObservedSampler& sampler,
             fmt::format("confirming over {} code layouts:", kLayoutsToConfirm)}},
           ledger_);
   if (!view.failure.empty()) record.notes.push_back("in another code layout, " + view.failure);
+  ledger_.save_if_cheap();
 }
 
 }  // namespace benchpair

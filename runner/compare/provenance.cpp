@@ -92,13 +92,6 @@ std::uint64_t other_running_threads() {
   return std::max<std::uint64_t>(fewest, 1) - 1;
 }
 
-bool is_interpreter(const std::string& program) {
-  const std::string name = fs::path(program).filename();
-  const std::string stem = name.substr(0, name.find_last_not_of("0123456789.") + 1);
-  return std::ranges::count(
-             split("node deno bun python pypy pytest ruby perl php java julia Rscript"), stem) > 0;
-}
-
 }  // namespace
 
 std::string time_now_as(const char* format) {
@@ -191,7 +184,7 @@ std::string interpreters_of(const Suite& suite, const Folders& folders, Side sid
         spec.shell ? split(command.words.back()).front() : command.words.front();
     command.words = {program, "--version"};
     command.input.clear();
-    if (!is_interpreter(program) ||
+    if (!process::is_interpreter(program) ||
         !asked.insert(process::find_program(command).value_or("")).second)
       continue;
     const auto outcome = process::run(command, {{.timeout_seconds = 30}});

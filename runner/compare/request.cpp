@@ -1,13 +1,9 @@
 #include "runner/compare/request.hpp"
 
-#include <unistd.h>
-
-#include "common/analysis/analyze.hpp"
-#include "common/artifact/serialize.hpp"
-#include "common/report/text.hpp"
 #include "common/support/inert.hpp"
 #include "common/support/log.hpp"
 #include "runner/compare/provenance.hpp"
+#include "runner/compare/secrets.hpp"
 
 namespace benchpair {
 namespace {
@@ -79,6 +75,13 @@ std::vector<cli::Flag> suite_flags() {
 
 Request::Request(const cli::Arguments& arguments, const fs::path& output, Overrides defaults) {
   const Strings& commands = arguments.operands();
+  Secrets& secrets = known_secrets();
+  for (const auto& command : commands) secrets.learn_command(command);
+  const Overrides overrides = overrides_of(arguments, std::move(defaults));
+  for (const char* key : {"install", "build", "setup", "prepare", "cleanup", "service"}) {
+    for (const auto& step : overrides.contains(key) ? overrides.at(key) : Strings())
+      secrets.learn_command(step);
+  }
   refuse_unquoted(commands);
   const bool has_suite = commands.empty() && !arguments.has("files");
   if (!has_suite)
@@ -86,10 +89,10 @@ Request::Request(const cli::Arguments& arguments, const fs::path& output, Overri
   if (arguments.has("baseline"))
     arguments.forbid({"base-directory"}, "cannot be combined with --baseline");
   const fs::path head = arguments.text("head-directory", arguments.text("package-directory", "."));
-  const Overrides overrides = overrides_of(arguments, std::move(defaults));
   if (has_suite) sources_.suite = find_suite(arguments, head);
   suite_ =
       has_suite ? read_suite(sources_.suite, overrides) : suite_of_commands(commands, overrides);
+  secrets.learn_suite(suite_);
   for (const auto& warning : suite_.warnings) log::warning(warning);
   select_scenarios(suite_, arguments.all("scenario"));
   find_sources(arguments, head, output);
@@ -123,29 +126,6 @@ void Request::find_sources(const cli::Arguments& arguments, const fs::path& head
   if (base.prefix() == sources_.head.prefix()) return;
   base.narrow_to_folder();
   sources_.head.narrow_to_folder();
-}
-
-fs::path reports_folder() {
-  fs::path folder = "reports/benchmarks";
-  require_writable(folder / ".gitignore");
-  if (fs::is_empty(folder)) write_file(folder / ".gitignore", "*\n");
-  return folder;
-}
-
-fs::path artifact_path(const cli::Arguments& arguments) {
-  if (!arguments.has("output"))
-    return reports_folder() / fmt::format("{}-{}.json", time_now_as("%Y%m%dT%H%M%SZ"), getpid());
-  require_writable(arguments.required("output"));
-  return arguments.text("output");
-}
-
-int deliver(const Artifact& artifact, const fs::path& path, const cli::Arguments& arguments) {
-  write_file(path, write_artifact(artifact));
-  log::info("wrote " + path.string());
-  const Analysis analysis = analyze(artifact, {.report_only = arguments.has("report-only")});
-  write_result(
-      {}, report::text(analysis, {log::wants_colour(STDOUT_FILENO), arguments.has("verbose")}));
-  return artifact.complete ? analysis.exit_code : kExitFailure;
 }
 
 }  // namespace benchpair

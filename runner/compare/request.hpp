@@ -35,12 +35,4 @@ class Request {
   Sources sources_;
 };
 
-/// Where artifacts go by default. Git ignores it.
-[[nodiscard]] fs::path reports_folder();
-/// `--output`, or a new name in the reports folder. Throws InputError if it cannot be written.
-[[nodiscard]] fs::path artifact_path(const cli::Arguments& arguments);
-
-/// Writes the artifact, prints its report, and returns the exit code.
-int deliver(const Artifact& artifact, const fs::path& path, const cli::Arguments& arguments);
-
 }  // namespace benchpair

@@ -4,6 +4,7 @@
 
 #include "common/support/inert.hpp"
 #include "runner/compare/compare.hpp"
+#include "runner/compare/delivery.hpp"
 #include "runner/compare/request.hpp"
 #include "runner/corpus/corpus_sampler.hpp"
 #include "runner/corpus/fuzz.hpp"

@@ -39,7 +39,11 @@ Context Rig::context(Side side) {
 void Rig::list(Side side) {
   fs::create_directories(context(side).scratch);
   Listed& own = sides_[side] = {framework_.drive(context(side))};
-  own.listing = own.driver->list(launcher_.command(side));
+  try {
+    own.listing = own.driver->list(launcher_.command(side));
+  } catch (const InputError& error) {
+    throw SideFailure(side, fmt::format("gave a listing that cannot be read: {}", error.what()));
+  }
   for (const auto& call : own.listing.calls) {
     // A name may hold the path of an input, which is in each side's own folder.
     const std::string& name = own.names.emplace_back(launcher_.neutral(call.name));

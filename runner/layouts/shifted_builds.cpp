@@ -16,10 +16,6 @@ fs::path place_of(const fs::path& binary, std::size_t layout) {
   return binary.parent_path() / fmt::format(".{}.layout-{}", binary.filename().string(), layout);
 }
 
-bool is_installed_package(const fs::path& file) {
-  return contains(file.string(), "/node_modules/") || contains(file.string(), "/site-packages/");
-}
-
 /// Binaries that are out of the way while this lives, so that a build has to link them again.
 class SetAside {
  public:

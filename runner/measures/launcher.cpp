@@ -105,7 +105,7 @@ process::Command Launcher::command_of(const std::string& text, Side side, Size s
       .environment = {
           {"TZ", "UTC"}, {"NODE_DISABLE_COMPILE_CACHE", "1"}, {"PWD", folders_.sides[side]}}};
   command.environment.insert(pair_environment_.begin(), pair_environment_.end());
-  for (auto& [name, value] : folders_.redirections->environment(spec_.environment, values))
+  for (auto& [name, value] : folders_.environment(side, spec_.environment, values))
     command.environment[name] = std::move(value);
   command.file_log = instruments_.file_logs[side];
   if (!spec_.input.empty()) command.input = command.directory / fill(spec_.input, values);
@@ -189,6 +189,10 @@ std::string Launcher::neutral(std::string_view output) const {
     }
   };
   replace(folders_.sides, "{dir}");
+  for (const char* name : {"HOME", "TMPDIR"}) {
+    if (const auto& [base, head] = folders_.own; base.contains(name) && head.contains(name))
+      replace({base.at(name), head.at(name)}, fmt::format("${}", name));
+  }
   // The project may be a folder of a larger repository.
   PerSide<fs::path> tops = folders_.sides;
   while (tops.base != tops.head && tops.base.filename() == tops.head.filename())

@@ -201,8 +201,8 @@ std::vector<pid_t> children_of(pid_t pid, const std::function<void(const std::st
   return children;
 }
 
-std::vector<pid_t> descendants() {
-  std::vector<pid_t> found{getpid()};
+std::vector<pid_t> descendants(pid_t of) {
+  std::vector<pid_t> found{of};
   for (std::size_t next = 0; next < found.size(); ++next) {
     for (const pid_t child : children_of(found[next])) found.push_back(child);
   }

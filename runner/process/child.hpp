@@ -3,6 +3,7 @@
 // Used inside the supervisor process only.
 
 #include <sys/types.h>
+#include <unistd.h>
 
 #include <functional>
 
@@ -48,7 +49,7 @@ class Child {
 std::vector<pid_t> children_of(pid_t pid,
                                const std::function<void(const std::string&)>& visit = {});
 /// Every process below this one. The supervisor is a subreaper, so daemons count too.
-[[nodiscard]] std::vector<pid_t> descendants();
+[[nodiscard]] std::vector<pid_t> descendants(pid_t of = getpid());
 /// Kills and reaps them all.
 void kill_descendants();
 

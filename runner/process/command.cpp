@@ -3,16 +3,30 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 
+#include "common/support/inert.hpp"
+
 namespace benchpair::process {
+
+std::string variable_of(const Command& command, const std::string& name) {
+  const Environment& holder =
+      command.environment.contains(name) ? command.environment : inherited_environment();
+  return holder.contains(name) ? holder.at(name) : "";
+}
+
+bool is_interpreter(const fs::path& program) {
+  const std::string name = program.filename();
+  const std::string stem = name.substr(0, name.find_last_not_of("0123456789.") + 1);
+  return std::ranges::count(
+             split("node deno bun python pypy pytest ruby perl php java julia Rscript"), stem) > 0;
+}
 
 std::optional<fs::path> find_program(const Command& command) {
   const std::string& name = command.words.at(0);
   if (contains(name, "/")) return fs::absolute(command.directory / name);
-  const Environment& holder =
-      command.environment.contains("PATH") ? command.environment : inherited_environment();
-  for (const auto& folder : split(holder.at("PATH"), ":")) {
+  for (const auto& folder : split(variable_of(command, "PATH"), ":")) {
     const fs::path candidate = command.directory / folder / name;
     if (access(candidate.c_str(), X_OK) == 0 && !fs::is_directory(candidate))
       return fs::absolute(candidate);
@@ -22,9 +36,7 @@ std::optional<fs::path> find_program(const Command& command) {
 
 void prepend_to(Command& command, const std::string& variable, const std::string& item,
                 char separator) {
-  const Environment& holder =
-      command.environment.contains(variable) ? command.environment : inherited_environment();
-  const std::string rest = holder.contains(variable) ? holder.at(variable) : "";
+  const std::string rest = variable_of(command, variable);
   command.environment[variable] = rest.empty() ? item : item + separator + rest;
 }
 
@@ -76,7 +88,9 @@ std::string Outcome::last_words() const {
   constexpr std::size_t kLines = 15;
   constexpr std::size_t kBytes = 2000;
   const bool has_errors = !trim(errors).empty();
-  std::string_view text = trim(has_errors ? errors : output);
+  const std::string_view all = trim(has_errors ? errors : output);
+  const std::string shown = censored(all.substr(all.size() - std::min(all.size(), 8 * kBytes)));
+  const std::string_view text = shown;
   if (text.empty()) return "";
   const auto lines = split_lines(text.substr(text.size() - std::min(text.size(), kBytes)));
   std::string words = fmt::format("\nthe end of its standard {}:", has_errors ? "error" : "output");

@@ -29,6 +29,12 @@ struct Command {
   std::size_t runs = 1;
 };
 
+/// The value that it would have; empty for none.
+[[nodiscard]] std::string variable_of(const Command& command, const std::string& name);
+
+/// By its name, such as "python3.11".
+[[nodiscard]] bool is_interpreter(const fs::path& program);
+
 /// The program that the first word names, looked up as a shell in the command's folder would.
 [[nodiscard]] std::optional<fs::path> find_program(const Command& command);
 

@@ -8,6 +8,7 @@
 #include <sys/ptrace.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -18,15 +19,21 @@
 
 #include "common/files/descriptor.hpp"
 #include "common/support/text.hpp"
+#include "runner/process/listeners.hpp"
 #include "runner/process/trace_stop.hpp"
 
 namespace benchpair::process {
 namespace {
 
-// A record is a mark, a path and a NUL. An executed file's has its version and a space before the
-// path.
+// A record is a mark, a detail, a space, a path or an address, and a NUL. The detail is an executed
+// file's version, or an opened one's identity.
 constexpr char kRead = 'r';
 constexpr char kExecuted = 'x';
+/// Opened for writing: while it was empty, only to add to it, or also to read it.
+constexpr char kMade = 'm';
+constexpr char kWritten = 'w';
+constexpr char kUpdated = 'u';
+constexpr char kConnected = 'c';
 constexpr std::string_view kRefused("!\0", 2);
 
 std::int64_t nanoseconds_of(const timespec& time) {
@@ -34,7 +41,7 @@ std::int64_t nanoseconds_of(const timespec& time) {
 }
 
 bool stop_at_opens() {
-  std::vector<std::uint32_t> calls{SYS_openat, SYS_openat2};
+  std::vector<std::uint32_t> calls{SYS_openat, SYS_openat2, SYS_connect};
 #ifdef SYS_open
   calls.push_back(SYS_open);
 #endif
@@ -61,36 +68,62 @@ class Tracer {
  private:
   void take_in(const TraceStop& stop) {
     const pid_t pid = stop.thread();
-    if (stop.kind() == TraceStop::Kind::kCallBegins) {
+    __ptrace_syscall_info call{};
+    const bool begins = stop.kind() == TraceStop::Kind::kCallBegins;
+    if (begins || stop.kind() == TraceStop::Kind::kCallEnded)
+      ptrace(PTRACE_GET_SYSCALL_INFO, pid, sizeof call, &call);
+    if (call.op == PTRACE_SYSCALL_INFO_SECCOMP && call.seccomp.nr == SYS_connect) {
+      note_address(pid, call.seccomp.args[1], call.seccomp.args[2]);
+    } else if (begins) {
       stop.run_to_end_of_call();
       return;
     }
     if (stop.kind() == TraceStop::Kind::kExec) note_executable(pid);
-    if (__ptrace_syscall_info call{};
-        stop.kind() == TraceStop::Kind::kCallEnded &&
-        ptrace(PTRACE_GET_SYSCALL_INFO, pid, sizeof call, &call) > 0 &&
-        call.op == PTRACE_SYSCALL_INFO_EXIT && call.exit.is_error == 0)
+    if (call.op == PTRACE_SYSCALL_INFO_EXIT && call.exit.is_error == 0)
       note_descriptor(pid, call.exit.rval);
     stop.resume();
   }
 
+  void note_address(pid_t pid, std::uint64_t place, std::uint64_t size) {
+    std::array<char, 128> bytes{};
+    const iovec ours{bytes.data(), std::min<std::size_t>(size, bytes.size())};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it is an address in the other process.
+    const iovec theirs{reinterpret_cast<void*>(place), ours.iov_len};
+    if (process_vm_readv(pid, &ours, 1, &theirs, 1, 0) > 0)
+      note(kConnected, "", local_address({bytes.data(), ours.iov_len}));
+  }
+
   void note_descriptor(pid_t pid, std::int64_t descriptor) {
-    // The link's own permissions tell how the file was opened. One that is written is no input.
     const std::string link = fmt::format("/proc/{}/fd/{}", pid, descriptor);
-    struct stat status {};
-    if (lstat(link.c_str(), &status) == 0 && (status.st_mode & S_IWUSR) == 0) note(link, {kRead});
+    // The link's own permissions tell how the file was opened.
+    struct stat opened {};
+    struct statx file {};
+    if (statx(AT_FDCWD, link.c_str(), 0, STATX_BASIC_STATS | STATX_BTIME, &file) != 0 ||
+        !S_ISREG(file.stx_mode) || lstat(link.c_str(), &opened) != 0)
+      return;
+    char mark = (opened.st_mode & S_IRUSR) != 0 ? kUpdated : kWritten;
+    if (file.stx_size == 0) mark = kMade;
+    if ((opened.st_mode & S_IWUSR) == 0) mark = kRead;
+    // The number of a file that is gone is soon given to another.
+    note(mark,
+         fmt::format("{}:{}:{}.{}", file.stx_dev_minor, file.stx_ino, file.stx_btime.tv_sec,
+                     file.stx_btime.tv_nsec),
+         target_of(link));
   }
 
   void note_executable(pid_t pid) {
     const std::string link = fmt::format("/proc/{}/exe", pid);
-    note(link, fmt::format("{}{} ", kExecuted, time_of_change(link)));
+    note(kExecuted, std::to_string(time_of_change(link)), target_of(link));
   }
 
-  void note(const std::string& link, const std::string& mark) {
+  static std::string target_of(const std::string& link) {
     std::error_code gone;
-    if (!fs::is_regular_file(link, gone)) return;
-    const std::string record = mark + fs::read_symlink(link, gone).string() + '\0';
-    if (!gone && noted_.insert(record).second) std::ignore = write_all(log_, record);
+    return fs::read_symlink(link, gone);
+  }
+
+  void note(char mark, const std::string& detail, const std::string& subject) {
+    const std::string record = mark + detail + ' ' + subject + '\0';
+    if (!subject.empty() && noted_.insert(record).second) std::ignore = write_all(log_, record);
   }
 
   int log_;
@@ -118,17 +151,28 @@ void trace_files_into(const char* log) {
   Tracer(STDIN_FILENO).follow(pid);
 }
 
-std::optional<UsedFiles> read_file_log(const fs::path& log) {
+std::optional<FileLog> read_file_log(const fs::path& log) {
   if (!fs::exists(log)) return std::nullopt;
-  UsedFiles files;
+  FileLog seen;
+  std::set<std::string> made;
   for (const auto& record : split(read_file(log), {"\0", 1})) {
-    if (record[0] == kRefused[0]) return std::nullopt;
-    const auto path = record.find('/');
-    if (path == std::string::npos) continue;
-    FileUse& use = files[record.substr(path)];
-    if (record[0] == kExecuted) use.executed_version = std::stoll(record.substr(1));
+    const char mark = record[0];
+    if (mark == kRefused[0]) return std::nullopt;
+    const std::string detail = record.substr(1, record.find(' ') - 1);
+    const std::string subject = record.substr(record.find(' ') + 1);
+    if (mark == kConnected) seen.addresses.insert(subject);
+    if (mark == kExecuted) seen.used[subject].executed_version = std::stoll(detail);
+    if (mark == kRead) seen.used[subject];
+    if (mark == kMade) made.insert(detail);
+    if (mark == kMade || mark == kWritten || mark == kUpdated) seen.written.insert(detail);
+    if (mark != kRead && mark != kUpdated) continue;
+    if (made.contains(detail)) {
+      seen.read_back.insert(subject);
+    } else {
+      seen.inputs.emplace(subject, detail);
+    }
   }
-  return files;
+  return seen;
 }
 
 std::int64_t file_clock_now() {

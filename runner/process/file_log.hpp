@@ -1,11 +1,12 @@
 #pragma once
 
-// Which files a command and its descendants execute and read. A library that is mapped is opened
-// first, so it is among them.
+// Which files a command and its descendants execute, read and write, and what they connect to. A
+// library that is mapped is opened first, so it is among them.
 
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "common/files/files.hpp"
 
@@ -19,13 +20,25 @@ struct FileUse {
 /// By their real paths.
 using UsedFiles = std::map<fs::path, FileUse>;
 
+/// A file's identity outlasts a renaming, which is how a careful program puts it in place.
+struct FileLog {
+  UsedFiles used;
+  /// The identities of those that it opened for writing.
+  std::set<std::string> written;
+  /// What it read: that which it found, with the identities, and that which it had made itself.
+  std::map<fs::path, std::string> inputs;
+  std::set<fs::path> read_back;
+  /// On this machine, as `Listeners` has them.
+  std::set<std::string> addresses;
+};
+
 /// Runs in a forked child just before exec, and forks once more. It returns in the new process, and
 /// the old one appends to `log` until that one ends, and then ends the same way. Only the calls
-/// that open a file are stopped, so the command runs at nearly its own speed.
+/// that open a file or connect are stopped, so the command runs at nearly its own speed.
 void trace_files_into(const char* log);
 
 /// Nothing where tracing was not allowed.
-[[nodiscard]] std::optional<UsedFiles> read_file_log(const fs::path& log);
+[[nodiscard]] std::optional<FileLog> read_file_log(const fs::path& log);
 
 /// The time on the clock of files, in ns: of now, and of the file's last change.
 [[nodiscard]] std::int64_t file_clock_now();

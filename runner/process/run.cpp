@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "common/support/error.hpp"
+#include "runner/process/child.hpp"
 #include "runner/process/inheritance.hpp"
 #include "runner/process/interrupt.hpp"
 
@@ -62,6 +63,11 @@ Running::Running(Supervisor& supervisor, std::span<const Command> commands,
   std::vector<Descriptor> theirs;
   for (Command command : commands) {
     if (conditions.cpus.size() == 1) hide_pinning(command);
+    // The leak check is a tracer itself, and so will not run under ours. A flag's last value
+    // counts.
+    if (!command.file_log.empty())
+      command.environment["LSAN_OPTIONS"] =
+          variable_of(command, "LSAN_OPTIONS") + ":detect_leaks=0";
     connect(command, job.launches.emplace_back(launch_of(command)), theirs);
   }
   for (std::size_t i = 0; in_lockstep() && i < pipes_.size(); ++i)
@@ -219,6 +225,11 @@ const std::vector<Outcome>& Running::finish() {
 
 Outcome run_lingering(const Command& command, double timeout_seconds) {
   return run(command, {{.timeout_seconds = timeout_seconds, .linger = true}}, keeper());
+}
+
+std::set<pid_t> lingering() {
+  const std::vector<pid_t> all = descendants(keeper().pid());
+  return {all.begin(), all.end()};
 }
 
 void end_lingering() noexcept {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "runner/process/command.hpp"
 #include "runner/process/supervisor.hpp"
 
@@ -67,6 +69,8 @@ class Running {
 
 /// Runs a command that may leave a server behind. Zero seconds are no limit.
 [[nodiscard]] Outcome run_lingering(const Command& command, double timeout_seconds = 0);
+/// All that such commands left.
+[[nodiscard]] std::set<pid_t> lingering();
 /// Kills all that such commands left.
 void end_lingering() noexcept;
 

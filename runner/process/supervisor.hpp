@@ -24,6 +24,7 @@ class Supervisor {
   /// An order that comes after the job is over is ignored.
   void order(const Order& order);
   void cancel() { order({}); }
+  [[nodiscard]] pid_t pid() const { return pid_; }
   /// Readable once there is a report.
   [[nodiscard]] int descriptor() const { return socket_.get(); }
   [[nodiscard]] Report report();

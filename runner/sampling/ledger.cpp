@@ -22,12 +22,18 @@ void Ledger::admit(std::size_t metrics, std::size_t cells, std::size_t numbers) 
   numbers_ += numbers;
 }
 
-void Ledger::save_if_due() {
-  const auto began = Clock::now();
-  if (began < next_save_) return;
+void Ledger::save() {
+  saved_ = Clock::now();
   save_();
-  next_save_ =
-      began + std::max<Clock::duration>(std::chrono::seconds(1), 50 * (Clock::now() - began));
+  saving_seconds_ = seconds_since(saved_);
+}
+
+void Ledger::save_if_cheap() {
+  if (seconds_since(saved_) > 10 * saving_seconds_) save();
+}
+
+void Ledger::save_if_due() {
+  if (seconds_since(saved_) > std::max(1.0, 50 * saving_seconds_)) save();
 }
 
 std::size_t count_numbers(const Pair& pair) {

@@ -15,12 +15,16 @@ class Ledger {
 
   /// Throws RunError, and counts nothing, if the artifact would grow past a limit.
   void admit(std::size_t metrics, std::size_t cells, std::size_t numbers);
-  /// To be called between pairs. Saving takes a fiftieth of the time at most.
+  void save();
+  /// Between scenarios, of which there may be thousands. It takes a tenth of the time at most.
+  void save_if_cheap();
+  /// Between pairs. Saving takes a fiftieth of the time at most.
   void save_if_due();
 
  private:
   std::function<void()> save_;
-  Clock::time_point next_save_;
+  Clock::time_point saved_;
+  double saving_seconds_ = 0;
   std::size_t metrics_ = 0;
   std::size_t cells_ = 0;
   std::size_t numbers_ = 0;

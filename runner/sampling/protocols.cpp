@@ -29,13 +29,19 @@ struct Underway {
 
 template <typename Work>
 Failure record_failure_of(Scenario& record, Work work) {
+  const auto note = [&](std::string_view message) {
+    record.failure = message.substr(0, message.find('\n'));
+    log::error(fmt::format("scenario {}: {}", quote(record.name), message));
+  };
   try {
     work();
     return Failure::kNone;
+  } catch (const InputError& error) {
+    // The suite has been read, so the input is something that this scenario's processes left.
+    note(error.what());
+    return Failure::kOther;
   } catch (const RunError& error) {
-    const std::string_view message = error.what();
-    record.failure = message.substr(0, message.find('\n'));
-    log::error(fmt::format("scenario {}: {}", quote(record.name), message));
+    note(error.what());
     const bool is_sides = dynamic_cast<const SideFailure*>(&error) != nullptr;
     return is_sides && record.pairs.size() <= 1 ? Failure::kSideAtOnce : Failure::kOther;
   }
@@ -70,6 +76,8 @@ std::vector<Failure> collect(const std::vector<Task>& tasks, Ledger& ledger) {
           record.decision.as<SequentialRules>().budget_seconds - sampling.collector.seconds();
       if (sampling.sequential->is_open()) open.splice(open.end(), one);
     });
+    // The next scenario may take long to start.
+    if (i + 1 < tasks.size()) ledger.save_if_cheap();
   }
   for (; !open.empty() && spare_seconds > 0; open.pop_front()) {
     Underway& sampling = open.front();

@@ -216,7 +216,8 @@ void host_service(const Strings& arguments) {
   Host host(plan.root());
   // A request is short, and the next comes only after its reply.
   std::array<char, 64> request{};
-  for (ssize_t size = 0; (size = read(kRequests, request.data(), request.size())) > 0;)
+  for (ssize_t size = 0;
+       (size = TEMP_FAILURE_RETRY(read(kRequests, request.data(), request.size()))) > 0;)
     std::ignore =
         write_all(kReplies, host.answer(split({request.data(), static_cast<std::size_t>(size)})));
   _exit(0);

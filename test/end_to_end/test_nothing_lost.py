@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import shutil
 import signal
 import subprocess
 import xml.etree.ElementTree as xml
@@ -10,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from support import (details, QUICK, analysis, artifact, bench_run, commit, git, is_locked, reporting, run,
-                     synthetic, wait_until, write)
+from support import (details, QUICK, analysis, artifact, bench_run, commit, git, is_locked, needs, reporting,
+                     run, synthetic, wait_until, write)
 
 WORK = ("sh work.sh", "--measure=report", "--explain=never")
 
@@ -154,6 +155,79 @@ def test_killed_run_leaves_its_samples():
     process.kill()
     process.wait()
     assert not artifact()["complete"] and analysis()["verdict"] == "inconclusive"
+
+
+def test_regression_outlasts_a_kill_after_sampling_and_the_next_run_clears_up():
+    # It is built again, for its layouts, only once it has been found slower.
+    build = "test ! -e app || workload hold ../../../../lock sleep 100000\ncc app.c -o app"
+    for cost in (10, 30):
+        commit({"app.c": f'int puts(const char*); int main(void) {{ puts("{{\\"wallMs\\":{cost}}}"); }}',
+                "build.sh": build.replace("../../../..", str(Path.cwd().parent))})
+    stranger = write("../tmp/benchpair-master/file", "")
+    process = subprocess.Popen(["bench-run", "./app", "--measure=report", "--build=sh build.sh",
+                                "--baseline=HEAD~1", "--output=../artifact.json"])
+    wait_until(lambda: is_locked("../lock"))
+    in_use = set(os.listdir("../tmp"))
+    run("bench-run", "--version")
+    assert set(os.listdir("../tmp")) == in_use and len(in_use) > 1
+    process.kill()
+    process.wait()
+    assert analysis()["verdict"] == "regression"
+    run("bench-run", "--version")
+    assert os.listdir("../tmp") == [stranger.parent.name]
+
+
+def test_output_without_room_leaves_the_verdict_and_the_samples():
+    commands = [reporting(cost).strip() for cost in (10, 30)]
+    done = run("bench-run", *commands, *WORK[1:], "--output=/dev/full", code=3)
+    assert done.stdout.startswith("Regression") and "No space left" in done.stderr
+    [kept] = Path("../tmp").resolve().iterdir()
+    assert str(kept) in done.stderr and analysis(kept)["verdict"] == "regression"
+
+
+def test_bad_listing_fails_its_own_scenario_alone():
+    write("go.sh", "printf 'BenchmarkA 1 5 ns/op\\nBenchmarkB 1 -5 ns/op\\n'")
+    write("work.sh", reporting(10))
+    write("bench.toml", '''[[scenario]]\ncommand = "sh go.sh"\nmeasure = "go"
+                           [[scenario]]\ncommand = "sh work.sh"\nmeasure = "report"''')
+    assert "a listing that cannot be read" in bench_run(code=3).stderr
+    assert [each["verdict"] for each in analysis()["scenarios"]] == ["failure", "pass"]
+
+
+def test_one_scenario_may_have_as_many_metrics_as_a_whole_artifact():
+    write("report", json.dumps({"wallMs": 1, **{f"k{i}": 1 for i in range(19_999)}}))
+    bench_run("cat report", "--measure=report", "--budget=0.001", code=2)
+    run("bench-analyze", "../artifact.json", code=2)
+
+
+@needs("git-lfs")
+def test_large_file_that_is_whole_in_the_checkout_is_whole_on_both_sides(monkeypatch):
+    commit({})
+    git("lfs", "install", "--local")
+    git("lfs", "track", "work.sh")
+    for cost in (10, 30):
+        commit({"work.sh": reporting(cost)})
+    monkeypatch.setenv("GIT_LFS_SKIP_SMUDGE", "1")
+    bench_run(*WORK, "--baseline=HEAD~1", code=1)
+    assert change() == pytest.approx(3)
+    shutil.rmtree(".git/lfs/objects")
+    assert "git lfs fetch" in bench_run(*WORK, "--baseline=HEAD~1", code=3).stderr
+
+
+def test_cached_build_follows_any_variable_but_those_of_the_job(monkeypatch):
+    commit({"build.sh": """echo "echo '{\\"wallMs\\":$COST}'" >work.sh"""})
+    commit({"new": ""})
+
+    def cached_builds(job, cost):
+        for name in ("GITHUB_RUN_ID", "GITHUB_ENV", "RUNNER_NAME", "INVOCATION_ID", "HOSTNAME", "CI_JOB_URL",
+                     "CI_JOB_TOKEN", "CI_REPOSITORY_URL", "CI_PIPELINE_ID", "ACTIONS_RUNTIME_TOKEN"):
+            monkeypatch.setenv(name, str(job))
+        monkeypatch.setenv("COST", cost)
+        errors = bench_run(*WORK, "--baseline=HEAD~1", "--build=sh build.sh", *QUICK).stderr
+        assert analysis()["scenarios"][0]["endpoints"][0]["base"]["median"] == int(cost)
+        return errors.count("is cached")
+
+    assert [cached_builds(1, "10"), cached_builds(2, "10"), cached_builds(2, "20")] == [0, 2, 0]
 
 
 def test_workers_timeout_is_for_each_request():

@@ -3,13 +3,14 @@
 In every project the head reports ten times the base's cost.
 """
 
+import os
 import shutil
 import sysconfig
 from pathlib import Path
 
 import pytest
 
-from support import QUICK, analysis, bench_run, commit, reporting, run, write
+from support import QUICK, analysis, bench_run, commit, details, reporting, run, write
 
 PYTHON = "/usr/bin/python3"
 PYTHON_PROJECT = {"src/lib.py": "COST = NUMBER\n", ".gitignore": "__pycache__",
@@ -175,10 +176,60 @@ def test_observation_is_one_run_of_each_side_and_no_sample_is_traced(tmp_path):
     assert traced == [True] * 2 + [False] * 16
 
 
-def test_check_is_said_to_be_skipped_where_tracing_is_not_allowed(monkeypatch):
-    project(SHELL_PROJECT)
-    monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")
-    command = ("workload", "untraceable", "bench-run", "--baseline=HEAD~1", "--measure=report",
-               "--output=../artifact.json")
-    assert "was skipped" in run(*command, "sh cost.sh", code=1).stdout
-    assert "does not run the base's code" in run(*command, "sh {head}/cost.sh", code=3).stderr
+def untraced(command, *flags, code):
+    return run("workload", "untraceable", "bench-run", "--baseline=HEAD~1", "--measure=report",
+               "--explain=never", "--output=../artifact.json", command, *flags, code=code,
+               env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})
+
+
+def test_ordinary_project_gets_its_verdict_where_tracing_is_not_allowed():
+    project({**SHELL_PROJECT, "same.sh": reporting(10)})
+    untraced("sh cost.sh", code=1)
+    assert "note:" not in untraced("sh same.sh", code=0).stdout
+    assert "were watched instead" in details()
+    assert "does not run the base's code" in untraced("sh {head}/cost.sh", code=3).stderr
+
+
+def test_other_ways_to_the_same_code_are_found_without_tracing(tmp_path, monkeypatch):
+    project(PYTHON_PROJECT, **SHELL_PROJECT, **{"a.sh": f'sh "{Path.cwd()}/cost.sh"', "b.sh": "sh -c built"})
+    assert "my project/cost.sh, which is outside" in untraced("sh a.sh", code=3).stderr
+    write(virtual_environment(tmp_path) / "lib.py", "COST = 100\n")
+    assert "Uninstall" in untraced(f"{tmp_path}/venv/bin/python bench.py", code=3).stderr
+    monkeypatch.setenv("PATH", f"{tmp_path}/bin:{os.environ['PATH']}")
+    assert "one place" in untraced("sh b.sh", f"--build=install -D cost.sh {tmp_path}/bin/built",
+                                   code=3).stderr
+
+
+def test_program_with_a_leak_check_is_traced(tmp_path):
+    run("cc", "-fsanitize=address", "-o", tmp_path / "leak-checked",
+        write(tmp_path / "main.c", "int main(void) {}"))
+    project(SHELL_PROJECT, **{"bench.sh": f"{tmp_path}/leak-checked && sh cost.sh"})
+    compare("sh bench.sh", code=0)
+    assert "could not be traced" not in details()
+
+
+def test_build_is_led_from_the_workspace_of_ci_to_its_own_sources(monkeypatch):
+    project(SHELL_PROJECT, **{"build.sh": 'cp "$GITHUB_WORKSPACE/cost.sh" built.sh'})
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(Path.cwd()))
+    for _ in range(2):
+        is_measured("sh built.sh", "--build=sh build.sh", variable="GITHUB_WORKSPACE")
+
+
+@pytest.mark.parametrize("step, cause", [
+    ("build", "the base's build read"), ("install", "the base's build read"), ("prepare", "the base used")])
+def test_step_that_names_the_checkout_is_refused(step, cause):
+    project(SHELL_PROJECT, **{"copy.sh": f'cp "{Path.cwd()}/cost.sh" built.sh'})
+    for _ in range(2):
+        is_refused("sh built.sh", f"--{step}=sh copy.sh", file="my project/cost.sh", cause=cause)
+
+
+def test_file_of_the_checkout_that_only_later_runs_open_is_refused():
+    project(SHELL_PROJECT, **{"bench.sh": f'mkdir ran 2>/dev/null || cd "{Path.cwd()}"; sh cost.sh'})
+    is_refused("sh bench.sh", file="my project/cost.sh", cause="absolute path")
+
+
+def test_reader_of_the_checkout_that_is_not_the_build_is_no_cause_to_refuse(tmp_path):
+    project(SHELL_PROJECT, **{"build.sh": f'rm {tmp_path}/once && cat "{Path.cwd()}/cost.sh"; true'})
+    # The head is built first, and has the base's first build stand in for an editor.
+    write("build.sh", f"mkdir {tmp_path}/first && touch {tmp_path}/once; true")
+    assert "building again" in compare("sh cost.sh", "--build=sh build.sh", code=0).stderr

@@ -80,5 +80,12 @@ TEST(InertProperty, AnyTextStaysInItsCellAndOutOfMarkup) {
   }
 }
 
+TEST(Json, ListPastItsLimitIsRefusedBeforeAnyOfItIsKept) {
+  std::string text = "[";
+  for (int i = 0; i < 5'000'001; ++i) text += "0,";
+  EXPECT_THAT([&] { const json::Document document(text, "a.json"); },
+              testing::ThrowsMessage<InputError>(HasSubstr("a.json: too many items in one list")));
+}
+
 }  // namespace
 }  // namespace benchpair::test

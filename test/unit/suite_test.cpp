@@ -138,6 +138,19 @@ TEST(WordsProperty, PlaceholderStaysOneWordWithOrWithoutAShell) {
   }
 }
 
+TEST(Suite, KeyWithTooManyPartsIsRefusedHoweverItIsSpelled) {
+  for (const char* part : {".a", R"( . "a,=#")", ".'\\'", R"(."\"")"}) {
+    std::string key = "a";
+    for (int i = 0; i < 100'000; ++i) key += part;
+    for (const std::string& text : {key + "=1", '[' + key + ']', "b = {" + key + "=1}"}) {
+      EXPECT_THAT([&] { std::ignore = parse_suite("x = \"\"\"\"\"\"\"\n" + text, "s.toml"); },
+                  testing::ThrowsMessage<InputError>(HasSubstr("s.toml:2: a key has too many")));
+    }
+  }
+  const std::string dots(100, '.');
+  EXPECT_EQ(parse_suite("# it's " + dots + "\ncommand = 'a" + dots + "'", "").scenarios.size(), 1);
+}
+
 TEST(Fixtures, PatternsMatchFilesAndFolders) {
   const Strings files{"bench/a.js", "bench/deep/b.js", "benchmark.js", "src/c_test.go"};
   EXPECT_THAT(matching(files, {"bench/**"}), ElementsAre("bench/a.js", "bench/deep/b.js"));
