@@ -7,8 +7,8 @@ namespace benchpair {
 
 std::size_t MetricTable::add(Scenario& record, Metric metric) {
   if (const auto known = indexes_.find(metric.name); known != indexes_.end()) return known->second;
-  if (record.metrics.size() == kMostMetrics / 2)
-    throw RunError("a scenario may have {} metrics", kMostMetrics / 2);
+  if (record.metrics.size() == kMostMetrics)
+    throw RunError("a scenario may have {} metrics", kMostMetrics);
   indexes_.emplace(metric.name, record.metrics.size());
   if (metric.clock == MetricClock::kNone) metric.clock = likely_clock(metric);
   record.metrics.push_back(std::move(metric));

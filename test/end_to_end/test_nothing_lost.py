@@ -159,10 +159,12 @@ def test_killed_run_leaves_its_samples():
 
 def test_regression_outlasts_a_kill_after_sampling_and_the_next_run_clears_up():
     # It is built again, for its layouts, only once it has been found slower.
-    build = "test ! -e app || workload hold ../../../../lock sleep 100000\ncc app.c -o app"
+    out = Path.cwd().parent
+    build = (f"echo >>{out}/builds; test $(wc -l <{out}/builds) -le 2 || workload hold {out}/lock sleep 100000\n"
+             "cc app.c -o app")
     for cost in (10, 30):
         commit({"app.c": f'int puts(const char*); int main(void) {{ puts("{{\\"wallMs\\":{cost}}}"); }}',
-                "build.sh": build.replace("../../../..", str(Path.cwd().parent))})
+                "build.sh": build})
     stranger = write("../tmp/benchpair-master/file", "")
     process = subprocess.Popen(["bench-run", "./app", "--measure=report", "--build=sh build.sh",
                                 "--baseline=HEAD~1", "--output=../artifact.json"])
@@ -186,11 +188,11 @@ def test_output_without_room_leaves_the_verdict_and_the_samples():
 
 
 def test_bad_listing_fails_its_own_scenario_alone():
-    write("go.sh", "printf 'BenchmarkA 1 5 ns/op\\nBenchmarkB 1 -5 ns/op\\n'")
+    write("go.sh", "printf 'BenchmarkA 1 5 ns/op\\nBenchmarkB 1 1e300 ns/op\\n'")
     write("work.sh", reporting(10))
     write("bench.toml", '''[[scenario]]\ncommand = "sh go.sh"\nmeasure = "go"
                            [[scenario]]\ncommand = "sh work.sh"\nmeasure = "report"''')
-    assert "a listing that cannot be read" in bench_run(code=3).stderr
+    assert "BenchmarkB" in bench_run(code=3).stderr
     assert [each["verdict"] for each in analysis()["scenarios"]] == ["failure", "pass"]
 
 

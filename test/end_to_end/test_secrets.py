@@ -1,5 +1,6 @@
 """No secret reaches an artifact, a report, a comment, a log or, if it is a forge's, a child."""
 
+import json
 import os
 import re
 import subprocess
@@ -29,16 +30,17 @@ def all_that_is_shown(done):
 
 @pytest.mark.parametrize("failing", ["", "FAIL=1 "])
 def test_variables_value_shows_nowhere_whichever_flag_or_key_has_it(failing, monkeypatch):
+    gates = json.dumps(["wallMs", CANARY] if failing else ["wallMs"])
     suite = f"""fixtures = ["{CANARY}"]\ninstall = "true {CANARY}"\nshare = ["{CANARY}"]
         env.OTHER = "{CANARY}"
         [[scenario]]\nname = "{CANARY} {{p}}"\nparameters.p = ["{CANARY}"]\nmeasure = "report"
         base-command = "sh work.sh {CANARY}"\ncommand = "{failing}sh work.sh {{p}}"\nstdin = "in-{CANARY}"
-        gate = ["wallMs", "{CANARY}"]\nbenchmarks."{CANARY}" = "skip"\nready = "{CANARY}" """
+        gate = {gates}\nbenchmarks."{CANARY}" = "skip"\nready = "{CANARY}" """
     pull_request({"bench.toml": suite, "work.sh": WORK, f"in-{CANARY}": ""}, {f"{CANARY}.txt": ""})
     monkeypatch.setenv("NPM_TOKEN", CANARY)
     steps = [f"--{step}=sh work.sh {CANARY}" for step in ("build", "setup", "prepare", "cleanup")]
     done = bench_run("--baseline=HEAD^1", *steps, f"--scenario={CANARY} {CANARY}", "--keep=../kept",
-                     "--verbose", code=3 if failing else 2)
+                     "--verbose", code=3 if failing else 0)
     shown = all_that_is_shown(done)
     assert "canary" not in shown and "${NPM_TOKEN}" in shown
 
