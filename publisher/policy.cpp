@@ -36,6 +36,7 @@ Variables settings_of(const Decision& decision) {
   Variables settings{
       {"protocol", std::string(name_of(decision.protocol()))},
       {"pairing", std::string(name_of(decision.pairing))},
+      {"reach", decision.trusts_reach ? "auto" : "off"},
       {"gate", gates_text(decision)},
       {"benchmarks", benchmarks_text(decision)},
       {"layouts", decision.layouts == kAutoLayouts ? "auto" : std::to_string(decision.layouts)}};

@@ -38,7 +38,7 @@ cli::Command measure_command() {
                         {"bisect", "GOOD..BAD", "The same as bench-run bisect GOOD..BAD"}}})};
 }
 
-/// Leaves this shard's scenarios in the suite.
+/// Leaves this shard's scenarios in the suite. It has a slice of each that has benchmarks.
 Shard take_shard(const std::string& text, Suite& suite) {
   constexpr std::uint64_t kMostShards = 64;
   const Strings parts = split(text, "/");
@@ -52,8 +52,14 @@ Shard take_shard(const std::string& text, Suite& suite) {
                      quote(text));
   Shard shard{static_cast<int>(index), static_cast<int>(count), plan_of(suite)};
   std::vector<ScenarioSpec> ours;
-  for (std::size_t i = index - 1; i < suite.scenarios.size(); i += count)
-    ours.push_back(std::move(suite.scenarios[i]));
+  std::size_t dealt = 0;
+  for (auto& spec : suite.scenarios) {
+    const bool splits = spec.traits().harness == Harness::kFramework &&
+                        spec.measure != Measure::kJson &&
+                        spec.decision.protocol() == Protocol::kSequential;
+    if (splits) spec.slice = {shard.index, shard.count};
+    if (splits || dealt++ % count == index - 1) ours.push_back(std::move(spec));
+  }
   suite.scenarios = std::move(ours);
   return shard;
 }

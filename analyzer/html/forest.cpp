@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "analyzer/html/plot.hpp"
 #include "common/report/figures.hpp"
+#include "common/report/names.hpp"
 #include "common/report/rows.hpp"
 #include "common/support/inert.hpp"
 
@@ -25,7 +27,7 @@ std::vector<Row> rows_to_plot(const Analysis& analysis) {
   for (auto& listed : report::rows_of(analysis)) {
     const Endpoint& endpoint = *listed.endpoint;
     const bool only_reports = listed.scenario->verdict() == Verdict::kReportOnly;
-    if (!endpoint.estimate || (listed.rank > report::Rank::kPass && !only_reports)) continue;
+    if (!endpoint.estimate || (listed.rank > report::Rank::kNotReached && !only_reports)) continue;
     // A slope becomes the extra cost of each doubling, and a growth its excess over linear.
     const auto place = [&](double value) {
       if (endpoint.kind == Kind::kSlope) return value * std::log(2);
@@ -101,6 +103,54 @@ class Axis {
   stats::Interval range_;
 };
 
+/// Each row's place when they are sorted by that key.
+template <typename Key>
+std::vector<std::size_t> places_by(const std::vector<Row>& rows, Key key) {
+  std::vector<std::size_t> order(rows.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return key(rows[i]); });
+  std::vector<std::size_t> places(rows.size());
+  for (std::size_t place = 0; place < order.size(); ++place) places[order[place]] = place;
+  return places;
+}
+
+std::string_view kind_of(const Row& row) {
+  if (row.listed.rank == report::Rank::kNotReached) return "unreached";
+  return row.listed.rank < report::Rank::kPass ? "news" : "passed";
+}
+
+/// They work through the style sheet, so the page still runs nothing.
+std::string controls(const std::vector<Row>& rows,
+                     const std::map<std::string, std::size_t>& groups) {
+  const auto count = [&](std::string_view kind) { return std::ranges::count(rows, kind, kind_of); };
+  std::string kinds;
+  for (const auto& [kind, words] : {std::pair{"news", "Changed or open"},
+                                    {"passed", "Measured passes"},
+                                    {"unreached", "Not reached"}}) {
+    if (count(kind) > 0)
+      kinds += fmt::format(R"(<option value="{}">{} ({})</option>)", kind, words, count(kind));
+  }
+  std::string options;
+  std::string rules;
+  for (const auto& [group, index] : groups) {
+    options += fmt::format(R"(<option value="g{}">{}</option>)", index,
+                           group.empty() ? "Others" : markup_text(group));
+    rules += fmt::format(
+        "#forest:has([value=g{0}]:checked) .result:not(.g{0}) {{ display: none; }}\n", index);
+  }
+  return fmt::format(
+             R"(<p class="controls"><label>Show <select>{}<option>All ({})</option></select></label>
+{}<label>Sort by <select><option>result</option><option value="by-change">change</option><option value="by-name">name</option></select></label></p>
+)",
+             kinds, rows.size(),
+             groups.size() < 2
+                 ? ""
+                 : fmt::format(
+                       "<label>In <select><option>every group</option>{}</select></label>\n",
+                       options)) +
+         "<style>" + rules + "</style>\n";
+}
+
 }  // namespace
 
 std::string badge(Verdict verdict) {
@@ -111,15 +161,37 @@ std::string forest(const Analysis& analysis) {
   const std::vector<Row> rows = rows_to_plot(analysis);
   if (rows.empty()) return "";
   const Axis axis(rows);
-  std::string text = "<div id=\"forest\">\n" + axis.labels();
+  std::vector<report::Row> listed;
+  Strings names;
+  std::map<std::string, std::size_t> groups;
   for (const auto& row : rows) {
+    listed.push_back(row.listed);
+    groups.try_emplace(report::group_of(names.emplace_back(row.listed.name)), groups.size());
+  }
+  const std::string prefix = report::shared_prefix(names);
+  const auto by_name =
+      places_by(rows, [](const Row& row) { return std::string_view(row.listed.name); });
+  const auto by_change = places_by(rows, [](const Row& row) { return -row.estimate; });
+  std::string text = "<div id=\"forest\">\n";
+  if (report::is_crowd(listed))
+    text += fmt::format("<p>{} results: {}.</p>\n{}", rows.size(), report::counts_of(listed),
+                        controls(rows, groups));
+  if (!prefix.empty())
+    text +=
+        "<p class=\"soft\">Each name begins with <code>" + markup_text(prefix) + "</code></p>\n";
+  text += axis.labels();
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Row& row = rows[i];
     const Endpoint& endpoint = *row.endpoint;
     const Verdict looks = report::appearance_of(row.listed.rank);
     text += fmt::format(
-        "<div class=\"row\"><span class=\"soft\">{}</span><svg class=\"{}\" "
+        "<div class=\"row result {} g{}\" style=\"--name:{};--change:{}\"><span "
+        "class=\"soft\">{}</span><svg class=\"{}\" "
         "role=\"img\">{}</svg><span>{} {}</span></div>\n",
-        markup_text(row.listed.name), name_of(looks), axis.marks(row),
-        badge_with(looks, report::outcome(row.listed)), report::change(endpoint));
+        kind_of(row), groups.at(report::group_of(names[i])), by_name[i], by_change[i],
+        markup_text(report::shortened(names[i].substr(prefix.size()), kLongestName)),
+        name_of(looks), axis.marks(row), badge_with(looks, report::outcome(row.listed)),
+        report::change(endpoint));
   }
   const bool scales =
       std::ranges::any_of(rows, [](const Row& row) { return row.endpoint->kind != Kind::kRatio; });

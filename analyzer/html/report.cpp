@@ -49,7 +49,8 @@ std::string section(const Scenario& scenario, const ScenarioResult& result) {
   std::string rows;
   for (const auto& row : report::rows_of(result)) {
     const Endpoint& endpoint = *row.endpoint;
-    if (const std::string comment = report::comment_on(row); endpoint.gated && !comment.empty())
+    if (const std::string comment = report::comment_on(row);
+        endpoint.gated && !comment.empty() && row.rank != report::Rank::kNotReached)
       notes.push_back(row.name + ": " + comment);
     rows += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>\n",
                         markup_text(row.name), report::spread(endpoint, Side::kBase),
@@ -99,6 +100,9 @@ std::string report_page(const AnalyzedRuns& analyzed) {
   for (const auto& warning : report::warnings(analysis))
     (warning.shown == report::Shown::kAlways ? warnings : conditions)
         .push_back(report::plain(warning));
+  if (const Strings names = report::unmeasured(analysis); !names.empty())
+    warnings.push_back(fmt::format("No benchmark runs {}: {}",
+                                   count_of(names.size(), "changed function"), join(names, ", ")));
   std::string body = fmt::format("<h1>{}</h1>\n{}{}", report::headline(analysis, as_code),
                                  list(warnings), forest(analysis));
   const auto scenarios = analyzed.scenarios();

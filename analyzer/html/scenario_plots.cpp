@@ -118,7 +118,7 @@ std::string scenario_plots(const Scenario& scenario, const ScenarioResult& resul
   std::map<std::string, std::vector<const Endpoint*>> grids;
   for (const auto& endpoint : result.endpoints) {
     if (endpoint.kind != Kind::kRatio) continue;
-    if (endpoint.gated) leading.push_back(&endpoint);
+    if (endpoint.gated && !endpoint.is_spot_check) leading.push_back(&endpoint);
     const bool matters = scenario.decision.gates.empty() ||
                          gate_for(scenario, scenario.metrics[endpoint.metric]) != nullptr;
     if (endpoint.size && matters) grids[endpoint.group].push_back(&endpoint);

@@ -5,6 +5,7 @@
 
 #include "common/analysis/layouts.hpp"
 #include "common/analysis/measure.hpp"
+#include "common/artifact/gates.hpp"
 #include "common/artifact/limits.hpp"
 #include "common/checks/correctness.hpp"
 #include "common/checks/coverage.hpp"
@@ -21,6 +22,8 @@ ScenarioFacts facts_of(const Scenario& scenario) {
                       .role = scenario.report_only ? Role::kReportOnly : Role::kDecides,
                       .added = scenario.added,
                       .parts = scenario.parts,
+                      .slice = scenario.slice,
+                      .reach = goes_by_reach(scenario) ? scenario.reach : Reach{},
                       .text = scenario.text,
                       .edited_files = scenario.edited_files,
                       .notes = scenario.notes,
@@ -64,8 +67,9 @@ bool has_layouts_from_the_start(const Scenario& scenario) {
   return scenario.decision.layouts > 1 && !scenario.layouts.shifts.empty();
 }
 
-ScenarioEvidence check_scenario(const Scenario& scenario, Measurement measured) {
-  ScenarioEvidence evidence{facts_of(scenario), check_coverage(scenario), std::move(measured)};
+ScenarioEvidence check_scenario(const Scenario& scenario, std::span<const Scenario> all,
+                                Measurement measured) {
+  ScenarioEvidence evidence{facts_of(scenario), check_coverage(scenario, all), std::move(measured)};
   evidence.moved = scenario.layouts.moved;
   if (const auto failure = check_correctness(scenario)) evidence.findings.push_back(*failure);
   add(evidence.findings, check_benchmark_text(scenario, evidence.measured.estimates));
@@ -81,7 +85,7 @@ void add_confirmations(const std::vector<Scenario>& scenarios, const Resampling&
   std::vector<std::size_t> confirmed;
   for (std::size_t i = 0; i < scenarios.size(); ++i) {
     const std::vector<std::size_t> sampled = parts_in_layouts(scenarios[i]);
-    if (sampled.empty() || parts_to_confirm(scenarios[i], evidence[i]).empty()) continue;
+    if (sampled.empty() || scenarios[i].decision.layouts != kAutoLayouts) continue;
     family.add(Rounds(scenarios[i], kLayoutsToConfirm, sampled));
     confirmed.push_back(i);
   }
@@ -130,8 +134,8 @@ Evidence examine(const Artifact& artifact, double effort) {
   Evidence evidence{.findings = check_wholeness(artifact),
                     .remarks = {artifact.warnings, artifact.noise, artifact.method}};
   for (auto& measured : family.measure(resampling))
-    evidence.scenarios.push_back(
-        check_scenario(artifact.scenarios[evidence.scenarios.size()], std::move(measured)));
+    evidence.scenarios.push_back(check_scenario(artifact.scenarios[evidence.scenarios.size()],
+                                                artifact.scenarios, std::move(measured)));
   add_confirmations(artifact.scenarios, resampling, evidence.scenarios);
   for (std::size_t i = 0; i < artifact.scenarios.size(); ++i) {
     add_explanations(artifact.scenarios[i], evidence.scenarios[i]);

@@ -12,6 +12,7 @@
 #include "common/protocols/coarse_clock.hpp"
 #include "common/protocols/corpus.hpp"
 #include "common/protocols/lockstep_view.hpp"
+#include "common/protocols/spot_check.hpp"
 #include "common/protocols/stopping.hpp"
 #include "common/protocols/trials.hpp"
 #include "common/protocols/unpaired.hpp"
@@ -24,6 +25,7 @@ void add_part(const Part& part, std::size_t index, const PairingChoice& choice, 
               Findings findings, Measurement& whole) {
   take_in_pairing(part, choice, own);
   widen_by_clock(*part.scenario, own.estimates);
+  for (auto& estimate : own.estimates) estimate.reached = is_reached(*part.scenario, index);
   add(findings, check_parallelism(part));
   add(findings, check_pairing(choice, own.estimates));
   for (auto& finding : findings) finding.part = index;
@@ -35,6 +37,18 @@ void add_part(const Part& part, std::size_t index, const PairingChoice& choice, 
   own.sampling.pairings = std::move(whole.sampling.pairings);
   own.sampling.pairings[index] = choice;
   whole.sampling = std::move(own.sampling);
+}
+
+void add_spot_check(const Part& part, std::size_t index, Measurement& whole) {
+  Estimates own = spot_estimates(part);
+  if (read_spot_check(part) != Spot::kLooksTheSame) {
+    whole.findings.push_back(
+        counted(part.spots.empty() ? Cause::kNoPair : Cause::kCutShort, part.spots.size()));
+    whole.findings.back().part = index;
+  }
+  for (auto& estimate : own.estimates) estimate.reached = false;
+  std::ranges::move(own.estimates, std::back_inserter(whole.estimates));
+  whole.sampling.pairs = std::max(whole.sampling.pairs, own.sampling.pairs);
 }
 
 Measurement describe_added(const Scenario& scenario) {
@@ -58,6 +72,7 @@ bool is_spent(const Scenario& scenario, const std::vector<Part>& parts) {
       seconds += pair->seconds;
       longest = std::max(longest, pair->seconds);
     }
+    for (const Pair* pair : part.spots) seconds += pair->seconds;
     seconds += 3 * longest;
   }
   return seconds >= scenario.decision.as<SequentialRules>().budget_seconds;
@@ -73,13 +88,18 @@ double seconds_given(const Scenario& scenario) {
 /// Replays the choice of pairing and the stopping rule for each part.
 Measurement replay_sequential(const Scenario& scenario) {
   const std::vector<Part> parts = parts_of(scenario);
-  const double alpha = error_share(scenario);
-  const std::size_t fewest_pairs = fewest_for_interval(scenario, alpha);
+  // Of those that are reached, and of the others.
+  const std::array alphas{error_share(scenario), error_share(scenario, true)};
+  const std::array fewest{fewest_for_interval(scenario, alphas[0]),
+                          fewest_for_interval(scenario, alphas[1])};
+  const auto kind_of = [&](std::size_t part) {
+    return is_reached(scenario, part) == false ? 1U : 0U;
+  };
   std::vector<PairingChoice> choices;
   std::vector<Stopping> stoppings;
-  for (const auto& part : parts) {
-    choices.push_back(final_pairing(part, fewest_pairs));
-    stoppings.emplace_back(part, choices.back().lockstep, alpha).follow();
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    choices.push_back(final_pairing(parts[i], fewest.at(kind_of(i))));
+    stoppings.emplace_back(parts[i], choices.back().lockstep, alphas.at(kind_of(i))).follow();
   }
   const bool budget_is_spent = is_spent(scenario, parts);
   const bool failed_fast = scenario.decision.as<SequentialRules>().fail_fast &&
@@ -89,10 +109,15 @@ Measurement replay_sequential(const Scenario& scenario) {
   Measurement whole;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const Stopping& stopping = stoppings[i];
+    if (is_reached(scenario, i) == false && stopping.used_pairs().empty() &&
+        !scenario.reach.is_past_spot_checks) {
+      add_spot_check(parts[i], i, whole);
+      continue;
+    }
     add_part(parts[i], i, choices[i], stopping.estimates(seconds),
              failed_fast && !stopping.is_done()
                  ? Findings{{Cause::kEndedByFailFast}}
-                 : check_series(stopping.used_pairs(), fewest_pairs,
+                 : check_series(stopping.used_pairs(), fewest.at(kind_of(i)),
                                 stopping.is_done() || budget_is_spent),
              whole);
   }

@@ -66,6 +66,11 @@ Run join(const std::string& job, std::vector<Run>& shards) {
       scenario.seed = scenario.seed.value_or(run->artifact.seed);
     }
   }
+  std::map<std::string, std::size_t> places;
+  for (const auto& scenario : whole.artifact.scenarios)
+    places.try_emplace(scenario.name, places.size());
+  std::ranges::stable_sort(whole.artifact.scenarios, {},
+                           [&](const Scenario& one) { return places.at(one.name); });
   check_limits(whole.artifact, "the joined shards");
   return whole;
 }

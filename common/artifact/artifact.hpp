@@ -10,7 +10,7 @@
 #include "common/artifact/metric.hpp"
 #include "common/artifact/profile.hpp"
 #include "common/artifact/provenance.hpp"
-#include "common/support/text.hpp"
+#include "common/artifact/reach.hpp"
 
 namespace benchpair {
 
@@ -63,11 +63,11 @@ struct Sample {
   }
 };
 
-/// Only `kMeasure` pairs enter an estimate.
-enum class Phase { kMeasure, kWarmUp, kPilot, kAudit };
+/// Only `kMeasure` pairs enter an interval. `kSpot` is the check of a part that is not reached.
+enum class Phase { kMeasure, kWarmUp, kPilot, kAudit, kSpot };
 template <>
 struct Names<Phase> {
-  static constexpr std::array kValues{"measure", "warm-up", "pilot", "audit"};
+  static constexpr std::array kValues{"measure", "warm-up", "pilot", "audit", "spot"};
 };
 
 /// `kClash`: a side failed while both ran at once.
@@ -128,6 +128,12 @@ struct Names<Sharing::Kind> {
                                       "unwatched"};
 };
 
+/// One of `count` equal shares of a scenario's benchmarks, numbered from 1.
+struct Slice {
+  int index = 1;
+  int count = 1;
+};
+
 struct Scenario {
   std::string name;
   PerSide<std::string> commands;
@@ -166,6 +172,8 @@ struct Scenario {
   /// The suite keys that shaped the samples and that a policy owns, with their values.
   std::map<std::string, std::string> settings;
   std::vector<Sharing> shared;
+  Reach reach;
+  Slice slice;
 };
 
 /// Whether it may have several parts. Other protocols take everything in every pair.

@@ -190,6 +190,8 @@ struct Decision {
   ScalingLimits scaling;
   /// Over how many code layouts the sides are compared; 1 is the plain build alone.
   std::size_t layouts = 1;
+  /// A benchmark that touches nothing that differs gets only a spot check.
+  bool trusts_reach = true;
   /// The first that matches counts.
   std::vector<BenchmarkRule> benchmarks;
 

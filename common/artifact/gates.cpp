@@ -41,6 +41,18 @@ bool is_all_exact(const Decision& decision) {
   return !decision.gates.empty() && std::ranges::all_of(decision.gates, &Gate::exact);
 }
 
+bool goes_by_reach(const Scenario& scenario) {
+  return scenario.decision.trusts_reach && stops_by_part(scenario) &&
+         std::ranges::none_of(scenario.decision.gates,
+                              [](const Gate& gate) { return gate.max || gate.min; });
+}
+
+std::optional<bool> is_reached(const Scenario& scenario, std::size_t part) {
+  if (part >= scenario.reach.touched.size() || !goes_by_reach(scenario)) return std::nullopt;
+  const auto& touched = scenario.reach.touched[part];
+  return touched ? std::optional(!touched->empty()) : std::nullopt;
+}
+
 bool matches(const BenchmarkRule& rule, const std::string& benchmark) {
   // Brackets are common in names, as in "test_sort[1000]".
   const std::string pattern = replace_all(replace_all(rule.pattern, "\\", "\\\\"), "[", "\\[");

@@ -14,6 +14,11 @@ namespace benchpair {
 /// Whether there are gates, and none needs statistics.
 [[nodiscard]] bool is_all_exact(const Decision& decision);
 
+/// Whether a spot check may stand for a measurement. It cannot for a `max` or a `min`.
+[[nodiscard]] bool goes_by_reach(const Scenario& scenario);
+/// Whether the part touches anything that differs between the sides; none if that is unknown.
+[[nodiscard]] std::optional<bool> is_reached(const Scenario& scenario, std::size_t part);
+
 [[nodiscard]] bool matches(const BenchmarkRule& rule, const std::string& benchmark);
 /// A rule that changes nothing, if none matches.
 [[nodiscard]] BenchmarkRule rule_for(const Decision& decision, const std::string& benchmark);

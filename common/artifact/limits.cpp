@@ -8,12 +8,20 @@
 namespace benchpair {
 namespace {
 
+int slice_of(const Scenario& scenario) {
+  return scenario.slice.index;
+}
+
+int slice_of(const Metric& /*metric*/) {
+  return 1;
+}
+
 template <typename Named>
 void require_distinct(const std::vector<Named>& items, std::string_view source,
                       std::string_view kind) {
-  std::set<std::string_view> seen;
+  std::set<std::pair<std::string_view, int>> seen;
   for (const auto& item : items) {
-    if (!seen.insert(item.name).second) {
+    if (!seen.emplace(item.name, slice_of(item)).second) {
       throw InputError("{}: the {} {} appears twice", source, kind, quote(item.name));
     }
   }

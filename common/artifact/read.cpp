@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "common/artifact/limits.hpp"
 #include "common/artifact/migrate.hpp"
 #include "common/artifact/serialize.hpp"
@@ -50,6 +52,9 @@ void assign(const Node& node, Function& function);
 void assign(const Node& node, StackCounts& run);
 void assign(const Node& node, Profile& profile);
 void assign(const Node& node, Sharing& sharing);
+void assign(const Node& node, Change& change);
+void assign(const Node& node, Reach& reach);
+void assign(const Node& node, Slice& slice);
 void assign(const Node& node, Scenario& scenario);
 void assign(const Node& node, Shard& shard);
 void assign(const Node& node, Provenance& provenance);
@@ -147,6 +152,7 @@ void assign(const Node& node, Decision& decision) {
   } else {
     read("layouts", decision.layouts);
   }
+  read("reach", decision.trusts_reach);
   decision.drop_precisions();
   for_each_setting(decision, read);
 }
@@ -251,6 +257,27 @@ void assign(const Node& node, Profile& profile) {
   }
 }
 
+void assign(const Node& node, Change& change) {
+  Fields{node}("name", change.name);
+  Fields{node}("function", change.is_function);
+}
+
+void assign(const Node& node, Reach& reach) {
+  Fields{node}("changes", reach.changes);
+  for (const auto& part : node["parts"].items()) {
+    auto& touched = reach.touched.emplace_back();
+    if (part.has("touched")) assign(part["touched"], touched.emplace());
+    if (touched && !touched->empty() && std::ranges::max(*touched) >= reach.changes.size())
+      part["touched"].fail("there is no such change");
+  }
+}
+
+void assign(const Node& node, Slice& slice) {
+  Fields{node}("index", slice.index);
+  Fields{node}("count", slice.count);
+  if (slice.index > slice.count) node["index"].fail("larger than the number of slices");
+}
+
 void assign(const Node& node, CorpusCheck& corpus) {
   const Fields read{node};
   read("inputs", corpus.inputs);
@@ -313,6 +340,8 @@ void assign(const Node& node, Scenario& scenario) {
     read("editedFiles", scenario.edited_files);
     read("settings", scenario.settings);
     read("shared", scenario.shared);
+    read("reach", scenario.reach);
+    read("slice", scenario.slice);
   } else {
     migrate_to_format_4(node, scenario);
   }

@@ -44,6 +44,7 @@ void write_decision(Writer& out, const Decision& decision) {
   } else {
     out.field("layouts", decision.layouts);
   }
+  if (!decision.trusts_reach) out.field("reach", false);
   for_each_setting(decision, [&](const char* name, const auto& value) { out.field(name, value); });
 }
 
@@ -141,6 +142,16 @@ void write_profile(Writer& out, const Profile& profile) {
   out.key("head").objects(profile.head, write_run);
 }
 
+void write_reach(Writer& out, const Reach& reach) {
+  out.key("changes").objects(reach.changes, [&](const Change& change) {
+    out.field("name", change.name);
+    if (change.is_function) out.field("function", true);
+  });
+  out.key("parts").objects(reach.touched, [&](const auto& touched) {
+    if (touched) out.field("touched", *touched);
+  });
+}
+
 void write_scenario(Writer& out, const Scenario& scenario) {
   out.field("name", scenario.name);
   write_sides(out, "commands", scenario.commands);
@@ -170,6 +181,14 @@ void write_scenario(Writer& out, const Scenario& scenario) {
   if (scenario.cpu_tick_ms > 0) out.field("cpuTickMs", scenario.cpu_tick_ms);
   out.field("setupSeconds", scenario.setup_seconds);
   out.field("parts", scenario.parts);
+  if (!scenario.reach.touched.empty())
+    out.key("reach").object([&] { write_reach(out, scenario.reach); });
+  if (scenario.slice.count > 1) {
+    out.key("slice").object([&] {
+      out.field("index", scenario.slice.index);
+      out.field("count", scenario.slice.count);
+    });
+  }
   out.key("benchmarks").objects(scenario.benchmarks, [&](const Benchmark& benchmark) {
     out.field("name", benchmark.name);
     if (benchmark.presence != Presence::kBoth) out.field("presence", name_of(benchmark.presence));

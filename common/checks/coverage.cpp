@@ -66,14 +66,21 @@ void check_each_has_a_gate(const Scenario& scenario, Findings& findings) {
 
 }  // namespace
 
-Findings check_coverage(const Scenario& scenario) {
+Findings check_coverage(const Scenario& scenario, std::span<const Scenario> all) {
   Findings findings;
   if (scenario.added) return findings;
   check_presence(scenario, findings);
   if (scenario.pairs.empty() || (scenario.metrics.empty() && !findings.empty())) return findings;
   for (const auto& gate : scenario.decision.gates) {
     const auto selected = [&](const Metric& metric) { return selects(gate, metric); };
-    if (std::ranges::none_of(scenario.metrics, selected))
+    const auto is_in_a_slice = [&](const Scenario& other) {
+      return other.name == scenario.name && std::ranges::any_of(other.metrics, selected);
+    };
+    // A shard alone cannot know what the others have.
+    const bool is_whole =
+        scenario.slice.count == 1 || std::ranges::count(all, scenario.name, &Scenario::name) > 1;
+    if (is_whole && std::ranges::none_of(scenario.metrics, selected) &&
+        std::ranges::none_of(all, is_in_a_slice))
       findings.push_back({Cause::kGateUnmeasured, gate.metric});
   }
   check_each_has_a_gate(scenario, findings);
@@ -108,7 +115,8 @@ Findings check_sharing(const Scenario& scenario) {
 
 Findings check_patterns(const Scenario& scenario) {
   Findings findings;
-  if (!scenario.failure.empty() || scenario.pairs.empty()) return findings;
+  if (!scenario.failure.empty() || scenario.pairs.empty() || scenario.slice.count > 1)
+    return findings;
   for (const auto& rule : scenario.decision.benchmarks) {
     const auto matched = [&](const std::string& name) { return matches(rule, name); };
     if (std::ranges::none_of(scenario.benchmarks, matched, &Benchmark::name) &&

@@ -6,7 +6,8 @@
 
 namespace benchpair {
 
-[[nodiscard]] Findings check_coverage(const Scenario& scenario);
+/// `all` has the scenario's other slices, if any.
+[[nodiscard]] Findings check_coverage(const Scenario& scenario, std::span<const Scenario> all = {});
 /// One for each gated estimate whose sides ran different versions of its benchmark.
 [[nodiscard]] Findings check_benchmark_text(const Scenario& scenario,
                                             const std::vector<Estimate>& estimates);

@@ -48,7 +48,8 @@ Findings check_readings(const Scenario& scenario, const std::vector<Estimate>& e
     }
     if (is_direction_a_guess(scenario, estimate) && guessed.insert(estimate.quantity).second)
       findings.push_back({Cause::kDirectionAssumed, estimate.quantity});
-    if (sequential != nullptr && !estimate.exact && position_of(estimate) == Position::kWithin &&
+    if (sequential != nullptr && !estimate.exact && estimate.reached != false &&
+        position_of(estimate) == Position::kWithin &&
         !has_enough_calls(scenario, estimate.metric, estimate.pairs) &&
         early.insert(estimate.part).second)
       findings.push_back({.cause = Cause::kFewCalls,

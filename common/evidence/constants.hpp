@@ -103,8 +103,25 @@ inline constexpr double kMostHarnessGap = 1.5;
 /// For the pairs, which may come minutes after the harness's run, if our figure agreed at the time.
 inline constexpr double kMostHarnessGapLater = 2;
 
+// Benchmarks that are not reached.
+
+/// A spot check ends once its median, or this many of its pairs, are within the threshold. Where
+/// one short pair is off by 12%, the same code then looks slower one time in fifty, and 20% more
+/// work four times in five.
+inline constexpr std::ptrdiff_t kSpotPairsToClear = 2;
+inline constexpr std::size_t kMostSpotPairs = 6;
+/// Of the fewest that give an interval. Time is not spent on proving that the same code is the
+/// same.
+inline constexpr std::size_t kMostPairsUnreached = 2;
+
 // Code layouts.
 
+/// Luck may hide a regression too. So this many parts are sampled over layouts whatever they show,
+/// if the pairs that a pass takes there fit in one more budget.
+inline constexpr std::size_t kFewParts = 5;
+inline constexpr double kPairsOverLayouts = 64;
+/// Layout has been seen to double a time, but not to treble it.
+inline constexpr double kBeyondAnyLayout = 3;
 /// With less of the code moved, the hot part may well be what stayed.
 inline constexpr double kEnoughMoved = 0.9;
 

@@ -63,6 +63,7 @@ bool has_moved(const Estimate& estimate, double by) {
 }
 
 bool has_improved(const Estimate& estimate) {
+  if (estimate.reached == false) return false;
   const bool lower_is_better = estimate.better == Direction::kLower;
   if (estimate.irregularity ==
       (lower_is_better ? Irregularity::kFellToZero : Irregularity::kRoseFromZero))

@@ -74,6 +74,10 @@ struct Estimate {
   std::size_t pairs = 0;
   bool lockstep = false;
   std::size_t layouts = 1;
+  /// Whether its benchmark touches anything that differs; none if that is unknown.
+  std::optional<bool> reached;
+  /// It is from a few short pairs, and has no interval.
+  bool is_spot_check = false;
   /// Under `sequential`: the time that its scenario had, if more would bring more pairs.
   double seconds = 0;
 

@@ -69,6 +69,8 @@ struct ScenarioFacts {
   Role role = Role::kDecides;
   bool added = false;
   Strings parts;
+  Slice slice;
+  Reach reach;
   /// The benchmarks that not both sides have.
   std::vector<Benchmark> unmatched;
   /// By the benchmark's name.

@@ -40,7 +40,11 @@ std::set<std::size_t> parts_decided_by(const Weighed& over, const Weighed& plain
     // Code that hardly moved confirms nothing, but its regression is still one.
     const bool regresses = endpoint.counted == Ground::kBeyond &&
                            (moved >= kEnoughMoved || !regressed.contains(endpoint.part));
-    if (regresses || grounds.of(endpoint.part) == Ground::kWithin) decided.insert(endpoint.part);
+    const bool casts_doubt =
+        endpoint.counted == Ground::kDoubt && !regressed.contains(endpoint.part) &&
+        is_beyond(endpoint, endpoint.estimate.value_or(1), endpoint.limit.value_or(1));
+    if (regresses || casts_doubt || grounds.of(endpoint.part) == Ground::kWithin)
+      decided.insert(endpoint.part);
   }
   return decided;
 }
@@ -62,7 +66,11 @@ void weigh_layouts(Measurement over_layouts, double moved, ScenarioResult& resul
   const Sampling sampling = over_layouts.sampling;
   Weighed over = weigh(std::move(over_layouts), result.findings);
   const std::set<std::size_t> decided = parts_decided_by(over, plain, moved);
-  if (decided.size() < sampling.pairings.size()) {
+  const auto is_left_open = [&](const Endpoint& endpoint) {
+    return endpoint.counted == Ground::kBeyond && sampling.pairings.contains(endpoint.part) &&
+           !decided.contains(endpoint.part);
+  };
+  if (std::ranges::any_of(plain.endpoints, is_left_open)) {
     result.findings.push_back(moved < kEnoughMoved
                                   ? Finding{.cause = Cause::kLittleMoved, .found = moved}
                                   : Finding{Cause::kLayoutsUndecided});

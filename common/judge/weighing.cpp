@@ -20,6 +20,11 @@ Ground ground_of(const Estimate& estimate, bool is_held) {
   if (!estimate.gated) return Ground::kNothingGated;
   const bool may_decide = !is_held && estimate.reservation == Reservation::kNone;
   const Position position = position_of(estimate);
+  // The same code needs no proof that it is no slower.
+  const bool looks_the_same = estimate.reached == false && position != Position::kBeyond &&
+                              estimate.estimate &&
+                              !is_beyond(estimate, *estimate.estimate, large_change(estimate));
+  if (looks_the_same || estimate.is_spot_check) return Ground::kWithin;
   if (position == Position::kUnknown) return Ground::kBadSamples;
   if (position == Position::kBeyond) return may_decide ? Ground::kBeyond : Ground::kSurelyWorse;
   if (position == Position::kWithin && may_decide) return Ground::kWithin;

@@ -10,7 +10,7 @@ std::vector<Part> parts_of(const Scenario& scenario, bool in_layouts) {
   for (std::size_t i = 0; i < scenario.metrics.size(); ++i)
     parts.at(scenario.metrics[i].part).metrics.push_back(i);
   for (const auto& pair : scenario.pairs) {
-    if ((pair.layout > 0) == in_layouts) parts.at(pair.part).pairs.push_back(&pair);
+    if ((pair.layout > 0) == in_layouts) parts.at(pair.part).add(pair);
   }
   return parts;
 }

@@ -10,8 +10,11 @@ struct Part {
   const Scenario* scenario = nullptr;
   /// Indexes into the scenario's.
   std::vector<std::size_t> metrics;
-  /// Of every phase, in the order in which they ran.
+  /// In the order in which they ran: those of every phase but the spot check, and that one's.
   Series pairs;
+  Series spots;
+
+  void add(const Pair& pair) { (pair.phase == Phase::kSpot ? spots : pairs).push_back(&pair); }
 };
 
 /// In the order of the scenario's list; at least one. They have the pairs of the plain build, or

@@ -17,8 +17,13 @@ void Rounds::declare(Scenario& view) {
   view.decision.layouts = 1;
   if (view.benchmarks.size() != raw_->benchmarks.size()) view.benchmarks = raw_->benchmarks;
   const std::size_t parts = parts_.empty() ? raw_->parts.size() : parts_.size();
-  while (!raw_->parts.empty() && view.parts.size() < parts)
-    view.parts.push_back(raw_->parts[raw_part(view.parts.size())]);
+  view.slice = raw_->slice;
+  view.reach.is_past_spot_checks = true;
+  while (!raw_->parts.empty() && view.parts.size() < parts) {
+    const std::size_t part = raw_part(view.parts.size());
+    view.parts.push_back(raw_->parts[part]);
+    if (part < raw_->reach.touched.size()) view.reach.touched.push_back(raw_->reach.touched[part]);
+  }
   for (; declared_ < raw_->metrics.size(); ++declared_) {
     Metric metric = raw_->metrics[declared_];
     if (!parts_.empty()) {

@@ -62,17 +62,23 @@ void estimate_from(Estimate& estimate, const stats::Values& values, double alpha
 
 }  // namespace
 
-double error_share(const Scenario& scenario) {
+double error_share(const Scenario& scenario, bool of_unreached) {
   std::size_t estimates = 0;
   std::set<std::string_view> grids;
   for (const auto& metric : scenario.metrics) {
     const Gate* gate = gate_for(scenario, metric);
-    if (gate == nullptr || gate->exact) continue;
+    if (gate == nullptr || gate->exact ||
+        (is_reached(scenario, metric.part) == false) != of_unreached)
+      continue;
     estimates += (gate->max ? 1U : 0U) + (gate->min ? 1U : 0U);
     // A grid has a runtime, a slope, and a growth between each two sizes.
     estimates += metric.size && grids.insert(metric.group).second ? 2U : 1U;
   }
+  std::set<bool> kinds;
+  for (std::size_t part = 0; part < std::max<std::size_t>(scenario.parts.size(), 1); ++part)
+    kinds.insert(is_reached(scenario, part) == false);
   return (1 - scenario.decision.confidence) / scenario.decision.as<SequentialRules>().family /
+         scenario.slice.count / static_cast<double>(kinds.size()) /
          static_cast<double>(std::max<std::size_t>(estimates, 1));
 }
 
@@ -91,7 +97,10 @@ Stopping::Stopping(const Part& part, bool lockstep, double alpha)
       rules_(part.scenario->decision.as<SequentialRules>()),
       lockstep_(lockstep),
       alpha_(alpha),
-      fewest_pairs_(fewest_for_interval(*part.scenario, alpha)) {
+      fewest_pairs_(fewest_for_interval(*part.scenario, alpha)),
+      is_unreached_(!part.metrics.empty() &&
+                    is_reached(*part.scenario, part.scenario->metrics[part.metrics.front()].part) ==
+                        false) {
   if (is_judged_by_cpu(*part.scenario, lockstep)) view_ = gated_on_cpu(*part.scenario);
 }
 
@@ -152,6 +161,11 @@ Stopping::Look Stopping::look_at(const BlockColumn& column, std::size_t pairs, b
   const bool is_below = stats::surely_below(changes, limit, alpha_);
   const double centre = stats::interquartile_mean(changes);
   if (is_above && !is_below && centre > limit) return Look::kStopBeyond;
+  if (is_unreached_) {
+    const double large = worse_is_higher(estimate) * std::log(large_change(estimate));
+    return centre <= (pairs < kMostPairsUnreached * fewest_pairs_ ? limit : large) ? Look::kStop
+                                                                                   : Look::kGoOn;
+  }
   if (!has_enough && !is_last) return Look::kGoOn;
 
   // While there is time, a lone slow run has to be outweighed like any other.

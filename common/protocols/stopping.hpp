@@ -8,8 +8,9 @@
 
 namespace benchpair {
 
-/// Each gated estimate's share of the suite's error rate.
-[[nodiscard]] double error_share(const Scenario& scenario);
+/// Each gated estimate's share of the suite's error rate. Where some parts are not reached, those
+/// have one half of it among them, and the others the other half.
+[[nodiscard]] double error_share(const Scenario& scenario, bool of_unreached = false);
 /// The fewest pairs that give an interval, at that share.
 [[nodiscard]] std::size_t fewest_for_interval(const Scenario& scenario, double alpha);
 /// Whether so many pairs hold the calls in which rare slow ones would have shown.
@@ -57,6 +58,7 @@ class Stopping {
   bool lockstep_;
   double alpha_;
   std::size_t fewest_pairs_;
+  bool is_unreached_;
   std::optional<Scenario> view_;
   Series series_;
   std::vector<BlockColumn> table_;

@@ -166,6 +166,8 @@ PerSide<std::string> values(const Endpoint& endpoint) {
 
 std::string change(const Endpoint& endpoint) {
   if (!endpoint.estimate) return "–";
+  if (endpoint.is_spot_check)
+    return fmt::format("{:+.0f}% in a spot check", 100 * (*endpoint.estimate - 1));
   if (endpoint.kind == Kind::kRatio || endpoint.kind == Kind::kSlope)
     return signed_change(endpoint);
   if (endpoint.kind == Kind::kLimit) {

@@ -155,7 +155,9 @@ class Headline {
       are_times &= endpoint.measures == MetricKind::kTime;
       is_within_both_ways &= low * factor >= 1 && high <= factor;
     }
-    if (thresholds.empty()) return "Pass";
+    if (thresholds.empty())
+      return of_rank(Rank::kNotReached).empty() ? "Pass"
+                                                : "Pass: no benchmark runs anything that changed";
     const std::string least = percent(std::ranges::min(thresholds));
     const std::string most = percent(std::ranges::max(thresholds));
     const std::vector<Row> better = of_rank(Rank::kImprovement);

@@ -70,6 +70,7 @@ void write_endpoints(Writer& out, const ScenarioFacts& scenario,
     out.field("limit", endpoint.limit);
     out.field("pairs", endpoint.pairs);
     out.field("lockstep", endpoint.lockstep);
+    out.field("reached", endpoint.reached);
     out.field("layouts", endpoint.layouts);
     out.field("plainEstimate", endpoint.plain_estimate);
     out.field("trialCv", endpoint.trial_cv);
@@ -165,6 +166,7 @@ std::string json(const Analysis& analysis) {
     out.field("status", name_of(analysis.status));
     write_notes(out, "warnings", warnings(analysis));
     out.field("failures", failures(analysis.findings));
+    out.field("unmeasured", unmeasured(analysis));
     out.key("scenarios").objects(analysis.scenarios, [&](const ScenarioResult& scenario) {
       write_scenario(out, scenario);
     });

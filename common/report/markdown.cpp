@@ -6,6 +6,7 @@
 #include "common/report/figures.hpp"
 #include "common/report/growth.hpp"
 #include "common/report/headline.hpp"
+#include "common/report/names.hpp"
 #include "common/report/phrases.hpp"
 #include "common/support/inert.hpp"
 
@@ -51,7 +52,10 @@ std::string results_table(const Listing& listing, std::size_t most_rows) {
     lines.push_back(
         table_row({code_cell(row.name), shown.base, shown.head, change(*row.endpoint), result}));
   }
-  return table({"Benchmark", "Base", "Head", "Change", "Result"}, lines, most_rows) +
+  return (listing.counts.empty() ? "" : listing.counts + "\n\n") +
+         table({listing.prefix.empty() ? "Benchmark" : code_cell(listing.prefix + "…"), "Base",
+                "Head", "Change", "Result"},
+               lines, most_rows) +
          (listing.rest.empty() ? "" : listing.rest + "\n\n");
 }
 
@@ -78,24 +82,64 @@ Strings remark_lines(const Analysis& analysis, bool for_details) {
   return lines;
 }
 
-std::string details(const Analysis& analysis, std::size_t most_rows) {
+std::string every_metric(const std::vector<Row>& rows, std::size_t most_rows) {
   Strings lines;
-  for (const Row& row : rows_of(analysis)) {
+  for (const Row& row : rows) {
     const Endpoint& endpoint = *row.endpoint;
     lines.push_back(table_row(
-        {code_cell(row.name), spread(endpoint, Side::kBase), spread(endpoint, Side::kHead),
-         change(endpoint),
+        {code_cell(shortened(row.name, kLongestName)), spread(endpoint, Side::kBase),
+         spread(endpoint, Side::kHead), change(endpoint),
          outcome(row) + (endpoint.trial_cv ? ", CV " + percent(*endpoint.trial_cv) : "")}));
   }
+  return table({"Benchmark", "Base: median / p95, mean ± SD", "Head", "Change", "Result"}, lines,
+               most_rows);
+}
+
+/// Those that are not reached have no figures worth a row.
+std::string folded_group(const std::string& group, std::vector<Row> rows, std::size_t most_rows) {
+  const std::string summary =
+      (group.empty() ? "" : "<code>" + markup_text(group) + "</code>: ") + counts_of(rows);
+  Listing measured;
+  Strings unreached;
+  for (Row& row : rows) {
+    if (!group.empty()) row.name.erase(0, row.name.find_first_not_of("./:> ", group.size()));
+    row.name = shortened(row.name, kLongestName);
+    if (row.rank != Rank::kNotReached) measured.rows.push_back(row);
+    if (row.rank == Rank::kNotReached && unreached.size() < most_rows)
+      unreached.push_back(code_span(row.name));
+  }
+  return markdown_details(
+      summary, results_table(measured, most_rows) +
+                   (unreached.empty() ? "" : "Not reached: " + join(unreached, ", ") + "\n\n"));
+}
+
+std::string folded_groups(const std::vector<Row>& rows, std::size_t most_rows) {
+  constexpr std::size_t kMostGroups = 12;
+  std::map<std::string, std::vector<Row>> groups;
+  for (const Row& row : rows) {
+    if (row.rank < Rank::kNotGated) groups[group_of(row.name)].push_back(row);
+  }
+  if (groups.size() > kMostGroups) {
+    groups = {{"", rows}};
+    std::erase_if(groups[""], [](const Row& row) { return row.rank >= Rank::kNotGated; });
+  }
+  std::string text;
+  for (const auto& [group, own] : groups)
+    text += most_rows > 0 ? folded_group(group, own, most_rows) : "";
+  return text;
+}
+
+std::string details(const Analysis& analysis, std::size_t most_rows) {
+  const std::vector<Row> rows = rows_of(analysis);
   Strings methods;
   for (const auto& scenario : analysis.scenarios)
     methods.push_back(fmt::format("- {}: {}", code_span(title(scenario)), method(scenario)));
   std::ranges::move(remark_lines(analysis, true), std::back_inserter(methods));
-  return markdown_details(
-      "Every metric, and how it was measured",
-      table({"Benchmark", "Base: median / p95, mean ± SD", "Head", "Change", "Result"}, lines,
-            most_rows) +
-          first_lines(methods, most_rows));
+  if (is_crowd(rows))
+    return folded_groups(rows, most_rows) +
+           markdown_details("How it was measured", first_lines(methods, most_rows));
+  return markdown_details("Every metric, and how it was measured",
+                          every_metric(rows, most_rows) + first_lines(methods, most_rows));
 }
 
 }  // namespace

@@ -116,12 +116,15 @@ std::string method(const ScenarioResult& scenario) {
   if (scenario.decision.protocol() == Protocol::kUnpaired) return "saved results, unpaired";
   if (!scenario.endpoints.empty() && std::ranges::all_of(scenario.endpoints, &Endpoint::exact))
     return "exact";
+  if (!scenario.endpoints.empty() &&
+      std::ranges::all_of(scenario.endpoints, &Endpoint::is_spot_check))
+    return "spot checks";
   if (scenario.corpus) return "corpus, " + count_of(scenario.corpus->replicates, "replicate");
   const bool lockstep = is_in_lockstep(scenario);
   std::size_t fewest = scenario.pairs;
   std::string noun = lockstep ? "lockstep pair" : "consecutive pair";
   for (const auto& endpoint : scenario.endpoints) {
-    if (!endpoint.gated) continue;
+    if (!endpoint.gated || endpoint.is_spot_check) continue;
     fewest = std::min(fewest, endpoint.pairs);
     if (endpoint.lockstep != lockstep) noun = "pair";
   }
@@ -153,6 +156,26 @@ std::map<std::string, Strings> unmatched(const ScenarioFacts& scenario) {
         benchmark.presence == Presence::kSkippedByHead ? Presence::kSkipped : benchmark.presence;
     names[std::string(name_of(presence))].push_back(benchmark.name);
   }
+  return names;
+}
+
+Strings unmeasured(const Analysis& analysis) {
+  std::set<std::string> changed;
+  std::set<std::string> run;
+  for (const auto& scenario : analysis.scenarios) {
+    const auto& [changes, touched, is_view] = scenario.reach;
+    const bool is_blind =
+        std::ranges::none_of(touched, [](const auto& part) { return part.has_value(); });
+    for (const auto& change : changes) {
+      if (change.is_function && !is_blind) changed.insert(change.name);
+    }
+    for (const auto& part : touched) {
+      for (const std::size_t change : part.value_or(std::vector<std::size_t>()))
+        run.insert(changes.at(change).name);
+    }
+  }
+  Strings names;
+  std::ranges::set_difference(changed, run, std::back_inserter(names));
   return names;
 }
 
@@ -229,9 +252,11 @@ std::vector<Remark> remarks(const Analysis& analysis, bool for_details) {
     return for_details !=
            (note.shown == Shown::kAlways || (note.shown == Shown::kWithNoise && is_noisy));
   };
-  std::map<std::string, std::set<const ScenarioResult*>> subjects;
+  std::set<std::string> titles;
+  std::map<std::string, std::set<std::string>> subjects;
   for (const auto& scenario : analysis.scenarios) {
-    for (const auto& note : remarks(scenario)) subjects[plain(note)].insert(&scenario);
+    titles.insert(title(scenario));
+    for (const auto& note : remarks(scenario)) subjects[plain(note)].insert(title(scenario));
   }
   std::vector<Remark> found;
   for (const auto& failure : for_details ? Strings{} : failures(analysis.findings))
@@ -239,7 +264,7 @@ std::vector<Remark> remarks(const Analysis& analysis, bool for_details) {
   std::set<std::pair<std::string, std::string>> said;
   for (const auto& scenario : analysis.scenarios) {
     for (auto& note : remarks(scenario)) {
-      const bool is_of_all = subjects[plain(note)].size() == analysis.scenarios.size();
+      const bool is_of_all = subjects[plain(note)].size() == titles.size();
       const std::string name = is_of_all ? "" : title(scenario);
       const bool has_failed = std::ranges::count(failures(scenario.findings), note.untrusted) > 0;
       if (belongs(note) && said.emplace(name, plain(note)).second)
@@ -247,6 +272,15 @@ std::vector<Remark> remarks(const Analysis& analysis, bool for_details) {
     }
   }
   std::ranges::stable_sort(found, {}, [](const Remark& one) { return one.heading != "failed"; });
+  if (const Strings names = unmeasured(analysis); !names.empty() && !for_details) {
+    constexpr std::size_t kMostNamed = 8;
+    const std::size_t named = std::min(names.size(), kMostNamed);
+    found.push_back(
+        {"note",
+         "",
+         {fmt::format("no benchmark runs {}:", count_of(names.size(), "changed function")),
+          join(std::span(names).first(named), ", ") + (named < names.size() ? ", …" : "")}});
+  }
   for (const auto& warning : warnings(analysis)) {
     if (belongs(warning)) found.push_back({for_details ? "note" : "warning", "", warning});
   }

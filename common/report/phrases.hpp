@@ -16,6 +16,9 @@ namespace benchpair::report {
 /// The names of the benchmarks that were not compared, by reason.
 [[nodiscard]] std::map<std::string, Strings> unmatched(const ScenarioFacts& scenario);
 
+/// Untrusted: the changed functions that no benchmark was seen to run.
+[[nodiscard]] Strings unmeasured(const Analysis& analysis);
+
 /// Untrusted: why the scenario, or the run as a whole, broke.
 [[nodiscard]] Strings failures(const Findings& findings);
 /// The runner's remarks, and the findings that are no failures.

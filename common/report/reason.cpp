@@ -147,6 +147,10 @@ std::string reason(const ScenarioFacts& scenario, const Endpoint& endpoint) {
       (protocol == Protocol::kTrials || protocol == Protocol::kCorpus))
     return reason_of_reservation(scenario.decision, endpoint);
   if (endpoint.doubt) return reason_of_doubt(scenario, endpoint);
+  if (endpoint.reached == false && endpoint.verdict() == Verdict::kRegression)
+    return fmt::format(
+        "it was not seen to run anything that changed, yet is slower{}",
+        endpoint.layouts > 1 ? fmt::format(" over {} code layouts", endpoint.layouts) : "");
   if (endpoint.plain_estimate) return reason_of_layouts(endpoint);
   if (endpoint.irregularity != Irregularity::kNone) return reason_of_irregularity(endpoint);
   const bool is_old_growth = endpoint.kind == Kind::kGrowth &&

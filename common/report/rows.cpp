@@ -5,6 +5,7 @@
 #include <set>
 
 #include "common/report/figures.hpp"
+#include "common/report/names.hpp"
 #include "common/report/phrases.hpp"
 #include "common/report/reason.hpp"
 #include "common/support/inert.hpp"
@@ -40,6 +41,7 @@ Rank rank_of_ungated(const ScenarioResult& scenario, const Endpoint& endpoint) {
   if (endpoint.size || (endpoint.measures == MetricKind::kTime &&
                         (is_built_in || endpoint.clock == MetricClock::kCpu)))
     return Rank::kAside;
+  if (endpoint.reached == false) return Rank::kAside;
   if (has_moved(endpoint, scenario.decision.threshold)) return Rank::kMoved;
   return is_built_in ? Rank::kAside : Rank::kNotGated;
 }
@@ -52,6 +54,7 @@ Rank rank_of(const ScenarioResult& scenario, const Endpoint& endpoint) {
   if (scenario.verdict() == Verdict::kFailure) return Rank::kAside;
   if (!endpoint.gated) return rank_of_ungated(scenario, endpoint);
   if (endpoint.counted > Ground::kWithin) return Rank::kDoubt;
+  if (endpoint.reached == false) return Rank::kNotReached;
   return has_improved(endpoint) ? Rank::kImprovement : Rank::kPass;
 }
 
@@ -61,14 +64,32 @@ void sort_rows(std::vector<Row>& rows) {
   });
 }
 
-std::string rest_text(const std::map<Rank, std::size_t>& left_out) {
-  constexpr std::array kWords{"regressed", "surely worse",          "undecided",
-                              "improved",  "changed but not gated", "passed",
-                              "not gated"};
+std::string counts_text(const std::map<Rank, std::size_t>& counts) {
+  constexpr std::array kWords{
+      "regressed", "surely worse", "undecided", "improved", "changed but not gated",
+      "passed",    "not reached",  "not gated"};
   Strings parts;
-  for (const auto& [rank, count] : left_out)
+  for (const auto& [rank, count] : counts)
     parts.push_back(fmt::format("{} {}", count, kWords.at(static_cast<std::size_t>(rank))));
-  return parts.empty() ? "" : "Not listed: " + join(parts, ", ") + '.';
+  return join(parts, ", ");
+}
+
+Strings names_of(const std::vector<Row>& rows) {
+  Strings names;
+  for (const Row& row : rows) names.push_back(row.name);
+  return names;
+}
+
+/// A sentence has no room for what tells no row from another.
+void shorten_subjects(std::vector<Row>& rows) {
+  constexpr std::size_t kShortSubject = 60;
+  constexpr std::size_t kLongestSubject = 120;
+  const std::string prefix = shared_prefix(names_of(rows));
+  for (Row& row : rows) {
+    if (row.subject.size() > kShortSubject && row.subject == row.name)
+      row.subject.erase(0, prefix.size());
+    row.subject = shortened(row.subject, kLongestSubject);
+  }
 }
 
 }  // namespace
@@ -87,6 +108,9 @@ std::vector<Row> rows_of(const ScenarioResult& scenario) {
 
 std::vector<Row> rows_of(const Analysis& analysis) {
   const bool has_common_base = !common_base(analysis).empty();
+  const bool has_one_owner = std::ranges::all_of(
+      analysis.scenarios,
+      [&](const ScenarioResult& one) { return title(one) == title(analysis.scenarios.front()); });
   std::vector<Row> rows;
   for (const auto& scenario : analysis.scenarios) {
     // Cut short, so that the metric's name still shows after it.
@@ -100,13 +124,14 @@ std::vector<Row> rows_of(const Analysis& analysis) {
       const Endpoint& endpoint = *row.endpoint;
       const bool names_a_benchmark =
           endpoint.name != endpoint.quantity && built_in_name(endpoint).empty();
-      if (!names_a_benchmark || analysis.scenarios.size() > 1) row.name = owner + ": " + row.name;
+      if (!names_a_benchmark || !has_one_owner) row.name = owner + ": " + row.name;
       const bool is_the_time = !names_a_benchmark && endpoint.measures == MetricKind::kTime &&
                                endpoint.gated && gated_times == 1;
       row.subject = is_the_time ? owner : row.name;
       rows.push_back(std::move(row));
     }
   }
+  shorten_subjects(rows);
   sort_rows(rows);
   return rows;
 }
@@ -120,27 +145,51 @@ Listing listing_of(const Analysis& analysis) {
   const auto room_for = [&](Rank rank) -> std::size_t {
     if (rank < Rank::kPass) return kMostListed.at(static_cast<std::size_t>(rank));
     if (analysis.verdict == Verdict::kReportOnly) return kMostWithoutGates;
-    const std::size_t unchanged = counts[Rank::kPass] + (rank == Rank::kPass ? 0 : counts[rank]);
+    if (rank == Rank::kNotReached) return rows.size() <= kMostUnchanged ? kMostUnchanged : 0;
+    const std::size_t unchanged =
+        counts[Rank::kPass] + counts[Rank::kNotReached] + (rank == Rank::kPass ? 0 : counts[rank]);
     return unchanged <= kMostUnchanged ? kMostUnchanged : 0;
   };
   Listing listing;
+  const auto gated = static_cast<std::size_t>(std::ranges::count_if(rows, [](const Row& row) {
+    return row.rank < Rank::kMoved || row.rank == Rank::kPass || row.rank == Rank::kNotReached;
+  }));
+  if (gated > kMostUnchanged)
+    listing.counts = fmt::format("{} results: {}.", gated, counts_of(rows));
   std::map<Rank, std::size_t> listed;
   std::map<Rank, std::size_t> left_out;
   std::set<std::string> bars;
   for (Row& row : rows) {
     const Endpoint& endpoint = *row.endpoint;
-    if (!endpoint.explanation && !endpoint.plain_estimate &&
+    if (!endpoint.explanation && (!endpoint.plain_estimate || row.rank == Rank::kNotReached) &&
         listed[row.rank]++ >= room_for(row.rank)) {
-      ++left_out[row.rank];
+      if (listing.counts.empty() || row.rank < Rank::kPass) ++left_out[row.rank];
       continue;
     }
     listing.has_several_bars |= endpoint.kind == Kind::kLimit;
     if (endpoint.limit) bars.insert(bar(endpoint));
     listing.rows.push_back(std::move(row));
   }
-  listing.rest = rest_text(left_out);
+  if (!left_out.empty()) listing.rest = "Not listed: " + counts_text(left_out) + '.';
+  listing.prefix = shared_prefix(names_of(listing.rows));
+  for (Row& row : listing.rows)
+    row.name = shortened(row.name.substr(listing.prefix.size()), kLongestName);
   listing.has_several_bars |= bars.size() > 1;
   return listing;
+}
+
+std::string counts_of(const std::vector<Row>& rows) {
+  std::map<Rank, std::size_t> counts;
+  for (const Row& row : rows) {
+    if (row.endpoint->gated && row.rank < Rank::kNotGated) ++counts[row.rank];
+  }
+  return counts_text(counts);
+}
+
+bool is_crowd(const std::vector<Row>& rows) {
+  constexpr std::ptrdiff_t kMostToRead = 20;
+  return std::ranges::count_if(rows, [](const Row& row) { return row.endpoint->gated; }) >
+         kMostToRead;
 }
 
 std::string outcome(const Row& row) {
@@ -157,6 +206,8 @@ std::string outcome(const Row& row) {
       return "improvement";
     case Rank::kPass:
       return "pass";
+    case Rank::kNotReached:
+      return "not reached";
     case Rank::kMoved:
     case Rank::kNotGated:
     case Rank::kAside:
@@ -169,7 +220,9 @@ std::string outcome(const Row& row) {
 Verdict appearance_of(Rank rank) {
   if (rank <= Rank::kSurelyWorse) return Verdict::kRegression;
   if (rank == Rank::kDoubt) return Verdict::kInconclusive;
-  return rank == Rank::kImprovement || rank == Rank::kPass ? Verdict::kPass : Verdict::kReportOnly;
+  return rank == Rank::kImprovement || rank == Rank::kPass || rank == Rank::kNotReached
+             ? Verdict::kPass
+             : Verdict::kReportOnly;
 }
 
 std::string comment_on(const Row& row) {

@@ -22,6 +22,8 @@ enum class Rank {
   /// As large and sure a change, either way, in what is not gated.
   kMoved,
   kPass,
+  /// It passes as its benchmark touches nothing that differs, and looks no slower.
+  kNotReached,
   kNotGated,
   /// Only the details have it.
   kAside
@@ -42,14 +44,23 @@ struct Row {
 [[nodiscard]] std::vector<Row> rows_of(const ScenarioResult& scenario);
 
 struct Listing {
+  /// "200 benchmarks: 2 regressed, 198 passed."; empty where the rows say as much.
+  std::string counts;
+  /// Untrusted: what the rows' names began with, and now lack.
+  std::string prefix;
   std::vector<Row> rows;
-  /// "Not listed: 198 passes."; empty if all are.
+  /// "Not listed: 12 undecided."; empty if all that the counts do not explain are.
   std::string rest;
   /// The rows are not all held to one threshold, so each must give its own.
   bool has_several_bars = false;
 };
 /// The rows that a reader should see before any details.
 [[nodiscard]] Listing listing_of(const Analysis& analysis);
+
+/// "2 regressed, 198 passed", of those that are gated.
+[[nodiscard]] std::string counts_of(const std::vector<Row>& rows);
+/// Whether there are too many to read one by one.
+[[nodiscard]] bool is_crowd(const std::vector<Row>& rows);
 
 /// "regression", "cannot tell", "improvement" and so on.
 [[nodiscard]] std::string outcome(const Row& row);

@@ -38,7 +38,9 @@ std::string listing_text(const Listing& listing, bool colour) {
                      change(*row.endpoint), listing.has_several_bars ? bar(*row.endpoint) : ""});
   }
   const Strings lines = align(cells);
-  std::string text;
+  std::string text = listing.counts.empty() ? "" : "  " + listing.counts + '\n';
+  if (!listing.prefix.empty())
+    text += fmt::format("  Each name begins with {}\n", one_line(listing.prefix));
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const Row& row = listing.rows[i];
     const std::string& word = cells[i].front();

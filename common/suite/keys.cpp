@@ -264,6 +264,12 @@ std::vector<Key> keys_of_a_decision() {
                  "Code layouts of a native build to compare over (default: auto, to "
                  "confirm a regression; 1 is off)"),
        [](In in, Out out) { out.spec.decision.layouts = read_layouts(in); }},
+      {"reach", kDecision, Ownership::of_decision(),
+       measuring("auto|off",
+                 "Only spot-check the benchmarks that touch nothing that differs (default: auto)"),
+       [](In in, Out out) {
+         out.spec.decision.trusts_reach = in.index_among({"auto", "off"}) == 0;
+       }},
       // A slope is typed as what it adds with each doubling of the size.
       {"slope-threshold",
        kDecision,

@@ -65,6 +65,7 @@ struct ScenarioSpec {
   bool budget_stretches = true;
   bool report_only = false;
   Explain explain = Explain::kAuto;
+  Slice slice;
   Decision decision;
 
   [[nodiscard]] const MeasureTraits& traits() const { return traits_of(measure); }

@@ -30,6 +30,14 @@ struct Folders {
     return all;
   }
 
+  /// Of the sides' copies, as the project may be a folder of a larger repository.
+  [[nodiscard]] PerSide<fs::path> tops() const {
+    PerSide<fs::path> tops = sides;
+    while (tops.base != tops.head && tops.base.filename() == tops.head.filename())
+      tops = {tops.base.parent_path(), tops.head.parent_path()};
+    return tops;
+  }
+
   /// `{dir}`, `{head}` and `{data}`.
   [[nodiscard]] Variables variables(Side side) const {
     return {{"dir", sides[side]}, {"head", sides.head}, {"data", data}};

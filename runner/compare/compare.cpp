@@ -35,7 +35,8 @@ Scenario declare(const ScenarioSpec& spec) {
                        fill(spec.commands.head, spec.parameters)},
           .measure = std::string(spec.traits().name),
           .decision = spec.decision,
-          .report_only = spec.report_only};
+          .report_only = spec.report_only,
+          .slice = spec.slice};
 }
 
 void note_confinement(const ScenarioSpec& spec, Scenario& record) {
@@ -124,8 +125,12 @@ void confirm_regressions(const std::deque<Sampled>& all, OverLayouts& layouts,
                          const Artifact& artifact) {
   const Evidence plain = examine(artifact);
   for (std::size_t i = 0; i < all.size(); ++i) {
-    const auto parts = parts_to_confirm(artifact.scenarios[i], plain.scenarios[i]);
-    if (!parts.empty()) layouts.confirm(all[i].task, *all[i].sampler, parts);
+    const auto regressed = parts_to_confirm(artifact.scenarios[i], plain.scenarios[i]);
+    std::vector<std::size_t> parts;
+    std::ranges::set_union(regressed, parts_to_recheck(artifact.scenarios[i], plain.scenarios[i]),
+                           std::back_inserter(parts));
+    if (!parts.empty() && all[i].sampler)
+      layouts.confirm(all[i].task, *all[i].sampler, parts, !regressed.empty());
   }
 }
 
@@ -223,6 +228,11 @@ Artifact compare(const Suite& suite, const Sources& sources, const Comparing& ho
     artifact.failure = message.substr(0, message.find('\n'));
   }
   artifact.complete |= !was_interrupted;
+  // There were fewer benchmarks than shards.
+  std::erase_if(artifact.scenarios, [&](const Scenario& scenario) {
+    return scenario.slice.index > 1 && scenario.parts.empty() && scenario.benchmarks.empty() &&
+           scenario.failure.empty();
+  });
   add_remarks_on_provenance(artifact);
   return artifact;
 }

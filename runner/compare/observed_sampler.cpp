@@ -80,7 +80,7 @@ void ObservedSampler::sample(Scenario& record, Batch batch) {
       {.counts_threads = counts_threads}, [&] { inner_->sample(record, batch); });
   if (is_checked(record) && spec_.measure != Measure::kFiles) check_.look_again(record);
   for (Pair* pair : batch) {
-    begun_.insert(pair->part);
+    if (pair->phase != Phase::kSpot) begun_.insert(pair->part);
     const bool is_on_one_cpu =
         record.cpus.size() == 1 && (spec_.traits().harness != Harness::kCommand || pair->part == 0);
     for (const Side side : kSides) {

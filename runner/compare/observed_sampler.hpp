@@ -17,6 +17,9 @@ class ObservedSampler : public Sampler {
 
   /// Throws RunError if both sides would run the same code.
   void start(Scenario& record) override;
+  void promote(Scenario& record, const std::vector<std::size_t>& parts) override {
+    inner_->promote(record, parts);
+  }
   [[nodiscard]] bool shares_processes() const override { return inner_->shares_processes(); }
   void sample(Scenario& record, Batch batch) override;
   [[nodiscard]] double now() const override { return inner_->now(); }

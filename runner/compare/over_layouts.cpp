@@ -8,24 +8,24 @@
 namespace benchpair {
 namespace {
 
-void note_not_ruled_out(Scenario& record, std::string_view why) {
-  record.notes.push_back(
-      fmt::format("code layout was not ruled out: {}", why.substr(0, why.find('\n'))));
+void note_not_ruled_out(Strings& notes, std::string_view why) {
+  notes.push_back(fmt::format("code layout was not ruled out: {}", why.substr(0, why.find('\n'))));
 }
 
 }  // namespace
 
 bool OverLayouts::link(Scenario& record, ObservedSampler& sampler,
-                       const std::vector<std::size_t>& parts, std::size_t count) {
+                       const std::vector<std::size_t>& parts, std::size_t count, bool is_needed) {
   if (!workspace_.has_build() && sampler.inner().own_builds().commands.head.empty()) return false;
   try {
-    record.layouts =
-        builds_.link(sampler.trace(record, parts), sampler.inner().own_builds(), count);
+    const PerSide<process::UsedFiles> used = sampler.trace(record, parts);
+    if (!is_needed && !builds_.has_other_code(used, sampler.inner().own_builds())) return false;
+    record.layouts = builds_.link(used, sampler.inner().own_builds(), count);
     return !record.layouts.shifts.empty();
   } catch (const process::Interrupted&) {
     throw;
   } catch (const std::runtime_error& error) {
-    note_not_ruled_out(record, error.what());
+    note_not_ruled_out(is_needed ? record.notes : record.method, error.what());
     return true;
   }
 }
@@ -60,9 +60,12 @@ void OverLayouts::take_failures() {
 }
 
 void OverLayouts::confirm(const Task& plain, ObservedSampler& sampler,
-                          const std::vector<std::size_t>& parts) {
+                          const std::vector<std::size_t>& parts, bool has_regression) {
   Scenario& record = *plain.record;
-  if (!link(record, sampler, parts, kLayoutsToConfirm) || record.layouts.shifts.empty()) return;
+  if (!has_regression && !workspace_.compares_revisions()) return;
+  if (!link(record, sampler, parts, kLayoutsToConfirm, has_regression) ||
+      record.layouts.shifts.empty())
+    return;
   Scenario view{.name = record.name};
   // A budget that ended before the fewest rounds would be spent for nothing, so it stretches.
   collect({{&view, plain.seed, true, [&] { return rounds_of(plain, sampler, parts); },

@@ -21,13 +21,15 @@ class OverLayouts {
   /// Copies the failures of such tasks to their scenarios.
   void take_failures();
 
-  /// Samples those parts again, within a budget of their own.
-  void confirm(const Task& plain, ObservedSampler& sampler, const std::vector<std::size_t>& parts);
+  /// Samples those parts again, within a budget of their own. Without a regression, that is only
+  /// done where the sides' code differs.
+  void confirm(const Task& plain, ObservedSampler& sampler, const std::vector<std::size_t>& parts,
+               bool has_regression);
 
  private:
   /// Sets the record's layouts, if it can. Returns false if it has no native code of our own.
   bool link(Scenario& record, ObservedSampler& sampler, const std::vector<std::size_t>& parts,
-            std::size_t count);
+            std::size_t count, bool is_needed = true);
   [[nodiscard]] std::shared_ptr<Sampler> rounds_of(const Task& plain, ObservedSampler& sampler,
                                                    std::vector<std::size_t> parts);
 

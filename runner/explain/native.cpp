@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "common/support/inert.hpp"
+#include "runner/elf/symbols.hpp"
 #include "runner/explain/runtime.hpp"
-#include "runner/explain/symbols.hpp"
 
 namespace benchpair::profiling {
 namespace {

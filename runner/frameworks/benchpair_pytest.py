@@ -15,6 +15,10 @@ import pytest
 LISTING = os.environ.get("BENCHPAIR_LIST")
 PIPES = os.environ.get("BENCHPAIR_PIPES")
 HAS_OWN_TIME = "BENCHPAIR_OWN_TIME" in os.environ
+# While it loads, pytest-benchmark has git describe the commit, which takes time and reads changed files.
+USERS_GIT_DIR = os.environ.get("GIT_DIR")
+os.environ["GIT_DIR"] = os.devnull
+pytest_plugins = ["benchpair_reach"] if "BENCHPAIR_REACH" in os.environ else []
 
 
 class Dose(NamedTuple):
@@ -22,6 +26,7 @@ class Dose(NamedTuple):
     warm_ups: int
     readings: int
     seconds: float
+    is_brief: bool = False
 
 
 ONCE = Dose(iterations=1, warm_ups=0, readings=0, seconds=0)
@@ -29,8 +34,9 @@ ONCE = Dose(iterations=1, warm_ups=0, readings=0, seconds=0)
 
 def read_plan() -> Dict[str, Dose]:
     with open(os.environ.get("BENCHPAIR_PLAN", os.devnull), encoding="utf-8") as lines:
-        return {name: Dose(int(iterations), int(warm_ups), int(readings), float(ms) / 1000)
-                for iterations, warm_ups, readings, ms, name in (line[:-1].split(" ", 4) for line in lines)}
+        return {name: Dose(int(iterations), int(warm_ups), int(readings), float(ms) / 1000, brief == "1")
+                for iterations, warm_ups, readings, ms, brief, name
+                in (line[:-1].split(" ", 5) for line in lines)}
 
 
 PLAN = read_plan()
@@ -75,7 +81,7 @@ def timed_part(name: str) -> Iterator[None]:
 def calls_to_warm_up(fixture: Any, dose: Dose) -> int:
     """With `warmup` on, pytest-benchmark warms up for `max_time`, or for `warmup_iterations`."""
     asked: int = min(int(fixture._warmup), math.ceil(dose.iterations * fixture._max_time / dose.seconds))
-    return asked + dose.warm_ups * dose.iterations
+    return (min(asked, dose.iterations) if dose.is_brief else asked) + dose.warm_ups * dose.iterations
 
 
 def take_over(fixture: Any) -> None:
@@ -104,6 +110,18 @@ def take_over(fixture: Any) -> None:
             return pedantic(self, *args, **kwargs)
 
     fixture.__call__, fixture.pedantic = call, as_written
+
+
+@pytest.hookimpl(tryfirst=True)  # type: ignore[misc]  # pluggy 1.0 has no types
+def pytest_load_initial_conftests() -> None:
+    del os.environ["GIT_DIR"]
+    if USERS_GIT_DIR is not None:
+        os.environ["GIT_DIR"] = USERS_GIT_DIR
+
+
+@pytest.hookimpl(tryfirst=True, optionalhook=True)  # type: ignore[misc]  # pluggy 1.0 has no types
+def pytest_benchmark_generate_commit_info() -> Dict[str, Any]:
+    return {}
 
 
 def is_benchmark(item: Any) -> bool:

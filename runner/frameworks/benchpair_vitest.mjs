@@ -19,13 +19,13 @@ const SEPARATOR = " > ";
 const global = /** @type {Loose} */ (globalThis);
 const script = existsSync(process.argv[1] ?? "") ? realpathSync(process.argv[1]) : "";
 
-/** @typedef {{ iterations: number, warmUps: number, readings: number, ms: number }} Dose */
+/** @typedef {{ iterations: number, warmUps: number, readings: number, ms: number, isBrief: boolean }} Dose */
 
 /** @type {Map<string, Dose>} */
 const plan = new Map((planFile ? readFileSync(planFile, "utf8") : "").split("\n").filter(Boolean).map((line) => {
   const words = line.split(" ");
-  const [iterations, warmUps, readings, ms] = words.slice(0, 4).map(Number);
-  return [words.slice(4).join(" "), { iterations, warmUps, readings, ms }];
+  const [iterations, warmUps, readings, ms, brief] = words.slice(0, 5).map(Number);
+  return [words.slice(5).join(" "), { iterations, warmUps, readings, ms, isBrief: brief === 1 }];
 }));
 
 /** The very instance that vitest gets. @param {string} name */
@@ -105,14 +105,16 @@ function hasStopwatch(bench) {
   return Math.abs((bench.now() - theirs) / (performance.now() - ours) - 1) < 0.3;
 }
 
-/** @param {Loose} tinybench */
-function takeOver({ Bench, Task }) {
+/** @param {Loose} tinybench @param {typeof import("./benchpair_reach.mjs") | undefined} reach */
+function takeOver({ Bench, Task }, reach) {
   /** @type {WeakMap<Loose, { bench: Loose, hasHooks: boolean }>} */
   const added = new WeakMap();
   /** A bench's own options, which its tasks share. @type {WeakMap<Loose, Loose>} */
   const options = new WeakMap();
   const { add } = Bench.prototype;
   const { run, warmup } = Task.prototype;
+  /** Under a tracer, a task that is not in the plan must not fill a cache for one that is. */
+  let isLeftOut = false;
 
   /** @param {Loose} hooks */
   function withLaps(hooks) {
@@ -133,7 +135,7 @@ function takeOver({ Bench, Task }) {
   }
 
   Bench.prototype.add = function (/** @type {string} */ name, /** @type {unknown} */ work, /** @type {Loose} */ hooks) {
-    add.call(this, name, work, withLaps(hooks));
+    add.call(this, name, reach ? () => isLeftOut || /** @type {Loose} */ (work)() : work, withLaps(hooks));
     added.set(this.getTask(name), { bench: this, hasHooks: Boolean(hooks?.beforeEach ?? hooks?.afterEach) });
     return this;
   };
@@ -158,7 +160,7 @@ function takeOver({ Bench, Task }) {
     /** @param {number} ms @param {number} calls */
     const lasting = (ms, calls) => perMs === Infinity ? [ms, calls] : [0, Math.max(calls, Math.ceil(ms * perMs))];
 
-    const [askedMs, askedCalls] = own.warmup === false ? [0, 0] : [own.warmupTime, own.warmupIterations];
+    const [askedMs, askedCalls] = own.warmup === false || dose.isBrief ? [0, 0] : [own.warmupTime, own.warmupIterations];
     const fitting = dose.iterations && perMs === Infinity ? Math.ceil(askedMs / dose.ms * dose.iterations) : 0;
     // In lockstep, half of any time is the other side's.
     [bench.warmupTime, bench.warmupIterations] =
@@ -179,6 +181,9 @@ function takeOver({ Bench, Task }) {
     disarmSpeedAssertions();
     if (listing) appendFileSync(listing, `+${name}\n${hasStopwatch(bench) ? "" : `?${name}\n`}`);
     const dose = plan.get(name);
+    isLeftOut = Boolean(reach && !dose);
+    if (isLeftOut && this.fn) this.fn = () => {};
+    reach?.beginBenchmark();
     if (dose) {
       await prepare(this, bench, dose);
     } else {
@@ -192,6 +197,7 @@ function takeOver({ Bench, Task }) {
     } finally {
       const ended = process.hrtime.bigint();
       meetOtherSide("");
+      reach?.endBenchmark(name);
       writeFileSync(process.env.BENCHPAIR_WINDOW ?? "", `${began} ${ended}`);
       report(name, this, Number(ended - began) / 1e6);
     }
@@ -210,5 +216,5 @@ if (script.endsWith("/vitest/vitest.mjs")) {
   const files = new Set([...plan.keys()].map((name) => name.split(SEPARATOR)[0]));
   process.argv.push(...files, "--run", "--no-cache", "--no-file-parallelism", "--pool=forks");
 } else if (/\/(vitest\/dist\/workers|tinypool)\//.test(script)) {
-  takeOver(await importAsVitest("tinybench"));
+  takeOver(await importAsVitest("tinybench"), process.env.BENCHPAIR_REACH ? await import("./benchpair_reach.mjs") : undefined);
 }

@@ -95,7 +95,8 @@ class CriterionDriver : public Driver {
 
   [[nodiscard]] Command own_way(const Plan& plan) const override {
     const auto& [call, dose] = plan.back();
-    const double asked_ms = plan.size() == 1 ? wishes_.at(call->name).warm_up_ms : 0;
+    const double asked_ms =
+        plan.size() == 1 && !dose.is_brief ? wishes_.at(call->name).warm_up_ms : 0;
     return running(plan, std::max(asked_ms, dose.reading_ms / 2), dose.reading_ms);
   }
 
@@ -103,7 +104,8 @@ class CriterionDriver : public Driver {
     const auto& [call, dose] = plan.back();
     // It also finds its counts in the warm-up, so there always is one.
     const double warm_up_ms =
-        std::max(wishes_.at(call->name).warm_up_ms, dose.reading_ms / 4) + dose.warm_up_ms();
+        std::max(dose.is_brief ? 0 : wishes_.at(call->name).warm_up_ms, dose.reading_ms / 4) +
+        dose.warm_up_ms();
     return running(plan, warm_up_ms * stretch_in(lockstep), dose.timed_ms() * stretch_in(lockstep));
   }
 

@@ -7,6 +7,7 @@
 #include "common/checks/harness_figure.hpp"
 #include "common/support/inert.hpp"
 #include "common/support/log.hpp"
+#include "runner/frameworks/reach_survey.hpp"
 #include "runner/measures/session.hpp"
 #include "runner/process/affinity.hpp"
 
@@ -59,6 +60,21 @@ Calibration calibration_of(const tuning::Subject& subject) {
   return calibration;
 }
 
+void announce(const tuning::Subjects& subjects, const Manner& manner) {
+  const auto brief = static_cast<std::size_t>(std::ranges::count_if(
+      subjects, [](const tuning::Subject* one) { return one->dose.is_brief; }));
+  const std::size_t full = subjects.size() - brief;
+  // On a shared machine with two CPUs.
+  const double seconds = (manner.has_jit ? 10 : 1) *
+                         (2.5 * static_cast<double>(full) + 0.06 * static_cast<double>(brief));
+  log::info(fmt::format(
+      "{}; expect about {:.0f} s",
+      brief == 0 ? fmt::format("warming up and measuring {}", count_of(full, "benchmark"))
+                 : fmt::format("the change reaches {} of {}; the rest get a spot check", full,
+                               count_of(subjects.size(), "benchmark")),
+      5 * std::ceil(seconds / 5)));
+}
+
 }  // namespace
 
 std::string FrameworkSampler::probe(Side side) {
@@ -104,6 +120,55 @@ void FrameworkSampler::start(Scenario& record) {
             : "");
 }
 
+tuning::Subjects FrameworkSampler::make_subjects(const Scenario& record,
+                                                 const tuning::Tuning& tuning) {
+  for (const auto& benchmark : benchmarks_) subjects_.push_back({benchmark.order.benchmark});
+  tuning::Subjects ours;
+  tuning::Subjects of_other_shards;
+  for (std::size_t i = 0; i < subjects_.size(); ++i) {
+    tuning::Subject& subject = subjects_[i];
+    subject.is_elsewhere =
+        stops_by_part(record) && static_cast<int>(i) % record.slice.count != record.slice.index - 1;
+    (subject.is_elsewhere ? of_other_shards : ours).push_back(&subject);
+    if (subject.is_elsewhere) rig_.pass_through(subject.name);
+    for (const Side side : tuning.sides) {
+      const frameworks::Call& call = *rig_.find(side, subject.name);
+      subject.is_as_written |= call.is_as_written;
+      subject.dose.on_all_cpus =
+          subject.dose.on_all_cpus ||
+          (tuning.has_more_cpus && !subject.is_elsewhere && rig_.driver(side).is_parallel(call));
+    }
+    benchmarks_[i].is_parallel = subject.dose.on_all_cpus;
+    if (subject.dose.on_all_cpus)
+      subject.cpus = static_cast<double>(process::allowed_cpus().size());
+  }
+  // They may run as context, so it must be known which have endless set-up.
+  tuning::size_briefly(tuning, of_other_shards);
+  return ours;
+}
+
+void FrameworkSampler::name_parts(Scenario& record, const tuning::Subjects& ours) {
+  std::vector<Common> kept;
+  std::set<std::string> names;
+  for (const tuning::Subject* subject : ours) {
+    const std::string name = valid_utf8(subject->name);
+    if (subject->is_out_of_time) {
+      record.benchmarks.named(name).presence = Presence::kOutOfTime;
+      continue;
+    }
+    names.insert(subject->name);
+    Common& benchmark = kept.emplace_back(
+        std::move(benchmarks_[static_cast<std::size_t>(subject - subjects_.data())]));
+    benchmark.order.dose = subject->dose;
+    if (!framework_.is_unknown && subject->has_figure && !subject->dose.is_brief)
+      benchmark.calibration = calibration_of(*subject);
+    if (stops_by_part(record)) record.parts.push_back(name);
+  }
+  benchmarks_ = std::move(kept);
+  std::ranges::stable_partition(
+      subjects_, [&](const tuning::Subject& one) { return names.contains(one.name); });
+}
+
 void FrameworkSampler::calibrate(Scenario& record) {
   tuning::Tuning tuning{.bench = rig_,
                         .manner = framework_.manner,
@@ -114,39 +179,27 @@ void FrameworkSampler::calibrate(Scenario& record) {
     tuning.budget_seconds =
         std::max(record.decision.as<SequentialRules>().budget_seconds, kLeastTuningSeconds);
   rig_.set_deadline(tuning.began + tuning.budget_seconds);
-
-  std::vector<tuning::Subject> subjects;
-  for (auto& benchmark : benchmarks_) {
-    tuning::Subject& subject = subjects.emplace_back(tuning::Subject{benchmark.order.benchmark});
-    for (const Side side : tuning.sides) {
-      const frameworks::Call& call = *rig_.find(side, subject.name);
-      subject.is_as_written |= call.is_as_written;
-      benchmark.is_parallel =
-          benchmark.is_parallel || (tuning.has_more_cpus && rig_.driver(side).is_parallel(call));
-    }
-    subject.dose.on_all_cpus = benchmark.is_parallel;
-    if (benchmark.is_parallel) subject.cpus = static_cast<double>(process::allowed_cpus().size());
-  }
+  // The first shard tells of those that were not compared.
+  if (record.slice.index > 1) record.benchmarks = {};
+  const tuning::Subjects ours = make_subjects(record, tuning);
+  std::optional<frameworks::ReachSurvey> survey;
   if (!framework_.is_unknown) {
-    log::info(fmt::format("warming up {}, and checking against the harness's own run",
-                          count_of(subjects.size(), "benchmark")));
-    tuning::tune(tuning, subjects);
+    if (frameworks::ReachSurvey::can_tell(launcher_, record))
+      survey.emplace(launcher_, rig_, tuning).run(ours);
+    announce(ours, framework_.manner);
+    tuning::tune(tuning, subjects_);
   }
+  name_parts(record, ours);
+  if (survey) record.reach = survey->record(std::span(subjects_).first(benchmarks_.size()));
+}
 
-  std::vector<Common> kept;
-  for (std::size_t i = 0; i < subjects.size(); ++i) {
-    const std::string name = valid_utf8(subjects[i].name);
-    if (subjects[i].is_out_of_time) {
-      record.benchmarks.named(name).presence = Presence::kOutOfTime;
-      continue;
-    }
-    Common& benchmark = kept.emplace_back(std::move(benchmarks_[i]));
-    benchmark.order.dose = subjects[i].dose;
-    if (!framework_.is_unknown && subjects[i].has_figure)
-      benchmark.calibration = calibration_of(subjects[i]);
-    if (stops_by_part(record)) record.parts.push_back(name);
+void FrameworkSampler::promote(Scenario& /*record*/, const std::vector<std::size_t>& parts) {
+  log::info(fmt::format("measuring {} in full, after a spot check that looked slower",
+                        count_of(parts.size(), "benchmark")));
+  for (const std::size_t part : parts) {
+    benchmarks_[part].order.dose = tuning::full_dose(framework_.manner, subjects_[part]);
+    benchmarks_[part].metrics.reset();
   }
-  benchmarks_ = std::move(kept);
 }
 
 PerSide<Yield> FrameworkSampler::run(const Scenario& record, const Pair& pair, const Orders& orders,
@@ -208,6 +261,10 @@ void FrameworkSampler::get_to_know(Scenario& record, const Slot& slot,
             ? likely_calls(head, yields.head.results.series().size(), yields.head.exit)
             : std::min(base->calls, head.calls);
     if (calls >= 1) metric.repetitions = static_cast<std::uint64_t>(std::min(calls, 1e15));
+    // One that has had a spot check is known, with the calls and CPUs of that.
+    Metric& known = record.metrics[table_.add(record, metric)];
+    known.repetitions = metric.repetitions;
+    known.cpus = metric.cpus;
     if (&head == rig_.speed_of(Side::kHead, name, yields.head.results))
       record.benchmarks.named(valid_utf8(head.benchmark)).calibration = benchmark.calibration;
   }
@@ -314,6 +371,11 @@ void FrameworkSampler::sample(Scenario& record, Batch batch) {
     by_name[all.emplace_back(benchmarks_[slot.benchmark].order).benchmark] = &slot;
   for (const auto& orders : rig_.by_process(all)) {
     const Slot& any = *by_name[orders.front().benchmark];
+    // No pilot has shown yet that it needs all CPUs.
+    for (const auto& order : orders) {
+      Pair& pair = *by_name[order.benchmark]->pair;
+      if (pair.phase == Phase::kSpot && order.dose.on_all_cpus) pair.lockstep = false;
+    }
     const PerSide<Yield> yields =
         run(record, *any.pair, orders, is_first && benchmarks_[any.benchmark].is_parallel);
     for (const auto& order : orders) {

@@ -16,6 +16,7 @@ class FrameworkSampler : public ProcessSampler {
 
   void start(Scenario& record) override;
   void calibrate(Scenario& record) override;
+  void promote(Scenario& record, const std::vector<std::size_t>& parts) override;
   [[nodiscard]] bool shares_processes() const override {
     return framework_.manner.shares_processes;
   }
@@ -42,6 +43,10 @@ class FrameworkSampler : public ProcessSampler {
     std::optional<Calibration> calibration;
   };
 
+  /// Returns those of this shard.
+  tuning::Subjects make_subjects(const Scenario& record, const tuning::Tuning& tuning);
+  /// Keeps those that are to be measured, with their doses.
+  void name_parts(Scenario& record, const tuning::Subjects& ours);
   [[nodiscard]] PerSide<frameworks::Yield> run(const Scenario& record, const Pair& pair,
                                                const Orders& orders, bool counts_threads);
   void require_result(Side side, const std::string& benchmark,
@@ -61,6 +66,8 @@ class FrameworkSampler : public ProcessSampler {
   MetricTable table_;
   ReportClock clock_;
   std::vector<Common> benchmarks_;
+  /// One for each of those, and then one for each that is not measured.
+  std::vector<tuning::Subject> subjects_;
 };
 
 }  // namespace benchpair

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "common/files/gzip.hpp"
+#include "common/files/sha256.hpp"
 #include "common/support/inert.hpp"
 #include "runner/frameworks/flags.hpp"
 #include "runner/frameworks/framework.hpp"
@@ -20,13 +21,25 @@ std::vector<Command> go_binaries(const Context& context, Command command) {
   Command capture = command;
   capture.words.insert(std::ranges::find(capture.words, "-args"),
                        {"-count=1", "-exec=sh " + shell_word(script.string())});
+  // It would leave out the names of variables, by which two builds are compared.
+  if (!contains(join(command.words, " ") + process::variable_of(command, "GOFLAGS"), "ldflags"))
+    capture.words.insert(std::ranges::find(capture.words, "-count=1"), "-ldflags=-s=false");
   context.compile(capture);
-  std::vector<Command> binaries;
+  std::map<std::string, std::pair<fs::path, Strings>> by_package;
   for (const auto& entry : fs::directory_iterator(context.scratch)) {
     if (!entry.is_directory()) continue;
-    command.words = split(read_file(entry.path() / "call"), {"\0", 1});
+    const Strings words = split(read_file(entry.path() / "call"), {"\0", 1});
+    by_package[context.launcher.neutral(words.front())] = {entry.path(), words};
+  }
+  std::vector<Command> binaries;
+  for (const auto& [package, kept] : by_package) {
+    // A package's binary has the same place on both sides.
+    const fs::path folder = context.scratch / sha256(package).substr(0, 8);
+    if (kept.first != folder) remove_tree(folder);
+    fs::rename(kept.first, folder);
+    command.words = kept.second;
     command.directory = command.environment["PWD"] =
-        std::exchange(command.words.front(), entry.path() / "test");
+        std::exchange(command.words.front(), folder / "test");
     binaries.push_back(command);
   }
   return binaries;

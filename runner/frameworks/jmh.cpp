@@ -110,7 +110,8 @@ class JmhDriver : public Driver {
   [[nodiscard]] Command dosed(const Plan& plan, bool lockstep) const override {
     constexpr double kUnsoughtWarmUpMs = 1000;
     const auto& [call, dose] = plan.back();
-    const Combination& own = combinations_.at(call->process);
+    Combination own = combinations_.at(call->process);
+    if (dose.is_brief) own.warm_ups = own.warm_up_ms = 0;
     // A second pattern would add to the user's, so all the others are excluded instead.
     Command command =
         with(command_, {"-e", "^(?!" + escaped(own.method) + "$).*", "-bm", own.mode});

@@ -46,8 +46,8 @@ Command PluginDriver::dosed(const Plan& plan, bool lockstep) const {
   Command command = command_;
   std::string lines;
   for (const auto& [call, dose] : plan) {
-    lines += fmt::format("{} {} {} {:f} {}\n", dose.iterations, dose.warm_ups, dose.readings,
-                         dose.reading_ms, call->name);
+    lines += fmt::format("{} {} {} {:f} {:d} {}\n", dose.iterations, dose.warm_ups, dose.readings,
+                         dose.reading_ms, dose.is_brief, call->name);
     if (dose.is_series) command.environment["BENCHPAIR_SERIES"] = "1";
   }
   write_file(command.environment["BENCHPAIR_PLAN"] = context().scratch / "plan", lines);

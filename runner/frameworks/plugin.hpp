@@ -5,9 +5,10 @@
 // - BENCHPAIR_LIST: a file for the listing. A line is a name after a mark: + for a benchmark, = for
 //   one that runs as written, . for a plain test, and - for what is skipped. One that is not timed
 //   by a stopwatch has a further line: c for a CPU clock, and ? for any other.
-// - BENCHPAIR_PLAN: a file with a line "ITERATIONS WARM_UPS READINGS MS NAME" for each that is to
-//   run. Without iterations it runs in the harness's own way for MS, and without readings it is
-//   only context.
+// - BENCHPAIR_PLAN: a file with a line "ITERATIONS WARM_UPS READINGS MS BRIEF NAME" for each that
+//   is to run. Without iterations it runs in the harness's own way for MS, and without readings it
+//   is only context. BRIEF is 1 if its author's warm-up is cut to MS.
+// - BENCHPAIR_REACH: see runner/reach/script_lens.cpp.
 // - BENCHPAIR_SERIES: each reading is wanted on its own.
 // - BENCHPAIR_PIPES: in lockstep, a folder with two pipes. The script says a benchmark's name
 //   before its timed part and an empty line after it, and waits for a line each time.

@@ -12,6 +12,7 @@ class PytestDriver : public PluginDriver {
 
   Listing list(Command command) override {
     write_file(context().scratch / "benchpair_pytest.py", embedded::pytest_plugin());
+    write_file(context().scratch / "benchpair_reach.py", embedded::pytest_reach());
     process::prepend_to(command, "PYTHONPATH", context().scratch, ':');
     if (has_flag(command, "--benchmark-max-time")) command.environment["BENCHPAIR_OWN_TIME"] = "1";
     add_default(command, {"--benchmark-min-rounds=2"});

@@ -109,6 +109,13 @@ std::vector<Orders> Rig::by_process(const Orders& orders) const {
   return each;
 }
 
+Dose Rig::in_passing(const std::string& benchmark, Dose dose) const {
+  if (framework_.manner.shares_processes && passed_through_.contains(benchmark))
+    dose.reading_ms = kPassingMs;
+  dose.is_brief = dose.reading_ms <= kPassingMs;
+  return dose;
+}
+
 Plan Rig::plan_of(Side side, const Orders& orders) const {
   const Listed& own = sides_[side];
   std::map<std::size_t, Dose> doses;
@@ -118,8 +125,9 @@ Plan Rig::plan_of(Side side, const Orders& orders) const {
     for (const auto& name : dose.context) {
       if (const auto place = own.places.find(name);
           place != own.places.end() && place->second < last)
-        doses.try_emplace(place->second,
-                          Dose{.reading_ms = framework_.manner.own_run_ms, .readings = 0});
+        doses.try_emplace(
+            place->second,
+            in_passing(name, {.reading_ms = framework_.manner.own_run_ms, .readings = 0}));
     }
   }
   // Or a benchmark would lose what the earlier ones left it as soon as those have their verdicts.
@@ -130,7 +138,8 @@ Plan Rig::plan_of(Side side, const Orders& orders) const {
       files.insert(call.file);
     } else if (call.is_benchmark && files.contains(call.file) &&
                !left_out_.contains(own.names[i])) {
-      doses[i] = {.reading_ms = 0, .readings = 0};
+      doses[i] = {
+          .reading_ms = 0, .readings = 0, .is_brief = passed_through_.contains(own.names[i])};
     }
   }
   Plan plan;
@@ -184,6 +193,17 @@ Yield Rig::run_alone(Side side, const Orders& orders, bool counts_threads) {
   const Plan plan = plan_of(side, orders);
   return run(side, plan, driver(side).dosed(plan, false), HUGE_VAL, counts_threads)
       .value_or(Yield{});
+}
+
+tuning::Traces Rig::run_bare(Side side, const Orders& orders, double seconds) {
+  Plan plan;
+  for (const auto& [benchmark, dose] : orders) plan.push_back({find(side, benchmark), dose});
+  tuning::Traces traces;
+  const auto yield =
+      run(side, plan, driver(side).dosed(plan, false), std::min(deadline_, now() + seconds));
+  if (!yield) throw SideFailure(side, "had no time left");
+  add_traces(side, benchmarks_of(orders), yield, traces);
+  return traces;
 }
 
 PerSide<Yield> Rig::run_in_lockstep(const std::vector<Side>& sides, const Orders& orders,
@@ -280,12 +300,19 @@ tuning::Traces Rig::run_in_order(Side side, const Strings& wanted, double ms) {
     const Call& call = own.listing.calls[i];
     if (i >= ends[call.process] || left_out_.contains(own.names[i])) continue;
     auto& [plan, names] = runs[framework_.manner.shares_processes ? 0 : call.process];
-    plan.push_back({&call, {.reading_ms = ms, .on_all_cpus = true}});
+    const bool is_wanted = std::ranges::count(wanted, own.names[i]) > 0;
+    plan.push_back({&call, in_passing(is_wanted ? "" : own.names[i],
+                                      {.reading_ms = ms, .on_all_cpus = true})});
     if (call.is_benchmark) names.push_back(own.names[i]);
   }
   tuning::Traces traces;
-  for (const auto& [process, one] : runs) {
-    const auto& [plan, names] = one;
+  for (auto& [process, one] : runs) {
+    auto& [plan, names] = one;
+    // One time holds for all in the process, and most are only passed through.
+    constexpr double kFewSteps = 25;
+    if (!passed_through_.empty() && !framework_.manner.shares_processes)
+      plan.back().dose.reading_ms = std::max(
+          kPassingMs, ms * std::clamp(kFewSteps / static_cast<double>(plan.size()), 0.2, 1.0));
     add_traces(side, names, run(side, plan, driver(side).own_way(plan), deadline_), traces);
   }
   return traces;

@@ -44,6 +44,11 @@ class Rig : public tuning::TestBench {
   /// The first of the sides has the first turn.
   [[nodiscard]] PerSide<Yield> run_in_lockstep(const std::vector<Side>& sides, const Orders& orders,
                                                const process::Conditions& conditions);
+  /// Without any context, for a tracer. They must fit in one process, which fails
+  /// after so many seconds.
+  tuning::Traces run_bare(Side side, const Orders& orders, double seconds);
+  /// In a shared process, it takes next to no time from now on, where it only precedes another.
+  void pass_through(const std::string& benchmark) { passed_through_.insert(benchmark); }
   /// When the latest process was in its last timed part, if it said.
   [[nodiscard]] std::optional<std::pair<Clock::time_point, Clock::time_point>> window(Side side);
 
@@ -74,6 +79,7 @@ class Rig : public tuning::TestBench {
   };
 
   [[nodiscard]] Context context(Side side);
+  [[nodiscard]] Dose in_passing(const std::string& benchmark, Dose dose) const;
   /// With the steps of their context.
   [[nodiscard]] Plan plan_of(Side side, const Orders& orders) const;
   [[nodiscard]] Command ready(Side side, const Command& command);
@@ -91,6 +97,7 @@ class Rig : public tuning::TestBench {
   TemporaryFolder scratch_;
   PerSide<Listed> sides_;
   std::set<std::string> left_out_;
+  std::set<std::string> passed_through_;
   double deadline_ = HUGE_VAL;
   double build_seconds_ = 0;
   PerSide<std::vector<Command>> compilations_;

@@ -14,6 +14,7 @@ class VitestDriver : public PluginDriver {
   Listing list(Command command) override {
     const fs::path plugin = context().scratch / "benchpair_vitest.mjs";
     write_file(plugin, embedded::vitest_plugin());
+    write_file(context().scratch / "benchpair_reach.mjs", embedded::vitest_reach());
     process::prepend_to(command, "NODE_OPTIONS", fmt::format("--import \"{}\"", plugin.string()),
                         ' ');
     command.environment["BENCHPAIR_RESULTS"] = context().results();

@@ -171,6 +171,16 @@ std::string ShiftedBuilds::relink(Side side, const Copies& wanted, const OwnBuil
   return problem;
 }
 
+bool ShiftedBuilds::has_other_code(const PerSide<process::UsedFiles>& used,
+                                   const OwnBuilds& builds) const {
+  PerSide<std::set<std::string>> codes;
+  for (const Side side : kSides) {
+    for (const auto& [binary, paths] : own_binaries(side, used[side], builds))
+      codes[side].insert(binary.code);
+  }
+  return codes.base != codes.head;
+}
+
 Layouts ShiftedBuilds::link(const PerSide<process::UsedFiles>& used, const OwnBuilds& builds,
                             std::size_t count) {
   const std::vector<std::size_t> shifts = draw_shifts(seed_, count);

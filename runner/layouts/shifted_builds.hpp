@@ -25,6 +25,9 @@ class ShiftedBuilds {
   /// Throws RunError if no code could be moved.
   [[nodiscard]] Layouts link(const PerSide<process::UsedFiles>& used, const OwnBuilds& builds,
                              std::size_t count);
+  /// Whether the sides use binaries of their own whose code is not the same, byte for byte.
+  [[nodiscard]] bool has_other_code(const PerSide<process::UsedFiles>& used,
+                                    const OwnBuilds& builds) const;
   /// Zero is the plain build.
   void select(std::size_t layout);
 

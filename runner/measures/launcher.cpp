@@ -193,11 +193,7 @@ std::string Launcher::neutral(std::string_view output) const {
     if (const auto& [base, head] = folders_.own; base.contains(name) && head.contains(name))
       replace({base.at(name), head.at(name)}, fmt::format("${}", name));
   }
-  // The project may be a folder of a larger repository.
-  PerSide<fs::path> tops = folders_.sides;
-  while (tops.base != tops.head && tops.base.filename() == tops.head.filename())
-    tops = {tops.base.parent_path(), tops.head.parent_path()};
-  if (tops.base != folders_.sides.base) replace(tops, "{top}");
+  if (const auto tops = folders_.tops(); tops.base != folders_.sides.base) replace(tops, "{top}");
   return text;
 }
 

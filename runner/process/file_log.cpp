@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/stat.h>
@@ -34,13 +35,16 @@ constexpr char kMade = 'm';
 constexpr char kWritten = 'w';
 constexpr char kUpdated = 'u';
 constexpr char kConnected = 'c';
+constexpr char kListed = 'd';
+/// The detail is the breakpoint's offset.
+constexpr char kTrapped = 't';
 constexpr std::string_view kRefused("!\0", 2);
 
 std::int64_t nanoseconds_of(const timespec& time) {
   return std::int64_t{time.tv_sec} * 1'000'000'000 + time.tv_nsec;
 }
 
-bool stop_at_opens() {
+bool stop_at_opens(bool also_at_new_code) {
   std::vector<std::uint32_t> calls{SYS_openat, SYS_openat2, SYS_connect};
 #ifdef SYS_open
   calls.push_back(SYS_open);
@@ -50,6 +54,13 @@ bool stop_at_opens() {
     filter.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1));
     filter.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRACE));
   }
+  if (also_at_new_code) {
+    filter.insert(filter.end(),
+                  {BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_mmap, 0, 3),
+                   BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args[2])),
+                   BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, PROT_EXEC, 0, 1),
+                   BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRACE)});
+  }
   filter.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW));
   const sock_fprog program{static_cast<unsigned short>(filter.size()), filter.data()};
   return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
@@ -58,7 +69,7 @@ bool stop_at_opens() {
 
 class Tracer {
  public:
-  explicit Tracer(int log) : log_(log) {}
+  Tracer(int log, Traps traps) : log_(log), traps_(std::move(traps)) {}
 
   [[noreturn]] void follow(pid_t root) {
     note_descriptor(root, STDIN_FILENO);
@@ -75,13 +86,26 @@ class Tracer {
     if (call.op == PTRACE_SYSCALL_INFO_SECCOMP && call.seccomp.nr == SYS_connect) {
       note_address(pid, call.seccomp.args[1], call.seccomp.args[2]);
     } else if (begins) {
+      if (call.seccomp.nr == SYS_mmap) mapping_.insert(pid);
       stop.run_to_end_of_call();
       return;
     }
-    if (stop.kind() == TraceStop::Kind::kExec) note_executable(pid);
-    if (call.op == PTRACE_SYSCALL_INFO_EXIT && call.exit.is_error == 0)
+    const bool is_exec = stop.kind() == TraceStop::Kind::kExec;
+    if (is_exec) {
+      note_executable(pid);
+      traps_.forget(pid);
+    }
+    if (is_exec || (call.op == PTRACE_SYSCALL_INFO_EXIT && mapping_.erase(pid) > 0)) {
+      if (!traps_.arm(pid)) std::ignore = write_all(log_, kRefused);
+    } else if (call.op == PTRACE_SYSCALL_INFO_EXIT && call.exit.is_error == 0) {
       note_descriptor(pid, call.exit.rval);
-    stop.resume();
+    }
+    if (const auto place = stop.is_trap() ? traps_.spring(pid) : std::nullopt) {
+      note(kTrapped, std::to_string(place->second), place->first);
+      stop.resume_without_signal();
+    } else {
+      stop.resume();
+    }
   }
 
   void note_address(pid_t pid, std::uint64_t place, std::uint64_t size) {
@@ -98,9 +122,9 @@ class Tracer {
     // The link's own permissions tell how the file was opened.
     struct stat opened {};
     struct statx file {};
-    if (statx(AT_FDCWD, link.c_str(), 0, STATX_BASIC_STATS | STATX_BTIME, &file) != 0 ||
-        !S_ISREG(file.stx_mode) || lstat(link.c_str(), &opened) != 0)
-      return;
+    if (statx(AT_FDCWD, link.c_str(), 0, STATX_BASIC_STATS | STATX_BTIME, &file) != 0) return;
+    if (S_ISDIR(file.stx_mode)) note(kListed, "", target_of(link));
+    if (!S_ISREG(file.stx_mode) || lstat(link.c_str(), &opened) != 0) return;
     char mark = (opened.st_mode & S_IRUSR) != 0 ? kUpdated : kWritten;
     if (file.stx_size == 0) mark = kMade;
     if ((opened.st_mode & S_IWUSR) == 0) mark = kRead;
@@ -127,6 +151,9 @@ class Tracer {
   }
 
   int log_;
+  Traps traps_;
+  /// Those that are in a call of mmap.
+  std::set<pid_t> mapping_;
   std::set<std::string> noted_;
 };
 
@@ -134,12 +161,14 @@ class Tracer {
 
 void trace_files_into(const char* log) {
   const Descriptor file(open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  Traps traps(log);
   std::array<int, 2> go{};
   const pid_t pid = pipe2(go.data(), O_CLOEXEC) == 0 ? fork() : -1;
   if (pid <= 0) {
     // Without a tracer, the filter would make every open fail.
     bool is_traced = false;
-    if (pid < 0 || read(go[0], &is_traced, 1) != 1 || !is_traced || !stop_at_opens())
+    if (pid < 0 || read(go[0], &is_traced, 1) != 1 || !is_traced ||
+        !stop_at_opens(traps.are_planned()))
       std::ignore = write_all(file.get(), kRefused);
     return;
   }
@@ -148,7 +177,7 @@ void trace_files_into(const char* log) {
   // The command's pipes must close when it closes them.
   dup2(file.get(), STDIN_FILENO);
   closefrom(STDIN_FILENO + 1);
-  Tracer(STDIN_FILENO).follow(pid);
+  Tracer(STDIN_FILENO, std::move(traps)).follow(pid);
 }
 
 std::optional<FileLog> read_file_log(const fs::path& log) {
@@ -161,6 +190,8 @@ std::optional<FileLog> read_file_log(const fs::path& log) {
     const std::string detail = record.substr(1, record.find(' ') - 1);
     const std::string subject = record.substr(record.find(' ') + 1);
     if (mark == kConnected) seen.addresses.insert(subject);
+    if (mark == kListed) seen.folders.insert(subject);
+    if (mark == kTrapped) seen.trapped.emplace(subject, std::stoull(detail));
     if (mark == kExecuted) seen.used[subject].executed_version = std::stoll(detail);
     if (mark == kRead) seen.used[subject];
     if (mark == kMade) made.insert(detail);

@@ -8,7 +8,7 @@
 #include <optional>
 #include <set>
 
-#include "common/files/files.hpp"
+#include "runner/process/traps.hpp"
 
 namespace benchpair::process {
 
@@ -30,6 +30,10 @@ struct FileLog {
   std::set<fs::path> read_back;
   /// On this machine, as `Listeners` has them.
   std::set<std::string> addresses;
+  /// Those that it opened, as it must to list them.
+  std::set<fs::path> folders;
+  /// Of those in `plan_traps`.
+  std::set<Place> trapped;
 };
 
 /// Runs in a forked child just before exec, and forks once more. It returns in the new process, and

@@ -57,6 +57,14 @@ void TraceStop::resume() const {
          static_cast<long>(kind() == Kind::kSignal ? WSTOPSIG(status_) : 0));
 }
 
+bool TraceStop::is_trap() const {
+  return kind() == Kind::kSignal && WSTOPSIG(status_) == SIGTRAP;
+}
+
+void TraceStop::resume_without_signal() const {
+  ptrace(PTRACE_CONT, thread_, nullptr, nullptr);
+}
+
 void TraceStop::run_to_end_of_call() const {
   ptrace(PTRACE_SYSCALL, thread_, nullptr, nullptr);
 }

@@ -30,9 +30,12 @@ class TraceStop {
 
   [[nodiscard]] pid_t thread() const { return thread_; }
   [[nodiscard]] Kind kind() const;
+  /// SIGTRAP is about to be delivered.
+  [[nodiscard]] bool is_trap() const;
 
   /// Lets it go on as it would have without a tracer.
   void resume() const;
+  void resume_without_signal() const;
   void run_to_end_of_call() const;
 
  private:

@@ -1,7 +1,10 @@
 #include "runner/sampling/collector.hpp"
 
+#include <algorithm>
+
 #include "common/checks/correctness.hpp"
 #include "common/protocols/blocks.hpp"
+#include "common/protocols/spot_check.hpp"
 #include "common/support/log.hpp"
 
 namespace benchpair {
@@ -51,8 +54,8 @@ void Collector::admit(const Tracks& batch, std::span<Pair* const> pairs) {
   std::size_t numbers = 0;
   for (std::size_t i = 0; i < batch.size(); ++i) {
     const Part& part = batch[i]->part;
-    cells += part.metrics.size() * part.pairs.size() -
-             std::exchange(batch[i]->cells, part.metrics.size() * part.pairs.size());
+    const std::size_t own = part.metrics.size() * (part.pairs.size() + part.spots.size());
+    cells += own - std::exchange(batch[i]->cells, own);
     numbers += count_numbers(*pairs[i]);
   }
   try {
@@ -69,7 +72,7 @@ void Collector::take(const Tracks& batch, const Pair& planned) {
   for (Track* track : batch) {
     pairs.push_back(&record_.pairs.emplace_back(planned));
     pairs.back()->part = track->index;
-    track->part.pairs.push_back(pairs.back());
+    track->part.add(*pairs.back());
   }
   const double began = sampler_.now();
   Rejection rejection = Rejection::kNone;
@@ -133,6 +136,32 @@ void Collector::warm_up(const Tracks& tracks) {
 
 void Collector::measure(const Tracks& batch, Side first, int trial) {
   take(batch, {.first = first, .lockstep = batch.front()->choice.lockstep, .trial = trial});
+}
+
+Tracks Collector::spot_check(const Tracks& tracks) {
+  const auto those_at = [&](Spot spot) {
+    return those(tracks, [&](const Track& track) { return read_spot_check(track.part) == spot; });
+  };
+  for (Tracks due = tracks; !due.empty(); due = those_at(Spot::kGoesOn)) {
+    for (const auto& batch : batches_of(due)) {
+      const Track& first = *batch.front();
+      const bool has_clashed =
+          std::ranges::count(first.part.spots, Rejection::kClash, &Pair::rejected) > 0;
+      take(batch,
+           {.phase = Phase::kSpot,
+            .first = first_at(first.part.spots.size() + first.index),
+            .lockstep = (first.choice.lockstep || first.choice.needs_pilot) && !has_clashed});
+    }
+  }
+  Tracks worse = those_at(Spot::kLooksWorse);
+  std::vector<std::size_t> parts;
+  for (const Track* track : worse) parts.push_back(track->index);
+  const double began = sampler_.now();
+  if (!parts.empty()) sampler_.promote(record_, parts);
+  const double seconds = sampler_.now() - began;
+  record_.setup_seconds += seconds;
+  seconds_ += seconds;
+  return worse;
 }
 
 void Collector::audit(const Tracks& batch) {

@@ -23,6 +23,12 @@ struct Track {
 
 using Tracks = std::vector<Track*>;
 
+template <typename Holds>
+[[nodiscard]] Tracks those(Tracks tracks, Holds holds) {
+  std::erase_if(tracks, [&](const Track* track) { return !holds(*track); });
+  return tracks;
+}
+
 /// Adds pairs to one scenario's record, and keeps each part's pairing up to date with them.
 class Collector {
  public:
@@ -30,6 +36,7 @@ class Collector {
   Collector(Scenario& record, Sampler& sampler, Ledger& ledger);
 
   [[nodiscard]] const Tracks& tracks() const { return all_; }
+  [[nodiscard]] bool shares_processes() const { return sampler_.shares_processes(); }
   /// Those that can be sampled in one go, given that they need the same kind of pair.
   [[nodiscard]] std::vector<Tracks> batches_of(const Tracks& tracks) const;
 
@@ -39,6 +46,8 @@ class Collector {
   /// part's counts afresh.
   void measure(const Tracks& batch, Side first, int trial = 0);
   void audit(const Tracks& batch);
+  /// Gives each its spot check. Returns those that look worse, ready to be measured.
+  [[nodiscard]] Tracks spot_check(const Tracks& tracks);
 
   [[nodiscard]] const Scenario& record() const { return record_; }
   /// Of the set-up and all pairs so far.

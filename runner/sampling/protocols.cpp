@@ -24,7 +24,24 @@ struct Underway {
   std::string title;
   std::shared_ptr<Sampler> sampler;
   Collector collector;
-  std::optional<SequentialSchedule> sequential;
+  /// That of the parts that are reached, and that of those whose spot check looked worse.
+  std::list<SequentialSchedule> schedules;
+
+  void run_sequential(const Task& task, Progress& progress) {
+    constexpr double kSecondsForSpotCheck = 0.05;
+    const auto is_unreached = [&](const Track& track) {
+      return is_reached(record, track.index) == false;
+    };
+    const auto measure = [&](const Tracks& tracks, std::size_t checks_to_come) {
+      if (tracks.empty()) return;
+      schedules.emplace_back(collector, tracks, task.seed, task.budget_stretches)
+          .run(progress, kSecondsForSpotCheck * static_cast<double>(checks_to_come));
+    };
+    const Tracks unreached = those(collector.tracks(), is_unreached);
+    measure(those(collector.tracks(), std::not_fn(is_unreached)), unreached.size());
+    measure(record.reach.is_past_spot_checks ? unreached : collector.spot_check(unreached), 0);
+    schedules.remove_if([](const SequentialSchedule& schedule) { return !schedule.is_open(); });
+  }
 };
 
 template <typename Work>
@@ -63,18 +80,16 @@ std::vector<Failure> collect(const std::vector<Task>& tasks, Ledger& ledger) {
       Progress progress(title, tasks[i].activity);
       Underway& sampling = one.emplace_back(tasks[i], i, title, ledger);
       const bool has_no_room =
-          record.parts.empty() &&
           std::ranges::count(record.benchmarks, Presence::kOutOfTime, &Benchmark::presence) > 0;
-      if (has_no_room) return;
+      if (record.parts.empty() && (has_no_room || record.slice.index > 1)) return;
       if (!stops_by_part(record)) {
         run_fixed_schedule(sampling.collector, progress);
         return;
       }
-      sampling.sequential.emplace(sampling.collector, tasks[i].seed, tasks[i].budget_stretches)
-          .run(progress);
+      sampling.run_sequential(tasks[i], progress);
       spare_seconds +=
           record.decision.as<SequentialRules>().budget_seconds - sampling.collector.seconds();
-      if (sampling.sequential->is_open()) open.splice(open.end(), one);
+      if (!sampling.schedules.empty()) open.splice(open.end(), one);
     });
     // The next scenario may take long to start.
     if (i + 1 < tasks.size()) ledger.save_if_cheap();
@@ -84,9 +99,8 @@ std::vector<Failure> collect(const std::vector<Task>& tasks, Ledger& ledger) {
     const double before = sampling.collector.seconds();
     failures[sampling.index] = record_failure_of(sampling.record, [&] {
       Progress progress(sampling.title);
-      if (sampling.sequential)
-        sampling.sequential->extend(progress,
-                                    before + spare_seconds / static_cast<double>(open.size()));
+      for (auto& schedule : sampling.schedules)
+        schedule.extend(progress, before + spare_seconds / static_cast<double>(open.size()));
     });
     spare_seconds -= sampling.collector.seconds() - before;
   }

@@ -27,6 +27,9 @@ class Sampler {
   /// this may name its parts.
   virtual void start(Scenario& /*record*/) {}
 
+  /// Gets parts that have had only a spot check ready for a full measurement.
+  virtual void promote(Scenario& /*record*/, const std::vector<std::size_t>& /*parts*/) {}
+
   /// Whether several parts are cheaper to sample together, as one process runs them all.
   [[nodiscard]] virtual bool shares_processes() const { return false; }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 #include "common/checks/lockstep_checks.hpp"
 #include "common/support/inert.hpp"
@@ -28,16 +27,28 @@ double pairs_until(const Track& track, std::size_t wanted) {
                              std::min(audits, track.audits));
 }
 
-Tracks those(Tracks tracks, const std::function<bool(const Track&)>& holds) {
-  std::erase_if(tracks, [&](const Track* track) { return !holds(*track); });
-  return tracks;
+/// How much worse the head looks in the pairs so far, on the log scale.
+double suspicion_of(const Track& track) {
+  Series series = track.part.pairs;
+  std::erase_if(series, [](const Pair* pair) { return !pair->whole(); });
+  double worst = -HUGE_VAL;
+  if (series.empty()) return worst;
+  for (const auto& column :
+       block_table(*track.part.scenario, track.part.metrics, {series.back()})) {
+    if (column.estimate.gated && !column.values.empty())
+      worst = std::max(
+          worst, column.values.front() * (column.estimate.better == Direction::kLower ? 1 : -1));
+  }
+  return worst;
 }
 
 }  // namespace
 
-SequentialSchedule::SequentialSchedule(Collector& collector, std::uint64_t seed,
+SequentialSchedule::SequentialSchedule(Collector& collector, Tracks tracks, std::uint64_t seed,
                                        bool budget_stretches)
     : collector_(collector),
+      tracks_(std::move(tracks)),
+      began_seconds_(collector.seconds()),
       rules_(collector.record().decision.as<SequentialRules>()),
       order_(seed, "order " + collector.record().name),
       budget_stretches_(budget_stretches),
@@ -46,7 +57,7 @@ SequentialSchedule::SequentialSchedule(Collector& collector, std::uint64_t seed,
 
 double SequentialSchedule::seconds_to_fewest() const {
   double seconds = 0;
-  for (const auto& batch : collector_.batches_of(collector_.tracks())) {
+  for (const auto& batch : collector_.batches_of(tracks_)) {
     double pairs = 0;
     for (const Track* track : batch) {
       const bool owes_pilot = track->choice.needs_pilot && track->part.pairs.size() % 2 == 1;
@@ -65,28 +76,26 @@ void SequentialSchedule::stretch_budget() {
   constexpr double kPairsForEachPart = 30;
   constexpr double kLongestSeconds = 600;
   const Scenario& record = collector_.record();
-  double seconds = kSecondsForEachPart * static_cast<double>(collector_.tracks().size());
+  double seconds = kSecondsForEachPart * static_cast<double>(tracks_.size());
   if (traits_of(record.measure).harness == Harness::kFramework) {
     double round = 0;
-    for (const auto& batch : collector_.batches_of(collector_.tracks()))
-      round += pair_seconds(batch);
+    for (const auto& batch : collector_.batches_of(tracks_)) round += pair_seconds(batch);
     seconds = std::max(seconds, kPairsForEachPart * round);
     fewest_pairs_ = std::max(
         fewest_pairs_,
         is_all_exact(record.decision) ? 0 : static_cast<std::size_t>(rules_.processes_before_pass));
   }
-  limit_seconds_ =
-      std::max(limit_seconds_, record.setup_seconds + std::min(seconds, kLongestSeconds));
+  limit_seconds_ = std::max(limit_seconds_, began_seconds_ + std::min(seconds, kLongestSeconds));
 }
 
 void SequentialSchedule::warn_if_budget_is_short() const {
   const double needed = collector_.seconds() + seconds_to_fewest();
   if (needed <= limit_seconds_) return;
-  const std::size_t parts = collector_.tracks().size();
-  const Track& slowest = *std::ranges::max(collector_.tracks(), {}, &Track::pair_seconds);
+  const std::size_t parts = tracks_.size();
+  const Track& slowest = *std::ranges::max(tracks_, {}, &Track::pair_seconds);
   const bool stands_out = parts > 1 &&
                           slowest.pair_seconds * static_cast<double>(fewest_pairs_) > needed / 4 &&
-                          collector_.batches_of(collector_.tracks()).size() > 1;
+                          collector_.batches_of(tracks_).size() > 1;
   log::warning(fmt::format(
       "scenario {}: a verdict needs at least {}{}, which will take about {:.0f} s{}, and the "
       "budget "
@@ -103,7 +112,7 @@ void SequentialSchedule::warn_if_budget_is_short() const {
 
 void SequentialSchedule::show(Progress& progress) const {
   std::size_t pairs = 0;
-  for (const Track* track : collector_.tracks()) pairs += track->accepted;
+  for (const Track* track : tracks_) pairs += track->accepted;
   const double stretch = budget_stretches_ ? seconds_to_fewest() : 0;
   const double left = limit_seconds_ - collector_.seconds();
   progress.update(pairs, std::max(left, stretch), left >= stretch);
@@ -111,14 +120,15 @@ void SequentialSchedule::show(Progress& progress) const {
 
 void SequentialSchedule::run_pilot(Progress& progress) {
   // The first pair tells what is measured, and what a pair costs.
-  collector_.warm_up(collector_.tracks());
-  alpha_ = error_share(collector_.record());
+  collector_.warm_up(tracks_);
+  alpha_ = error_share(collector_.record(),
+                       is_reached(collector_.record(), tracks_.front()->index) == false);
   fewest_pairs_ = fewest_for_interval(collector_.record(), alpha_);
   if (budget_stretches_) stretch_budget();
   warn_if_budget_is_short();
   for (std::size_t done = 1;; ++done) {
     const Tracks tracks =
-        those(collector_.tracks(), [](const Track& track) { return track.choice.needs_pilot; });
+        those(tracks_, [](const Track& track) { return track.choice.needs_pilot; });
     if (tracks.empty()) return;
     double round = 0;
     for (const auto& batch : collector_.batches_of(tracks)) round += 2 * pair_seconds(batch);
@@ -146,7 +156,7 @@ Tracks SequentialSchedule::open_tracks(bool is_extension) const {
     return stopping && stopping->has_one_beyond();
   };
   if (rules_.fail_fast && std::ranges::any_of(stoppings_, regressed)) return {};
-  return those(collector_.tracks(), [&](const Track& track) {
+  return those(tracks_, [&](const Track& track) {
     const auto& stopping = stoppings_[track.index];
     return !stopping || (!stopping->is_done() && !(is_extension && stopping->bounds_suffice()));
   });
@@ -189,27 +199,44 @@ void SequentialSchedule::complete_audits(const Tracks& tracks) {
   }
 }
 
-void SequentialSchedule::sample(Progress& progress, bool is_extension) {
-  for (bool goes_on = true; std::exchange(goes_on, false);) {
-    for (const auto& batch : collector_.batches_of(open_tracks(is_extension))) {
-      if (rules_.fail_fast && open_tracks(is_extension).empty()) return;
-      if (!can_afford_couple(batch)) continue;
-      goes_on = true;
-      const bool was_lockstep = batch.front()->choice.lockstep;
-      take_couple(batch);
-      for (const Track* track : batch) follow(*track);
-      complete_audits(batch);
-      const Tracks fallen =
-          those(batch, [&](const Track& track) { return track.choice.lockstep != was_lockstep; });
-      for (const Track* track : fallen) follow(*track);
-      if (!fallen.empty()) warn_if_budget_is_short();
-      show(progress);
+bool SequentialSchedule::advance(const Tracks& batch, Progress& progress) {
+  if (!can_afford_couple(batch) || (rules_.fail_fast && open_tracks(false).empty())) return false;
+  const bool was_lockstep = batch.front()->choice.lockstep;
+  take_couple(batch);
+  for (const Track* track : batch) follow(*track);
+  complete_audits(batch);
+  const Tracks fallen =
+      those(batch, [&](const Track& track) { return track.choice.lockstep != was_lockstep; });
+  for (const Track* track : fallen) follow(*track);
+  if (!fallen.empty()) warn_if_budget_is_short();
+  show(progress);
+  return true;
+}
+
+void SequentialSchedule::sample_one_by_one(Progress& progress) {
+  // One that needs more than this is near its threshold, and must not keep the others waiting.
+  const std::size_t most_pairs = 2 * std::max<std::size_t>(fewest_pairs_, kPairsPerAudit);
+  std::multimap<double, Track*, std::greater<>> by_suspicion;
+  for (Track* track : tracks_) by_suspicion.emplace(suspicion_of(*track), track);
+  for (const auto& [suspicion, track] : by_suspicion) {
+    const auto& stopping = stoppings_[track->index];
+    while (!(stopping && stopping->is_done()) && track->accepted < most_pairs &&
+           advance({track}, progress)) {
     }
   }
 }
 
-void SequentialSchedule::run(Progress& progress) {
+void SequentialSchedule::sample(Progress& progress, bool is_extension) {
+  for (bool goes_on = true; std::exchange(goes_on, false);) {
+    for (const auto& batch : collector_.batches_of(open_tracks(is_extension)))
+      goes_on |= advance(batch, progress);
+  }
+}
+
+void SequentialSchedule::run(Progress& progress, double reserved_seconds) {
+  limit_seconds_ -= std::min(reserved_seconds, limit_seconds_ / 2);
   run_pilot(progress);
+  if (tracks_.size() > 1 && !collector_.shares_processes()) sample_one_by_one(progress);
   sample(progress, false);
 }
 

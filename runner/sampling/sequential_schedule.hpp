@@ -11,10 +11,13 @@ namespace benchpair {
 /// nothing that would overrun the budget, unless that gives way to the fewest pairs.
 class SequentialSchedule {
  public:
-  SequentialSchedule(Collector& collector, std::uint64_t seed, bool budget_stretches);
+  /// Either none of the tracks is reached, or none is known not to be.
+  SequentialSchedule(Collector& collector, Tracks tracks, std::uint64_t seed,
+                     bool budget_stretches);
 
-  /// Runs the pilot, and samples until every part has stopped or the budget is used.
-  void run(Progress& progress);
+  /// Runs the pilot, and samples until every part has stopped or the budget is used, but for
+  /// what is reserved.
+  void run(Progress& progress, double reserved_seconds);
   /// Goes on with those that their bounds do not decide, until the scenario has used `seconds`.
   void extend(Progress& progress, double seconds);
   /// Whether more time might decide something.
@@ -22,7 +25,11 @@ class SequentialSchedule {
 
  private:
   void run_pilot(Progress& progress);
+  /// The most suspicious first, so that a run that is cut short has its verdicts.
+  void sample_one_by_one(Progress& progress);
   void sample(Progress& progress, bool is_extension);
+  /// Takes a couple, and the audits that are due. Returns false if it must not.
+  bool advance(const Tracks& batch, Progress& progress);
   [[nodiscard]] Tracks open_tracks(bool is_extension) const;
   [[nodiscard]] bool can_afford_couple(const Tracks& batch) const;
   void take_couple(const Tracks& batch);
@@ -37,6 +44,8 @@ class SequentialSchedule {
   void show(Progress& progress) const;
 
   Collector& collector_;
+  Tracks tracks_;
+  double began_seconds_;
   const SequentialRules& rules_;
   stats::Random order_;
   bool budget_stretches_;

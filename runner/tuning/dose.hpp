@@ -6,6 +6,9 @@
 
 namespace benchpair {
 
+/// For a benchmark that only has to leave its state to a later one.
+inline constexpr double kPassingMs = 3;
+
 /// How one process runs one benchmark. Both sides get the same.
 struct Dose {
   /// In each reading. Zero leaves them to the harness, as does one that takes no count.
@@ -18,6 +21,8 @@ struct Dose {
   /// Each reading is wanted on its own, and not only their mean.
   bool is_series = false;
   bool on_all_cpus = false;
+  /// It only has to show that nothing is amiss, so the author's warm-up is cut to a reading.
+  bool is_brief = false;
   /// What has to run first in the same process, by name.
   Strings context;
 

@@ -105,6 +105,7 @@ class Reconciler {
     for (const Side side : kSides) {
       Subjects doubtful = those_that(off(subjects_, side), [&](const Subject& one) {
         return !one.is_mostly_untimed && one.dose.context.empty() &&
+               (!one.is_independent || tuning_.manner.shares_processes) &&
                !tuning_.bench.before(one.name).empty();
       });
       std::map<std::string, Readings> alone;

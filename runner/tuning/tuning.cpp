@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 namespace benchpair::tuning {
 namespace {
@@ -14,7 +15,17 @@ void run_whole_suite(const Tuning& tuning, const Subjects& subjects) {
       those_that(subjects, [](const Subject& one) { return !one.is_mostly_untimed; });
   PerSide<Traces> traces;
   for (const Side side : tuning.sides) {
-    traces[side] = tuning.bench.run_suite(side, names_of(in_suite), tuning.manner.own_run_ms);
+    Strings in_order;
+    Orders alone;
+    for (const Subject* subject : in_suite) {
+      if (subject->is_independent && !tuning.manner.shares_processes) {
+        alone.push_back({subject->name, {.reading_ms = tuning.manner.own_run_ms}});
+      } else {
+        in_order.push_back(subject->name);
+      }
+    }
+    traces[side] = tuning.bench.run_own_way(side, alone);
+    traces[side].merge(tuning.bench.run_suite(side, in_order, tuning.manner.own_run_ms));
     note_figures(traces[side], in_suite, side, &Subject::harness);
   }
   for (Subject* subject : in_suite) {
@@ -31,15 +42,19 @@ void run_whole_suite(const Tuning& tuning, const Subjects& subjects) {
   }
 }
 
-/// A plain test may have made a call far cheaper in the suite than it is without.
-void size_for_running_alone(const Tuning& tuning, const Subjects& subjects) {
-  const Strings benchmarks = names_of(subjects);
-  const Subjects after_tests = those_that(subjects, [&](const Subject& one) {
+Subjects after_plain_tests(const Tuning& tuning, const Subjects& subjects,
+                           std::span<const Subject> all) {
+  std::set<std::string_view> benchmarks;
+  for (const Subject& subject : all) benchmarks.insert(subject.name);
+  return those_that(subjects, [&](const Subject& one) {
     return !one.is_as_written &&
-           std::ranges::any_of(tuning.bench.before(one.name), [&](const std::string& name) {
-             return std::ranges::count(benchmarks, name) == 0;
-           });
+           std::ranges::any_of(tuning.bench.before(one.name),
+                               [&](const std::string& name) { return !benchmarks.contains(name); });
   });
+}
+
+/// A plain test may have made a call far cheaper in the suite than it is without.
+void size_for_running_alone(const Tuning& tuning, const Subjects& after_tests) {
   Orders orders;
   for (const Subject* subject : after_tests)
     orders.push_back({subject->name, {.reading_ms = subject->dose.reading_ms}});
@@ -49,7 +64,35 @@ void size_for_running_alone(const Tuning& tuning, const Subjects& subjects) {
   }
 }
 
+void begin_in_full(const Tuning& tuning, Subject& subject) {
+  subject.dose = {.reading_ms = reading_ms_of(tuning.manner, subject),
+                  .on_all_cpus = subject.dose.on_all_cpus};
+  subject.ours = {};
+  subject.most_iterations = Subject().most_iterations;
+  if (tuning.manner.ignores_wall_time && !subject.is_as_written) size_by_steps(tuning, subject);
+  if (subject.is_out_of_time || subject.is_mostly_untimed) tuning.bench.leave_out(subject.name);
+}
+
+/// Where most of the suite is only passed through, it is run briefly to see who needs it.
+void spare_the_suite(const Tuning& tuning, const Subjects& open, std::span<const Subject> all) {
+  // In a shared process, the earlier benchmarks always run.
+  const Subjects followers =
+      tuning.manner.shares_processes ? after_plain_tests(tuning, open, all) : open;
+  const Subjects doubtful = those_that(followers, [&](const Subject& one) {
+    return !one.is_independent && !one.is_mostly_untimed && !one.is_out_of_time &&
+           !tuning.bench.before(one.name).empty();
+  });
+  find_independents(tuning, doubtful);
+  for (Subject* subject : doubtful) {
+    if (subject->dose.is_brief && !subject->is_independent) begin_in_full(tuning, *subject);
+  }
+}
+
 }  // namespace
+
+double reading_ms_of(const Manner& manner, const Subject& subject) {
+  return std::max(manner.reading_ms, subject.cpus > 1 ? kLeastParallelReadingMs : 0);
+}
 
 double Trace::calls() const {
   return std::reduce(counts.begin(), counts.end());
@@ -89,14 +132,16 @@ void note_figures(const Traces& traces, const Subjects& subjects, Side side,
 void tune(const Tuning& tuning, std::span<Subject> subjects) {
   Subjects open;
   for (auto& subject : subjects) {
-    subject.dose.reading_ms =
-        std::max(tuning.manner.reading_ms, subject.cpus > 1 ? kLeastParallelReadingMs : 0);
-    if (tuning.manner.ignores_wall_time && !subject.is_as_written) size_by_steps(tuning, subject);
-    if (subject.is_out_of_time || subject.is_mostly_untimed) tuning.bench.leave_out(subject.name);
-    if (!subject.is_out_of_time) open.push_back(&subject);
+    if (subject.is_elsewhere) continue;
+    if (!subject.dose.is_brief) begin_in_full(tuning, subject);
+    open.push_back(&subject);
   }
+  if (std::ranges::any_of(subjects, [](const Subject& one) { return one.dose.is_brief; }))
+    spare_the_suite(tuning, open, subjects);
+  open = those_that(open,
+                    [](const Subject& one) { return !one.dose.is_brief && !one.is_out_of_time; });
   run_whole_suite(tuning, open);
-  size_for_running_alone(tuning, open);
+  size_for_running_alone(tuning, after_plain_tests(tuning, open, subjects));
   find_warm_ups(tuning, open);
   open = those_that(open, [](const Subject& one) { return one.has_figure && !one.is_out_of_time; });
   // One side alone gives no verdict, which a wrong figure could spoil.

@@ -74,6 +74,10 @@ struct Subject {
   double most_iterations = 1e9;
   /// What a process loses at the benchmark's start, before it is warm.
   double cold_ms = 0;
+  /// It reads the same alone as in the suite, so the suite need not run in full up to it.
+  bool is_independent = false;
+  /// Another shard measures it, and here it can only be context.
+  bool is_elsewhere = false;
 };
 
 using Subjects = std::vector<Subject*>;
@@ -92,7 +96,16 @@ struct Tuning {
   [[nodiscard]] bool has_time() const { return seconds() < budget_seconds; }
 };
 
-/// Sets every subject's dose, and notes the figures that speak for it.
+// These give a brief dose, from the head alone, as the sides run the same code.
+/// From a run in the harness's own way. Returns false if that had too few calls to go by.
+bool size_briefly_from(const Tuning& tuning, const Trace& trace, Subject& subject);
+/// A brief one's dose, made as long as any other's.
+[[nodiscard]] Dose full_dose(const Manner& manner, const Subject& subject);
+/// By steps, where the harness needs those.
+void size_briefly(const Tuning& tuning, const Subjects& subjects);
+
+/// Sets every other subject's dose, and notes the figures that speak for it. A brief one that reads
+/// otherwise in the suite than alone is brief no longer, as it may depend on one that is reached.
 void tune(const Tuning& tuning, std::span<Subject> subjects);
 
 // The steps of that.
@@ -103,11 +116,14 @@ void size_by_steps(const Tuning& tuning, Subject& subject);
 void size_from(const PerSide<Trace>& traces, Subject& subject);
 /// No more iterations than fill a reading at that cost.
 void shorten_for(double cost, Subject& subject);
+/// Sets `is_independent`, from very short runs of the suite.
+void find_independents(const Tuning& tuning, const Subjects& subjects);
 /// Finds how many readings a process needs to be warm, and notes our figure from the rest.
 void find_warm_ups(const Tuning& tuning, const Subjects& subjects);
 /// Where our figure is not the harness's, seeks the context or the dose with which it is.
 void reconcile(const Tuning& tuning, const Subjects& subjects);
 
+[[nodiscard]] double reading_ms_of(const Manner& manner, const Subject& subject);
 [[nodiscard]] Orders orders_of(const Subjects& subjects);
 [[nodiscard]] Strings names_of(const Subjects& subjects);
 /// Adds each one's figure, if it has one, to its list for that side.

@@ -2,7 +2,7 @@
 
 #include "common/evidence/explanation.hpp"
 #include "common/artifact/serialize.hpp"
-#include "runner/explain/symbols.hpp"
+#include "runner/elf/symbols.hpp"
 #include "test/unit/fake_profile.hpp"
 
 namespace benchpair::test {

@@ -24,6 +24,8 @@ struct Program {
   std::uint64_t seed = 1;
   /// In a framework, the calls behind a reading.
   std::uint64_t calls = 1000;
+  /// In a framework, whether it is seen to touch a change.
+  std::optional<bool> reached;
 };
 
 /// Under `exit` it runs one program; under a framework's measure, each as a benchmark.
@@ -38,6 +40,7 @@ class FakeSampler : public Sampler {
       return;
     }
     record.metrics.clear();
+    record.reach.changes = {{"parse", true}, {"print", true}, {"table.txt"}};
     for (std::size_t i = 0; i < programs_.size(); ++i) {
       record.parts.push_back(std::to_string(i));
       record.metrics.push_back({.name = std::to_string(i),
@@ -45,6 +48,9 @@ class FakeSampler : public Sampler {
                                 .unit = "ms",
                                 .repetitions = programs_[i].calls,
                                 .part = i});
+      const auto& reached = programs_[i].reached;
+      record.reach.touched.push_back(
+          reached ? std::optional(std::vector<std::size_t>(*reached ? 1 : 0)) : std::nullopt);
     }
   }
   [[nodiscard]] bool shares_processes() const override { return shared_start_ms > 0; }

@@ -1,4 +1,4 @@
-#include "runner/explain/symbols.hpp"
+#include "runner/elf/symbols.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -19,17 +19,6 @@ bool starts_with_any(std::string_view text, std::string_view starts) {
 
 FunctionKind library_if(bool is_library) {
   return is_library ? FunctionKind::kLibrary : FunctionKind::kFunction;
-}
-
-Function function_of_go_symbol(std::string_view symbol) {
-  constexpr std::string_view kStandard =
-      "runtime. runtime/ internal/ sync. sync/ syscall. os. time. reflect. sort. slices. maps. "
-      "strings. bytes. strconv. fmt. io. bufio. math. math/ unicode. unicode/ encoding/ regexp. "
-      "regexp/ hash/ crypto/ compress/ container/ net. net/ testing. type: type. _rt0";
-  if (symbol.ends_with(".abi0")) symbol.remove_suffix(std::strlen(".abi0"));
-  // The runtime's assembly has no package.
-  return {std::string(symbol),
-          library_if(starts_with_any(symbol, kStandard) || !contains(symbol, "."))};
 }
 
 template <typename Number>
@@ -102,6 +91,17 @@ Function function_of_rust_name(std::string_view demangled) {
 }
 
 }  // namespace
+
+Function function_of_go_symbol(std::string_view symbol) {
+  constexpr std::string_view kStandard =
+      "runtime. runtime/ internal/ sync. sync/ syscall. os. time. reflect. sort. slices. maps. "
+      "strings. bytes. strconv. fmt. io. bufio. math. math/ unicode. unicode/ encoding/ regexp. "
+      "regexp/ hash/ crypto/ compress/ container/ net. net/ testing. type: type. _rt0";
+  if (symbol.ends_with(".abi0")) symbol.remove_suffix(std::strlen(".abi0"));
+  // The runtime's assembly has no package.
+  return {std::string(symbol),
+          library_if(starts_with_any(symbol, kStandard) || !contains(symbol, "."))};
+}
 
 Function function_of_symbol(std::string_view symbol) {
   // As in "parse.constprop.0", "parse.cold" and "memcpy@GLIBC_2.14". Rust writes "::" as "..".

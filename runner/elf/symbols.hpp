@@ -9,6 +9,8 @@ namespace benchpair::profiling {
 /// hashes and the compiler's suffixes.
 [[nodiscard]] Function function_of_symbol(std::string_view symbol);
 
+[[nodiscard]] Function function_of_go_symbol(std::string_view symbol);
+
 /// The functions of one binary.
 class Symbols {
  public:
