@@ -120,8 +120,8 @@ inline constexpr std::size_t kMostPairsUnreached = 2;
 /// if the pairs that a pass takes there fit in one more budget.
 inline constexpr std::size_t kFewParts = 5;
 inline constexpr double kPairsOverLayouts = 64;
-/// Layout has been seen to double a time, but not to treble it.
-inline constexpr double kBeyondAnyLayout = 3;
+/// Layout has been seen to double a time, and this is twice as much.
+inline constexpr double kBeyondAnyLayout = 4;
 /// With less of the code moved, the hot part may well be what stayed.
 inline constexpr double kEnoughMoved = 0.9;
 

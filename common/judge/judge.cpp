@@ -41,7 +41,7 @@ std::set<std::size_t> parts_decided_by(const Weighed& over, const Weighed& plain
     const bool regresses = endpoint.counted == Ground::kBeyond &&
                            (moved >= kEnoughMoved || !regressed.contains(endpoint.part));
     const bool casts_doubt =
-        endpoint.counted == Ground::kDoubt && !regressed.contains(endpoint.part) &&
+        endpoint.counted >= Ground::kDoubt && !regressed.contains(endpoint.part) &&
         is_beyond(endpoint, endpoint.estimate.value_or(1), endpoint.limit.value_or(1));
     if (regresses || casts_doubt || grounds.of(endpoint.part) == Ground::kWithin)
       decided.insert(endpoint.part);

@@ -34,7 +34,19 @@ constexpr std::array<Plan, 16> kPlans{{{0.97, 1e-13},
 /// Beyond every plan's reach.
 constexpr double kFar = 1;
 
-double log_wealth(std::span<const double> values, double point, double sign) {
+/// The first plan bets on the side of the point alone. In a large suite it starts with just enough
+/// of the wealth to decide at the earliest look at which values that all lie on one side can.
+double share_of_first_plan(double alpha) {
+  constexpr double kEqualShare = 1.0 / kPlans.size();
+  constexpr double kMostShare = 0.5;
+  constexpr double kEarliestLook = 12;
+  const double gain = 1 + kPlans[0].stake;
+  double share = 1.0001 * 2 / alpha / std::pow(gain, kEarliestLook);
+  while (share > kMostShare) share /= gain * gain;
+  return std::max(share, kEqualShare);
+}
+
+double log_wealth(std::span<const double> values, double point, double sign, double first_share) {
   // A product of this many factors can neither overflow nor vanish.
   constexpr std::size_t kChunk = 128;
   std::array<double, kPlans.size()> logs{};
@@ -49,8 +61,10 @@ double log_wealth(std::span<const double> values, double point, double sign) {
   }
   const double most = *std::ranges::max_element(logs);
   double sum = 0;
-  for (const double log : logs) sum += std::exp(log - most);
-  return most + std::log(sum / kPlans.size());
+  for (std::size_t i = 0; i < logs.size(); ++i)
+    sum +=
+        std::exp(logs[i] - most) * (i == 0 ? first_share : (1 - first_share) / (kPlans.size() - 1));
+  return most + std::log(sum);
 }
 
 bool is_sure(std::span<const double> values, double point, double sign, double alpha) {
@@ -58,7 +72,7 @@ bool is_sure(std::span<const double> values, double point, double sign, double a
   // Values that never vary, such as a count's, are as clear beside the point as far from it.
   const bool is_constant = std::ranges::count(values, values.front()) == std::ssize(values);
   if (is_constant && sign * (values.front() - point) > 0) point -= sign * kFar;
-  return log_wealth(values, point, sign) >= std::log(2 / alpha);
+  return log_wealth(values, point, sign, share_of_first_plan(alpha)) >= std::log(2 / alpha);
 }
 
 /// The last point that the values are surely beyond, between one that they are and one that they

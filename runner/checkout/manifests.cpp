@@ -112,7 +112,8 @@ Statements statements_in_lines(const fs::path& file, std::string_view text) {
     line = line.substr(0, line.find(" #"));
     if (trim(line).empty() || trim(line).starts_with('#')) continue;
     const std::size_t depth = is_xml ? 0 : line.find_first_not_of(" \t");
-    if (!is_xml) openers.erase(openers.lower_bound(depth), openers.end());
+    if (!is_xml || !contains(line, "<version>"))
+      openers.erase(openers.lower_bound(depth), openers.end());
     const std::string said =
         (openers.empty() ? "" : openers.rbegin()->second + ' ') + std::string(trim(line));
     openers[depth] = trim(line);

@@ -31,10 +31,12 @@ function tell(...words) {
   appendFileSync(`${path}.calls`, `${words.join("\t")}\n`);
 }
 
-/** Its paths and the numbers of its imports are not what a function does.
+const QUOTED_OR_IDLE = /("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\[^]|[^`\\])*`)|^\s*(?:\/\/.*|\/\*(?:[^*]|\*(?!\/))*\*\/)?\n/gm;
+
+/** Without the side's folder, and without lines that are blank or only a comment.
  * @param {string} text @param {string} file */
 function hashOf(text, file) {
-  let rest = text.replace(/\n\/\/# source(Mapping)?\w*=.*/g, "");
+  let rest = `${text}\n`.replace(QUOTED_OR_IDLE, (_, quoted) => quoted ?? "");
   for (let folder = dirname(file); folder.length > 1; folder = dirname(folder)) rest = rest.replaceAll(`${folder}/`, "");
   return createHash("sha256").update(rest).digest("hex");
 }

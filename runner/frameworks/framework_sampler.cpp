@@ -175,18 +175,20 @@ void FrameworkSampler::calibrate(Scenario& record) {
                         .sides = order_of(record, {}),
                         .has_more_cpus = launcher_.has_more_cpus(),
                         .began = now()};
-  if (stops_by_part(record) && !launcher_.spec().budget_stretches)
-    tuning.budget_seconds =
-        std::max(record.decision.as<SequentialRules>().budget_seconds, kLeastTuningSeconds);
-  rig_.set_deadline(tuning.began + tuning.budget_seconds);
   // The first shard tells of those that were not compared.
   if (record.slice.index > 1) record.benchmarks = {};
   const tuning::Subjects ours = make_subjects(record, tuning);
   std::optional<frameworks::ReachSurvey> survey;
   if (!framework_.is_unknown) {
+    // Like the listing, it is done whatever the budget, as nothing spares more time.
     if (frameworks::ReachSurvey::can_tell(launcher_, record))
       survey.emplace(launcher_, rig_, tuning).run(ours);
     announce(ours, framework_.manner);
+    tuning.began = now();
+    if (stops_by_part(record) && !launcher_.spec().budget_stretches)
+      tuning.budget_seconds =
+          std::max(record.decision.as<SequentialRules>().budget_seconds, kLeastTuningSeconds);
+    rig_.set_deadline(tuning.began + tuning.budget_seconds);
     tuning::tune(tuning, subjects_);
   }
   name_parts(record, ours);

@@ -39,6 +39,10 @@ class PyperfDriver : public Driver {
     return looping(with(command_, {fmt::format("--worker-task={}", call->process)}), dose);
   }
 
+  [[nodiscard]] std::optional<MetricClock> clock_of(const Metric& metric) const override {
+    return likely_clock(metric);
+  }
+
  private:
   struct Task {
     double calls_in_a_loop;

@@ -159,7 +159,9 @@ Reach ReachSurvey::record(std::span<const Subject> parts) const {
     const bool is_known = own != touched_.end() && (part.dose.is_brief || !own->second.empty());
     touched.push_back(is_known ? std::optional(own->second) : std::nullopt);
   }
-  return observer_.changes().record(touched);
+  reach::Touched by_any;
+  for (const auto& [name, own] : touched_) by_any.insert(own.begin(), own.end());
+  return observer_.changes().record(touched, by_any);
 }
 
 }  // namespace benchpair::frameworks

@@ -1,5 +1,7 @@
 #include "runner/init/init.hpp"
 
+#include <algorithm>
+
 #include "common/suite/words.hpp"
 #include "common/support/inert.hpp"
 #include "runner/init/project.hpp"
@@ -75,12 +77,29 @@ struct SetUp {
   Strings steps;
 };
 
+/// So that a change which reaches every benchmark fits in the longest default budget.
+std::size_t shards_for(const Proposal& proposal) {
+  constexpr std::size_t kMostSuggested = 16;
+  const bool has_jit =
+      std::ranges::any_of(proposal.scenarios, [](const Proposal::Scenario& scenario) {
+        return scenario.measure == "jmh" || scenario.measure == "vitest";
+      });
+  const std::size_t in_one_job = has_jit ? 20 : 200;
+  return std::min((proposal.benchmarks + in_one_job - 1) / in_one_job, kMostSuggested);
+}
+
 SetUp set_up_github(const cli::Arguments& arguments, const Proposal& proposal) {
   const Variables values = workflow_values(arguments, proposal);
   SetUp set_up{
       write_new(".github/workflows/benchmark.yml", fill(embedded::benchmark_workflow(), values))};
   set_up.written += write_new(".github/workflows/benchmark-publish.yml",
                               fill(embedded::publish_workflow(), values));
+  if (const std::size_t shards = shards_for(proposal); shards > 1 && !arguments.has("shards"))
+    set_up.steps.push_back(
+        fmt::format("A change that reaches all {} benchmarks may not fit in one job's budget. For "
+                    "{} jobs, delete the "
+                    "workflows and run: bench-run init --shards {}",
+                    proposal.benchmarks, shards, shards));
   if (!arguments.has("action"))
     set_up.steps.push_back(fmt::format(
         "In both workflows, replace {} with your copy of benchpair (--action does that).",

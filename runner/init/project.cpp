@@ -113,6 +113,24 @@ void propose_jmh(const Project& project, Proposal& proposal) {
        "jmh"});
 }
 
+std::size_t count_benchmarks(const Project& project) {
+  std::size_t count = 0;
+  for (const auto& [files, mark] : {std::pair{"**/*_test.go", "func Benchmark"},
+                                    {"**/*_test.go", "b.Run("},
+                                    {"**/*.c[cp]*", "BENCHMARK("},
+                                    {"**/*.rs", ".bench_"},
+                                    {"**/*.py", "benchmark("},
+                                    {"**/*.bench.*", "bench("},
+                                    {"**/*.java", "@Benchmark"}}) {
+    for (const auto& file : project.find(files, mark)) {
+      const std::string text = project.text(file);
+      for (auto at = text.find(mark); at != std::string::npos; at = text.find(mark, at + 1))
+        ++count;
+    }
+  }
+  return count;
+}
+
 /// JSON's strings and lists of strings are TOML's too.
 template <typename Value>
 std::string toml_line(std::string_view key, const Value& value) {
@@ -133,6 +151,7 @@ Proposal propose_suite(const fs::path& folder) {
   if (project.has("Cargo.toml")) propose_cargo(project, proposal);
   if (project.has("CMakeLists.txt")) propose_cmake(project, proposal);
   if (project.has("pom.xml")) propose_jmh(project, proposal);
+  proposal.benchmarks = count_benchmarks(project);
   proposal.has_submodules = project.has_here_or_above(".gitmodules");
   proposal.has_large_files = !project.find("**/.gitattributes", "filter=lfs").empty();
   if (project.has("bench")) proposal.fixtures.emplace_back("bench/**");

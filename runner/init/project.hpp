@@ -24,6 +24,8 @@ struct Proposal {
   /// The same for GitLab: a container image, and commands.
   std::string image = "buildpack-deps:stable";
   Strings set_up;
+  /// Definitions, each of which may have several cases.
+  std::size_t benchmarks = 0;
   bool has_submodules = false;
   bool has_large_files = false;
 };

@@ -10,7 +10,8 @@ std::size_t Changes::add(const std::string& name, bool is_function) {
   return known->second;
 }
 
-Reach Changes::record(const std::vector<std::optional<Touched>>& parts) const {
+Reach Changes::record(const std::vector<std::optional<Touched>>& parts,
+                      const Touched& by_any) const {
   // A new compiler changes every function, and nobody reads on after this many.
   constexpr std::size_t kMostFunctions = 1000;
   constexpr std::size_t kMostRepeated = 3;
@@ -34,6 +35,8 @@ Reach Changes::record(const std::vector<std::optional<Touched>>& parts) const {
         listed->push_back(place_of(change));
     }
   }
+  for (const std::size_t change : untold)
+    reach.changes[places.at(change)].is_function = !by_any.contains(change);
   return reach;
 }
 

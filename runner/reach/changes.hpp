@@ -14,8 +14,10 @@ using Touched = std::set<std::size_t>;
 class Changes {
  public:
   std::size_t add(const std::string& name, bool is_function = false);
-  /// As much of it as an artifact needs, for parts that touched those.
-  [[nodiscard]] Reach record(const std::vector<std::optional<Touched>>& parts) const;
+  /// As much of it as an artifact needs, for parts that touched those. `by_any` is also of the
+  /// benchmarks that the budget had no room for.
+  [[nodiscard]] Reach record(const std::vector<std::optional<Touched>>& parts,
+                             const Touched& by_any = {}) const;
 
  private:
   std::vector<Change> all_;

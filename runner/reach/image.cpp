@@ -119,8 +119,8 @@ void Image::guess_pointers() {
       const auto value = static_cast<std::uint64_t>(signed_at(section.bytes, at, kWord));
       if (section_at(value) == nullptr || (strings <= place && place < end_of_strings)) continue;
       const Extent* target = named_at(value);
-      const bool is_entry =
-          target != nullptr && target->kind == Kind::kFunction && target->start == value;
+      // There, only the linker's own tables have pointers.
+      const bool is_entry = target != nullptr && target->start == value;
       if (section.name != ".noptrdata" || is_entry) pointers_.push_back({place, value});
     }
   }
@@ -170,6 +170,8 @@ Extent Image::target_of(const Link& link) const {
     return region != regions_.end() && region->second.first <= address &&
            address < region->second.second;
   };
+  if (is_in("types") && link.is_access)
+    return {Kind::kNameless, address, address % kWord == 0 ? kWord : kWord / 2};
   if (is_in("types")) return {Kind::kGoType, address};
   if (section->name.starts_with(".got") || is_in("functions"))
     return {Kind::kNameless, address, kWord};

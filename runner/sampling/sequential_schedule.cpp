@@ -27,17 +27,15 @@ double pairs_until(const Track& track, std::size_t wanted) {
                              std::min(audits, track.audits));
 }
 
-/// How much worse the head looks in the pairs so far, on the log scale.
+/// How much worse the head looks so far, on the log scale.
 double suspicion_of(const Track& track) {
-  Series series = track.part.pairs;
-  std::erase_if(series, [](const Pair* pair) { return !pair->whole(); });
+  const Series series = measured_pairs(track.part, track.choice.lockstep);
   double worst = -HUGE_VAL;
   if (series.empty()) return worst;
-  for (const auto& column :
-       block_table(*track.part.scenario, track.part.metrics, {series.back()})) {
+  for (const auto& column : block_table(*track.part.scenario, track.part.metrics, series)) {
     if (column.estimate.gated && !column.values.empty())
-      worst = std::max(
-          worst, column.values.front() * (column.estimate.better == Direction::kLower ? 1 : -1));
+      worst = std::max(worst, stats::mean(column.values) *
+                                  (column.estimate.better == Direction::kLower ? 1 : -1));
   }
   return worst;
 }
@@ -217,7 +215,10 @@ void SequentialSchedule::sample_one_by_one(Progress& progress) {
   // One that needs more than this is near its threshold, and must not keep the others waiting.
   const std::size_t most_pairs = 2 * std::max<std::size_t>(fewest_pairs_, kPairsPerAudit);
   std::multimap<double, Track*, std::greater<>> by_suspicion;
-  for (Track* track : tracks_) by_suspicion.emplace(suspicion_of(*track), track);
+  for (Track* track : tracks_) {
+    advance({track}, progress);
+    by_suspicion.emplace(suspicion_of(*track), track);
+  }
   for (const auto& [suspicion, track] : by_suspicion) {
     const auto& stopping = stoppings_[track->index];
     while (!(stopping && stopping->is_done()) && track->accepted < most_pairs &&

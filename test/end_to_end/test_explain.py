@@ -121,7 +121,7 @@ func BenchmarkSlower(b *testing.B) { spin(steps * b.N) }
     ((name, functions),) = explained().items()
     assert "Slower" in name and functions[0]["name"] == "app.spin"
     assert functions[0]["head"]["selfMs"] < 1, "a time for one iteration"
-    assert "confirmed over 4 code layouts" in done.stdout
+    assert "code layouts" not in done.stderr, "no layout makes it eight times as slow"
 
 
 def test_worker_is_profiled_at_one_count_of_calls():

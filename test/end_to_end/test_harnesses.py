@@ -193,21 +193,25 @@ test("parse", async ({ bench }) => { await bench("parse", () => { work.parse(); 
 """}
 
 
-@pytest.mark.parametrize("version", "345")
+@pytest.mark.parametrize("version", "35")
 def test_real_vitest(version):
+    """test_reach.py runs version 4."""
     installed = [folder for folder in VITESTS if folder.name.endswith(version)]
     if not installed:
         pytest.skip("BENCHPAIR_TEST_VITESTS names no such installation")
     shutil.copytree(installed[0] / "node_modules", "node_modules", symlinks=True)
-    work = (PROGRAMS / "vitest" / "work.mjs").read_text()
+    # Nothing differs but its folder, so only a spot check can find it.
+    work = (PROGRAMS / "vitest" / "work.mjs").read_text().replace(
+        "SORTS = 5", 'SORTS = process.cwd().endsWith("head") ? 100 : 5')
     commit({".gitignore": "node_modules", "work.mjs": work, "package.json": "{}",
             "src/a.bench.mjs": 'import { work } from "../work.mjs";\n' + BENCH_FILES[max(version, "4")]})
-    commit({"work.mjs": work.replace("SORTS = 5", "SORTS = 40")})
+    commit({"unused.txt": ""})
     flags = ("--baseline=HEAD~1", "--share=node_modules", "node_modules/.bin/vitest bench",
              "--measure=vitest")
-    bench_run(*flags, "--trials=1", "--runs=2", "--pairing=lockstep")
+    bench_run(*flags, "--threshold=400%", "--budget=0.1", code=2)
     found = endpoints(analysis()["scenarios"][0])
-    assert set(found) == {f"src/a.bench.mjs > {name}" for name in ("lists > sort", "lists > join", "parse")}
-    assert found["src/a.bench.mjs > lists > sort"]["estimate"] > 3
+    assert {name.removeprefix("src/a.bench.mjs > "): (each["reached"], each["estimate"] > 5)
+            for name, each in found.items()} == {
+        "lists > sort": (False, True), "lists > join": (False, False), "parse": (False, False)}
     commit({"work.mjs": work.replace("JSON.parse(text)", "JSON.parse('{')")})
     assert "the head" in bench_run(*flags, code=3).stdout

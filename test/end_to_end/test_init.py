@@ -35,6 +35,13 @@ def test_project_is_recognised_and_its_suite_is_valid(files, expected):
     assert "has no scenario 'none'" in run("bench-run", "--scenario=none", code=64).stderr
 
 
+@pytest.mark.parametrize("count", [150, 450])
+def test_shards_are_suggested_for_a_suite_that_needs_them(count):
+    write("go.mod", "")
+    write("a_test.go", "func BenchmarkA\n" * count)
+    assert ("init --shards 3" in run("bench-run", "init").stdout) == (count == 450)
+
+
 def test_nothing_is_overwritten():
     write("bench.toml", "mine")
     assert "kept  bench.toml" in run("bench-run", "init").stdout

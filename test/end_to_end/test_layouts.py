@@ -28,7 +28,7 @@ int main(int count, char **words) { printf("{\\"wallMs\\":%d}\\n", hot(words[cou
 """
 C = {"hot.c": HOT, "main.c": MAIN}
 MAKEFILE = ("app: main.o hot.o\n\tcc main.o hot.o -o app\n"
-            "%.o: %.c\n\tcc -O2 -c $< && echo $< >>$(TMPDIR)/../compiled\n")
+            "%.o: %.c\n\tcc -O2 -c $< && echo $< >>OUTSIDE/compiled\n")
 CMAKE = """cmake_minimum_required(VERSION 3.20)
 project(app C)
 add_library(hot SHARED hot.c)
@@ -76,6 +76,7 @@ def project(files, build, program, work=50):
     write("bench.toml", f"build = {json.dumps(build)}\n" + SCENARIOS.format(program))
     for skew, own_work in ((0, 50), (1, work)):
         commit({name: text.replace("SKEW", str(skew)).replace("WORK", str(own_work))
+                .replace("OUTSIDE", str(Path.cwd().parent))
                 for name, text in files.items()})
 
 

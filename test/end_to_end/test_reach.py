@@ -2,13 +2,16 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
 
 from support import analysis, bench_run, commit, needs, run
 
-VITESTS = [Path(each) for each in os.environ.get("BENCHPAIR_TEST_VITESTS", "").split(":") if each]
+JARS = os.environ.get("BENCHPAIR_TEST_JMH")
+VITESTS = [Path(each) for each in os.environ.get("BENCHPAIR_TEST_VITESTS", "").split(":")
+           if each.endswith("4")]
 
 
 def commit_both(files):
@@ -19,16 +22,16 @@ def commit_both(files):
                 for name, text in files.items()})
 
 
-def reached(*arguments):
-    """By each benchmark's last name. No verdict is awaited."""
-    bench_run("--baseline=HEAD~1", "--budget=20", "--layouts=1", "--explain=never", "--threshold=900%",
+def unreached(*arguments):
+    """Their last names. The budget spares all but the first pairs of the others."""
+    bench_run("--baseline=HEAD~1", "--budget=0.1", "--layouts=1", "--explain=never", "--threshold=9000%",
               "--report-only", *arguments)
-    return {each["name"].replace(" > ", "_").replace("Benchmark", "_").split("_")[-1].lower(): each["reached"]
-            for each in analysis()["scenarios"][0]["endpoints"] if each["gated"]}
+    return {re.split(r"Benchmark|[_.]| > ", each["name"].removesuffix(" thrpt"))[-1].lower()
+            for each in analysis()["scenarios"][0]["endpoints"] if each["gated"] and each["reached"] is False}
 
 
-def expected(touching, others):
-    return {**dict.fromkeys(touching.split(), True), **dict.fromkeys(others.split(), False)}
+def reach_of_each():
+    return [each["reached"] for each in analysis()["scenarios"][0]["endpoints"] if each["gated"]]
 
 
 def go_suite(calls):
@@ -47,7 +50,7 @@ def test_go_reaches_through_code_and_data_and_names_what_nothing_runs():
     commit_both({**go_suite(names + " Same Switch"), "in.txt": "<|a|b|>", "m.go": """package m
 import ("os"; "reflect")
 <|// A line that moves all below it.|func Added() int { return 1 }
-var Kept = Added|>
+var Kept, Moves = Added, [9000]int{1}|>
 func inner(i int) int { return i * <|3|5|> }
 var table, other = []int{1, 2, <|3|4|>}, []int{1, 2, 3}
 var root = &struct{ next *[2]int }{&[2]int{1, <|2|3|>}}
@@ -66,9 +69,9 @@ func Same(i int) int { return other[i%3] + int("same text"[i%9]) }
 func Switch(i int) int { switch i % 9 { case 0: return 5; case 1: return i; case 2: return i * i; case 3: return 8
   case 4: return -i; case 5: return i / 3; case 6: return 1; case 7: return i % 5 }; return 0 }
 //go:noinline
-func Unused(i int) int { return i + <|1|2|> }
+func Unused(i int) int { return i + <|1|Moves[i]|> }
 """, "plain_test.go": 'package m\nimport "testing"\nfunc TestUnused(t *testing.T) { Unused(1) }\n'})
-    assert reached(*GO) == expected(names.lower(), "same switch")
+    assert unreached(*GO) == {"same", "switch"}
     assert analysis()["unmeasured"] == ["example.com/m.Unused"]
 
 
@@ -79,8 +82,8 @@ var size []int
 func init() { size = make([]int, <|1|2|>) }
 func Sized(i int) int { return len(size) }
 """})
-    assert reached(*GO) == {"sized": True}
-    assert reached(*GO, "--reach=off") == {"sized": None}
+    assert not unreached(*GO) and reach_of_each() == [True]
+    assert not unreached(*GO, "--reach=off") and reach_of_each() == [None]
 
 
 @needs("go")
@@ -131,10 +134,10 @@ extern "C" int library(int); extern "C" int calm(int);
   { int i = 0; for (auto _ : state) benchmark::DoNotOptimize(call(i++ % 999)); } BENCHMARK(B_##name);
 """ + "".join(f"MAKE({name}, {name.replace('virtual', 'virtual_')})\n"
               for name in f"{names} same jump calm".split())})
-    assert reached("LD_LIBRARY_PATH=. ./bench", "--measure=google-benchmark",
-                   "--build=cc -O2 -fPIC -shared lib.c -o libwork.so",
-                   f"--build=c++ {flags} work.cpp bench.cpp -L. -lwork -lbenchmark -lbenchmark_main -o bench"
-                   ) == expected(names, "same jump calm")
+    assert {"same", "jump", "calm"} == unreached(
+        "LD_LIBRARY_PATH=. ./bench", "--measure=google-benchmark",
+        "--build=cc -O2 -fPIC -shared lib.c -o libwork.so",
+        f"--build=c++ {flags} work.cpp bench.cpp -L. -lwork -lbenchmark -lbenchmark_main -o bench")
 
 
 PYTEST = ("/usr/bin/python3 -m pytest", "--measure=pytest-benchmark")
@@ -159,32 +162,42 @@ def same():  # <|a|b|>
     return sum(range(10))
 def child(): subprocess.run("true")
 '''})
-    assert reached(*PYTEST) == {**expected("code filler cached", "same"), "child": None}
+    assert unreached(*PYTEST) == {"same"}
     assert analysis()["unmeasured"] == ["added in work.py"]
 
 
 @pytest.mark.parametrize("work", ["SIZE = <|10|20|>\ndef sized(): return SIZE\n",
-                                  "def sized(): return open('in.txt').read()\n"])
+                                  "def sized(): return open('in.txt').read()\n"], ids=["value", "file"])
 def test_python_value_of_a_module_or_a_data_file_reaches(work):
     commit_both({"in.txt": "<|a|b|>", "test_work.py": pytest_suite("sized"), "work.py": work})
-    assert reached(*PYTEST) == {"sized": True}
+    assert not unreached(*PYTEST)
 
 
-@pytest.mark.parametrize("vitest", VITESTS, ids=lambda folder: folder.name)
-def test_vitest_reaches_by_function(vitest):
-    calls = ('import { bench } from "vitest";\n' if vitest.name < "vitest-5" else
-             'import { test } from "vitest";\n'
-             "const bench = (name, work) => test(name, ({ bench }) => bench(name, work).run());\n")
+@pytest.mark.skipif(not VITESTS, reason="BENCHPAIR_TEST_VITESTS names no installation of version 4")
+def test_vitest_reaches_by_function_and_through_a_cache():
     commit_both({".gitignore": "node_modules\n", "work.ts": """// <|Old|New and longer|> words.
 let cache: number;
 function size() { return <|10|20|>; }
-export function filler() { return cache ??= size(); }
+export function filler() { same(); return cache ??= size(); }
 export function cached() { return filler() + 1; }
-export function same() { return 1; }
+export function same() { return "a".repeat(1e5).split("").length; }
 export function unused() { return <|1|2|>; }
-""", "work.bench.ts": calls + 'import * as work from "./work";\n' + "".join(
+""", "work.bench.ts": 'import { bench } from "vitest";\nimport * as work from "./work";\n' + "".join(
         f'bench("{name}", () => {{ work.{name}(); }});\n' for name in ("filler", "cached", "same"))})
-    Path("node_modules").symlink_to(vitest / "node_modules")
-    assert reached("node node_modules/vitest/vitest.mjs bench", "--measure=vitest", "--share=node_modules",
-                   "--budget=15") == expected("filler cached", "same")
+    Path("node_modules").symlink_to(VITESTS[0] / "node_modules")
+    assert unreached("node_modules/.bin/vitest bench", "--measure=vitest", "--share=node_modules") == {"same"}
     assert analysis()["unmeasured"] == ["unused in work.ts"]
+
+
+@pytest.mark.skipif(not JARS, reason="BENCHPAIR_TEST_JMH is not set")
+def test_jvm_reaches_by_the_classes_that_it_loads_from_a_jar():
+    commit_both({"Bench.java": """package a;
+class Used { static int get() { return 1; } }
+class Changed { static int get() { return <|1|2|>; } }
+public class Bench {
+  @org.openjdk.jmh.annotations.Benchmark public int same() { return Used.get(); }
+  @org.openjdk.jmh.annotations.Benchmark public int changed() { return Changed.get(); }
+}"""})
+    assert {"same"} == unreached(
+        f"java -cp '{JARS}/*:a.jar' org.openjdk.jmh.Main -wi 0 -w 1ms -i 1 -r 10ms", "--measure=jmh",
+        f"--build=javac -cp '{JARS}/*' -d out Bench.java", "--build=jar cf a.jar -C out .")

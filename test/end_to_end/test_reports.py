@@ -115,7 +115,8 @@ def test_saved_results_lead_with_what_changed():
         write(side, "".join(f"BenchmarkN{i} 1 {(slow if i == 77 else 100) + n} ns/op\n"
                             for i in range(300) for n in range(8)))
     lines = run("bench-analyze", "--base=base", "--head=head", code=1).stdout.splitlines()
-    assert "BenchmarkN77" in lines[0] and "BenchmarkN77" in lines[2] and len(lines) <= 24
+    assert "BenchmarkN77" in lines[0] and "BenchmarkN77" in lines[3] and len(lines) <= 24
+    assert lines[2] == "  300 results: 1 regressed, 299 undecided."
     assert "  Not listed: 293 undecided." in lines
     run("bench-analyze", "--base=base", "--head=head", "--threshold=200%")
 

@@ -10,7 +10,7 @@ import pytest
 from support import QUICK, analysis, artifact, bench_run, commit, endpoints, is_locked, wait_until, write
 
 SERVER = """import fcntl, http.server, os, sys, threading, time
-lock = open(os.environ["TMPDIR"] + "/../lock", "a")
+lock = open("LOCK_FILE", "a")
 fcntl.flock(lock, fcntl.LOCK_SH)
 print(os.getpid(), file=lock, flush=True)
 def work(steps): return sum(i * i for i in range(steps))
@@ -32,7 +32,8 @@ CURL = "curl --silent --fail http://127.0.0.1:{port}/"
 
 
 def server(handle="work(1000)", before=""):
-    return {"server.py": SERVER.replace("HANDLE", handle).replace("BEFORE", before)}
+    text = SERVER.replace("LOCK_FILE", str(Path("../lock").resolve()))
+    return {"server.py": text.replace("HANDLE", handle).replace("BEFORE", before)}
 
 
 def compare(head, *arguments, base=None, **options):

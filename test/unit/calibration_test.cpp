@@ -182,6 +182,16 @@ TEST(SequentialCalibration, DISABLED_OverManySuites) {
   expect_error_rates(200, 200);
 }
 
+/// A paired t-test with Bonferroni's correction, which may look only once, decides all of them.
+TEST(SequentialCalibration, QuietBenchmarksOfALargeSuitePassAtTheFirstLook) {
+  std::vector<Program> programs(102, {.base_ms = 25, .noise = 0.01});
+  const auto endpoints = result_of(Framework{}.run(programs)).endpoints;
+  const auto at_once = std::ranges::count(endpoints, 14, &Endpoint::pairs);
+  std::cout << at_once << " of 102 pass after 14 pairs\n";
+  EXPECT_EQ(std::ranges::count(endpoints, Verdict::kPass, &Endpoint::verdict), 102);
+  EXPECT_GE(at_once, 90);
+}
+
 /// Makes each process slower by a factor from `least` to `most`, with that chance.
 void add_slow_runs(Pair& pair, Side side, double chance, double least, double most,
                    stats::Random& random) {
