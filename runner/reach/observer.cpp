@@ -8,10 +8,12 @@
 namespace benchpair::reach {
 namespace {
 
-/// The machine's own state, and the records that an installer keeps of a Python package.
+/// The machine's own state, what vitest has made of sources that it reads anyway, and the records
+/// that an installer keeps of a Python package.
 bool is_no_input(const fs::path& file) {
   return is_within(file, "/proc") || is_within(file, "/sys") ||
-         contains(file.native(), "/hsperfdata_") || file.parent_path().native().ends_with("-info");
+         contains(file.native(), "/hsperfdata_") || contains(file.native(), "vitest-cache/") ||
+         file.parent_path().native().ends_with("-info");
 }
 
 std::set<fs::path> inputs_of(const process::FileLog& log) {

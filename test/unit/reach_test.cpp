@@ -80,7 +80,7 @@ TEST(Reach, RunThatIsCutShortHasTheVerdictOfTheMostSuspicious) {
   std::vector<Program> programs(10);
   programs[7].work = 1.3;
   Framework framework{.budget_stretches = false};
-  framework.decision.as<SequentialRules>().budget_seconds = 10;
+  framework.decision.as<SequentialRules>().budget_seconds = 12;
   const Analysis analysis = analysis_from_disk(framework.run(programs));
   EXPECT_EQ(analysis.scenarios[0].endpoints[7].verdict(), Verdict::kRegression);
 }
