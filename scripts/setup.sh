@@ -14,7 +14,7 @@ for purpose in "$@"; do
     demo) programs+=(node:nodejs npm:npm) ;;
     test)
       packages+=(libgtest-dev libgmock-dev libbenchmark-dev python3
-        python3-pytest-benchmark python3-pytest-xdist dpkg-dev file)
+        python3-pytest-benchmark python3-pytest-cov python3-pytest-xdist dpkg-dev file)
       programs+=(node:nodejs go:golang-go valgrind:valgrind cmark-gfm:cmark-gfm chromium:chromium
         zsh:zsh fish:fish meson:meson curl:curl wrk:wrk rsync:rsync ld.lld:lld mold:mold git-lfs:git-lfs)
       ;;

@@ -116,16 +116,43 @@ void read_list(const json::Node& root, EntryNames& names, Results& results) {
   }
 }
 
+/// In version 1, a measure may have several figures under names of its harness's choice.
+json::Node usual_figure(const json::Node& metric) {
+  for (const char* name : {"typical", "median", "mean"}) {
+    if (!metric.has("value") && metric.has(name)) return metric[name];
+  }
+  return metric["value"];
+}
+
+void read_measures(const std::string& benchmark, const json::Node& measures, EntryNames& names,
+                   Results& results) {
+  for (const auto& [measure, metric] : measures.members()) {
+    Quantity quantity = quantity_of_measure(measure);
+    quantity.is_sole = true;
+    const double value = read_reading(usual_figure(metric));
+    const std::string name =
+        lowercase(measure) == "latency" ? benchmark : benchmark + ' ' + measure;
+    add_value(results, names.next(name), quantity, value, spread_in_bounds(metric, value));
+  }
+}
+
+/// As " a=1 b=x", in one order however they were written.
+std::string parameters_of(const json::Node& variant) {
+  std::map<std::string, std::string> parameters;
+  if (variant.has("parameters")) {
+    for (const auto& [name, value] : variant["parameters"].members())
+      parameters[name] = value.is_string() ? value.text() : value.dump();
+  }
+  std::string text;
+  for (const auto& [name, value] : parameters) text += fmt::format(" {}={}", name, value);
+  return text;
+}
+
 void read_bencher(const json::Node& root, EntryNames& names, Results& results) {
-  for (const auto& [benchmark, measures] : root.members()) {
-    for (const auto& [measure, metric] : measures.members()) {
-      Quantity quantity = quantity_of_measure(measure);
-      quantity.is_sole = true;
-      const double value = read_reading(metric["value"]);
-      const std::string name =
-          lowercase(measure) == "latency" ? benchmark : benchmark + ' ' + measure;
-      add_value(results, names.next(name), quantity, value, spread_in_bounds(metric, value));
-    }
+  for (const auto& [benchmark, content] : root.members()) {
+    if (!content.is_array()) read_measures(benchmark, content, names, results);
+    for (const auto& variant : content.is_array() ? content.items() : std::vector<json::Node>())
+      read_measures(benchmark + parameters_of(variant), variant["measures"], names, results);
   }
 }
 
@@ -136,7 +163,9 @@ bool is_named_values(const json::Node& root) {
     return root.size() > 0 && (root.at(0).has("value") || root.at(0).has("unit"));
   if (!root.is_object()) return false;
   const auto benchmarks = root.members();
-  if (benchmarks.empty() || !benchmarks.front().second.is_object()) return false;
+  if (benchmarks.empty()) return false;
+  if (const json::Node& variants = benchmarks.front().second; !variants.is_object())
+    return variants.is_array() && variants.size() > 0 && variants.at(0).has("measures");
   const auto measures = benchmarks.front().second.members();
   if (measures.empty() || !measures.front().second.is_object()) return false;
   // A null value, as JavaScript writes NaN, is for the reader to report.

@@ -153,6 +153,7 @@ void Results::mark_as_rate(const std::string& quantity) {
 }
 
 void Results::fail(const std::string& benchmark, const std::string& cause) {
+  failed_.insert(benchmark);
   if (failure_.empty())
     failure_ =
         fmt::format("{} failed{}{}", quote(benchmark), cause.empty() ? "" : ": ", one_line(cause));

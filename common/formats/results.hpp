@@ -93,6 +93,7 @@ class Results {
   [[nodiscard]] const std::set<std::string>& caveats() const { return caveats_; }
   /// The caveat about values that were left out; empty if none was.
   [[nodiscard]] const std::string& unfit_values() const { return unfit_; }
+  [[nodiscard]] const std::set<std::string>& failed() const { return failed_; }
   [[nodiscard]] const std::string& failure() const { return failure_; }
 
  private:
@@ -107,6 +108,7 @@ class Results {
   std::set<std::string> skipped_;
   std::set<std::string> announced_;
   std::set<std::string> caveats_;
+  std::set<std::string> failed_;
   std::string failure_;
   std::string unfit_;
   int process_ = 0;

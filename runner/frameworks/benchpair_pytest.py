@@ -40,6 +40,7 @@ def read_plan() -> Dict[str, Dose]:
 
 
 PLAN = read_plan()
+REASONS: List[str] = []
 
 
 def list_as(mark: str, name: str) -> None:
@@ -112,11 +113,14 @@ def take_over(fixture: Any) -> None:
     fixture.__call__, fixture.pedantic = call, as_written
 
 
-@pytest.hookimpl(tryfirst=True)  # type: ignore[misc]  # pluggy 1.0 has no types
-def pytest_load_initial_conftests() -> None:
+@pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]  # pluggy 1.0 has no types
+def pytest_load_initial_conftests(early_config: Any) -> Any:
+    # pytest-cov starts here. It would trace what is timed, and fail a run of a few tests.
+    early_config.known_args_namespace.cov_source = []
     del os.environ["GIT_DIR"]
     if USERS_GIT_DIR is not None:
         os.environ["GIT_DIR"] = USERS_GIT_DIR
+    yield
 
 
 @pytest.hookimpl(tryfirst=True, optionalhook=True)  # type: ignore[misc]  # pluggy 1.0 has no types
@@ -132,7 +136,7 @@ def is_benchmark(item: Any) -> bool:
 def pytest_configure(config: Any) -> None:
     """A project's `addopts` are meant for its ordinary test runs, and would leave nothing to time."""
     config.benchpair_has_plain_tests = not vars(config.option).get("benchmark_only")
-    vars(config.option).update(benchmark_skip=False, benchmark_disable=False, benchmark_only=False)
+    vars(config.option).update(benchmark_skip=False, benchmark_disable=False, benchmark_only=False, cov_source=[])
     if hasattr(config.option, "numprocesses"):
         vars(config.option).update(dist="no", numprocesses=0, tx=[])
 
@@ -181,3 +185,21 @@ def pytest_collection_finish() -> None:
 def pytest_runtest_logreport(report: Any) -> None:
     if report.skipped:
         list_as("-", report.nodeid)
+    note_failure(report)
+
+
+def pytest_collectreport(report: Any) -> None:
+    note_failure(report)
+
+
+def note_failure(report: Any) -> None:
+    if report.failed:
+        crash = getattr(report.longrepr, "reprcrash", None)
+        lines = crash.message.splitlines()[:3] if crash else report.longreprtext.splitlines()[-3:]
+        REASONS.append("\n".join([f"{report.nodeid}:", *lines]))
+
+
+def pytest_unconfigure() -> None:
+    """The end of standard error is what bench-run shows, and pytest's own ends with a table."""
+    for reason in REASONS[:3]:
+        print(reason, file=sys.stderr)

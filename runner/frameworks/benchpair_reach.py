@@ -20,6 +20,9 @@ REST = "."
 PLAIN_DECORATORS = {"property", "setter", "deleter", "staticmethod", "classmethod", "abstractmethod",
                     "lru_cache", "cache", "cached_property", "contextmanager", "overload", "override"}
 STARTS_A_PROCESS = {"subprocess.Popen", "os.fork", "os.forkpty", "os.system", "os.posix_spawn", "os.exec"}
+# Since Python 3.12. It tells of a function once, and then costs nothing.
+MONITORING: Any = getattr(sys, "monitoring", None)
+FREE_TOOL = 4
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
@@ -93,6 +96,10 @@ class Record:
     def note_call(self, frame: FrameType, _event: str, _argument: Any) -> None:
         self.codes[id(frame.f_code)] = frame.f_code
 
+    def note_start(self, code: CodeType, _offset: int) -> Any:
+        self.codes[id(code)] = code
+        return MONITORING.DISABLE
+
     def note_event(self, event: str, arguments: Tuple[Any, ...]) -> None:
         if event in STARTS_A_PROCESS:
             self.is_whole = False
@@ -103,6 +110,8 @@ class Record:
 
     def take(self) -> Set[Tuple[str, str]]:
         codes, self.codes = self.codes, {}
+        if MONITORING and WATCHED:
+            MONITORING.restart_events()
         units = {(file, name) for file in self.read & set(WATCHED)
                  for name in [REST, *(name for _, _, name in WATCHED[file])]}
         self.read = set()
@@ -127,6 +136,12 @@ def is_importing() -> bool:
 RECORD = Record()
 if WATCHED:
     sys.addaudithook(RECORD.note_event)
+if WATCHED and MONITORING:
+    MONITORING.use_tool_id(FREE_TOOL, "benchpair")
+    for kind in (MONITORING.events.PY_START, MONITORING.events.PY_RESUME):
+        MONITORING.register_callback(FREE_TOOL, kind, RECORD.note_start)
+    MONITORING.set_events(FREE_TOOL, MONITORING.events.PY_START | MONITORING.events.PY_RESUME)
+elif WATCHED:
     threading.settrace(RECORD.note_call)
     sys.settrace(RECORD.note_call)
     set_trace = sys.settrace
@@ -148,5 +163,5 @@ def pytest_runtest_protocol(item: Any) -> Any:
     yield
     for file, name in RECORD.take() | RECORD.for_everybody:
         tell("r", item.nodeid, file, name)
-    if WATCHED and (not RECORD.is_whole or sys.gettrace() != RECORD.note_call):
+    if WATCHED and not (RECORD.is_whole and (MONITORING or sys.gettrace() == RECORD.note_call)):
         tell("?", item.nodeid)

@@ -29,6 +29,8 @@ struct Listing {
   /// In the harness's order.
   std::vector<Call> calls;
   Strings skipped;
+  /// Of the calls: those that end with an error, which may be their way to skip themselves.
+  Strings erring;
 };
 
 /// A dose without readings is context: it runs in the harness's own way, and is not timed.

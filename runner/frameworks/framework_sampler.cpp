@@ -90,6 +90,10 @@ formats::Catalog FrameworkSampler::survey(Side side) {
     if (rule_for(launcher_.spec().decision, name).treatment == Treatment::kSkip &&
         !framework_.is_unknown)
       continue;
+    if (rig_.errs(side, name)) {
+      catalog.skipped.insert(name);
+      continue;
+    }
     formats::Catalog found = formats::catalog_of(rig_.run_alone(side, {{name, kOnce}}).results);
     catalog.benchmarks.merge(found.benchmarks);
     catalog.skipped.merge(found.skipped);
@@ -99,6 +103,7 @@ formats::Catalog FrameworkSampler::survey(Side side) {
 
 void FrameworkSampler::start(Scenario& record) {
   for (const Side side : order_of(record, {.first = Side::kHead})) rig_.list(side);
+  rig_.skip_common_errors(order_of(record, {}));
   const Side base = record.added ? Side::kHead : Side::kBase;
   formats::list_unmatched({rig_.catalog(base), rig_.catalog(Side::kHead)}, record);
   for (const Side side : {base, Side::kHead}) {

@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "common/artifact/gates.hpp"
 #include "runner/frameworks/flags.hpp"
 #include "runner/frameworks/framework.hpp"
 
@@ -10,6 +13,9 @@ std::uint64_t threads_of(const std::string& name) {
   if (mark == std::string::npos) return 1;
   return std::max<std::uint64_t>(parse_unsigned(name.substr(mark + kMark.size())).value_or(1), 1);
 }
+
+/// For one iteration of each. A suite that needs more is too slow to run in vain.
+constexpr double kLongestLookSeconds = 60;
 
 class GoogleBenchmarkDriver : public Driver {
  public:
@@ -26,14 +32,14 @@ class GoogleBenchmarkDriver : public Driver {
     command_ = with(std::move(command), {"--benchmark_format=console", "--benchmark_color=false",
                                          "--benchmark_counters_tabular=false"});
     Listing listing;
-    for (const auto& name :
-         split(context().run(with(command_, {"--benchmark_list_tests=true"})), "\r\n")) {
+    for (const auto& name : listed_names()) {
       listing.calls.push_back({.name = name,
                                .takes_count = takes_counts_,
                                .is_as_written = has_flag(command_, "--benchmark_min_time") ||
                                                 contains(name, "/iterations:") ||
                                                 (contains(name, "/min_time:") && !takes_counts_)});
     }
+    find_skips(listing);
     return listing;
   }
 
@@ -85,6 +91,46 @@ class GoogleBenchmarkDriver : public Driver {
   }
 
  private:
+  /// A line of the program's own comes with any filter, or is another one each time.
+  [[nodiscard]] Strings listed_names() const {
+    const Command listing = with(command_, {"--benchmark_list_tests=true"});
+    const auto lines_with = [&](const Strings& words) {
+      const Strings lines =
+          split(process::run(with(listing, words), context().launcher.conditions()).output, "\r\n");
+      return std::set(lines.begin(), lines.end());
+    };
+    Strings names = split(context().run(listing), "\r\n");
+    const std::set<std::string> own = lines_with({"--benchmark_filter=^$"});
+    const std::set<std::string> again = own.empty() ? own : lines_with({});
+    std::erase_if(names, [&](const std::string& name) {
+      return !own.empty() && (own.contains(name) || !again.contains(name));
+    });
+    return names;
+  }
+
+  /// They show only when they run. Whatever else goes wrong here comes again, and is told then.
+  void find_skips(Listing& listing) const {
+    Plan plan;
+    for (const Call& call : listing.calls) {
+      if (rule_for(context().launcher.spec().decision, call.name).treatment != Treatment::kSkip)
+        plan.push_back({&call});
+    }
+    if (plan.empty()) return;
+    Command command = for_a_time(plan, 0);
+    command.words.insert(command.words.end(),
+                         {takes_counts_ ? "--benchmark_min_time=1x" : "--benchmark_min_time=1e-9",
+                          "--benchmark_repetitions=1"});
+    process::Conditions conditions = context().launcher.conditions();
+    conditions.limits.timeout_seconds = kLongestLookSeconds;
+    if (!process::run(command, conditions).succeeded() || text_if_any(context().results()).empty())
+      return;
+    const formats::Results results = Driver::read("", plan.back());
+    listing.erring.assign(results.failed().begin(), results.failed().end());
+    listing.skipped.assign(results.skipped().begin(), results.skipped().end());
+    std::erase_if(listing.calls,
+                  [&](const Call& call) { return results.skipped().contains(call.name); });
+  }
+
   [[nodiscard]] Command for_a_time(const Plan& plan, double ms) const {
     Strings names;
     for (const auto& step : plan) names.push_back(escaped(step.call->name));

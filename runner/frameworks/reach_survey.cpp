@@ -111,8 +111,14 @@ void ReachSurvey::survey_process(const Subjects& subjects) {
   const auto briefly = [&](const Subject&) { return once(); };
   const bool is_shared = tuning_.manner.shares_processes;
   if (is_shared) {
-    for (Subject* subject : watch_head(observe_each(subjects, both, briefly)))
-      unreached_.insert(subject);
+    const Subjects clear = watch_head(observe_each(subjects, both, briefly));
+    Orders orders;
+    for (const Subject* subject : clear)
+      orders.push_back({subject->name, {.reading_ms = subject->dose.reading_ms, .is_brief = true}});
+    // A runtime's coverage has made them slower than they are.
+    tuning::Traces plain = rig_.run_own_way(Side::kHead, orders);
+    for (Subject* subject : clear) size_briefly_from(tuning_, plain[subject->name], *subject);
+    unreached_.insert(clear.begin(), clear.end());
     return;
   }
   const auto in_order = observe(subjects, both, briefly, HUGE_VAL);

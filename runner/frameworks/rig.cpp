@@ -55,6 +55,22 @@ void Rig::list(Side side) {
                       fmt::format("has no {} benchmark to run", launcher_.spec().traits().name));
 }
 
+bool Rig::errs(Side side, const std::string& benchmark) const {
+  const Call* call = find(side, benchmark);
+  return call != nullptr && std::ranges::count(sides_[side].listing.erring, call->name) > 0;
+}
+
+void Rig::skip_common_errors(const std::vector<Side>& sides) {
+  for (const auto& name : Strings(sides_.head.benchmarks)) {
+    if (!std::ranges::all_of(sides, [&](Side side) { return errs(side, name); })) continue;
+    leave_out(name);
+    for (const Side side : sides) {
+      std::erase(sides_[side].benchmarks, name);
+      sides_[side].listing.skipped.push_back(name);
+    }
+  }
+}
+
 formats::Catalog Rig::catalog(Side side) const {
   formats::Catalog catalog;
   for (const auto& name : benchmarks(side)) catalog.benchmarks[name];

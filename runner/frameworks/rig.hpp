@@ -23,6 +23,9 @@ class Rig : public tuning::TestBench {
       : launcher_(launcher), framework_(framework) {}
 
   void list(Side side);
+  /// Once the sides are listed: one that errs on all of them has only skipped itself.
+  void skip_common_errors(const std::vector<Side>& sides);
+  [[nodiscard]] bool errs(Side side, const std::string& benchmark) const;
   /// The benchmarks, in the harness's order.
   [[nodiscard]] const Strings& benchmarks(Side side) const { return sides_[side].benchmarks; }
   [[nodiscard]] formats::Catalog catalog(Side side) const;

@@ -1,6 +1,7 @@
 // The little that is done for benchmarks which are not reached.
 
 #include <algorithm>
+#include <cmath>
 
 #include "common/checks/harness_figure.hpp"
 #include "runner/tuning/tuning.hpp"
@@ -15,6 +16,17 @@ void begin_briefly(const Tuning& tuning, Subject& subject) {
   subject.dose.reading_ms =
       reading_ms_of(tuning.manner, subject) * (tuning.manner.has_jit ? 1 : kShareOfReading);
   subject.dose.warm_ups = tuning.manner.has_jit ? 1 : 0;
+}
+
+/// The factor within which two figures are the same. Few benchmarks depend on another, so in a
+/// large suite the usual gap shows the machine's noise.
+double gap_of_noise(Readings gaps) {
+  constexpr double kOnQuietMachine = 1.2;
+  constexpr std::size_t kLargeSuite = 20;
+  std::erase(gaps, HUGE_VAL);
+  if (gaps.size() < kLargeSuite) return kOnQuietMachine;
+  std::ranges::sort(gaps);
+  return std::clamp(std::pow(gaps[3 * gaps.size() / 4], 2), kOnQuietMachine, kMostHarnessGap);
 }
 
 }  // namespace
@@ -58,17 +70,21 @@ void size_briefly(const Tuning& tuning, const Subjects& subjects) {
 
 void find_independents(const Tuning& tuning, const Subjects& subjects) {
   constexpr int kLooks = 5;
-  constexpr double kSameFigure = 1.2;
   for (Subject* subject : subjects) subject->is_independent = true;
   for (const Side side : tuning.sides) {
     Subjects doubtful = those_that(subjects, [](const Subject& one) { return one.is_independent; });
     std::map<std::string, Readings> alone;
     std::map<std::string, Readings> in_suite;
+    const auto gap_of = [&](const Subject& one) {
+      return closest_factor(alone[one.name], in_suite[one.name]);
+    };
+    double same = 0;
     const auto note = [&](const Traces& traces, std::map<std::string, Readings>& figures) {
       for (const auto& [name, trace] : traces) figures[name].push_back(trace.cost());
-      doubtful = those_that(doubtful, [&](const Subject& one) {
-        return closest_factor(alone[one.name], in_suite[one.name]) > kSameFigure;
-      });
+      Readings gaps;
+      for (const Subject* subject : doubtful) gaps.push_back(gap_of(*subject));
+      if (same == 0) same = gap_of_noise(gaps);
+      doubtful = those_that(doubtful, [&](const Subject& one) { return gap_of(one) > same; });
     };
     for (const Subject* subject : doubtful) alone[subject->name] = subject->ours.head;
     for (int look = 0; look < kLooks && !doubtful.empty(); ++look) {

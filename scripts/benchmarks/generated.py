@@ -42,7 +42,7 @@ class Language:
 
 GO = Language(
     {"bench.toml": 'measure = "go"\ncommand = "go test -buildvcs=false ."\n',
-     "go.mod": "module work\ngo 1.19\nrequire dep v0.0.0\nreplace dep => ./dep\n",
+     "go.mod": "module example.com/work\ngo 1.19\nrequire dep v0.0.0\nreplace dep => ./dep\n",
      "dep/go.mod": "module dep\n", "dep/dep.go": "package dep\nconst Used = 0\n",
      "work_test.go": 'package work\nimport "testing"\n',
      "work.go": """package work

@@ -122,6 +122,33 @@ def test_google_benchmark():
     flags_the_slow_one_alone(files, "sh run.sh", "google-benchmark", "spin<(a, b)>/2")
 
 
+def test_google_benchmark_may_print_and_may_skip_with_an_error_on_both_sides():
+    run("c++", "-O1", "-o", "b", write("b.cpp", """#include <benchmark/benchmark.h>
+        #include <cstdio>
+        #include <cstdlib>
+        #include <unistd.h>
+        void Plain(benchmark::State& state) { for (auto _ : state) getpid(); }
+        void Wide(benchmark::State& state) { if (getenv("OLD")) state.SkipWithError("no such CPU");
+                                             for (auto _ : state) getpid(); }
+        BENCHMARK(Plain); BENCHMARK(Wide);
+        int main(int count, char** words) {
+          std::printf("Loading\\nprocess %d\\nPlain2 1 ns 1 ns 1\\n", getpid());
+          benchmark::Initialize(&count, words);
+          benchmark::RunSpecifiedBenchmarks();
+        }"""), "-lbenchmark", "-pthread")
+    flags = ("--measure=google-benchmark", "--trials=1", "--runs=1")
+    bench_run("OLD=1 ./b", "OLD=2 ./b", *flags)
+    scenario = analysis()["scenarios"][0]
+    assert scenario["unmatched"] == {"skipped": ["Wide"]} and set(endpoints(scenario)) == {"Plain", "Plain cpu"}
+    assert "no such CPU" in bench_run("./b", "OLD=1 ./b", *flags, code=3).stdout
+
+
+def test_pytests_reason_for_a_failure_is_shown():
+    write("test_a.py", "def test_sum(benchmark): assert benchmark(sum, [1]) == 2, 'the total ' + 'is off'")
+    assert "the total is off" in bench_run("/usr/bin/python3 -m pytest", "--measure=pytest-benchmark",
+                                           code=3).stderr
+
+
 def test_added_and_removed_benchmarks_are_listed():
     bench_run("env COUNT=1 google-benchmarks", "env COUNT=2 google-benchmarks",
               "--measure=google-benchmark", "--trials=1", "--runs=1")
@@ -140,10 +167,14 @@ def test_pytest_benchmark_starts_once_for_all_benchmarks_and_gives_both_sides_on
     assert calls[0] == calls[1] and max(count for _, count in calls[0]) > 1
 
 
-@pytest.mark.parametrize("options", ["--benchmark-skip --benchmark-disable -n 2", "--benchmark-only"])
+@pytest.mark.parametrize("options", ["--benchmark-skip --benchmark-disable -n 2", "--benchmark-only",
+                                     "--cov=. --cov-fail-under=100"])
 def test_pytest_addopts_leave_the_benchmarks_running(options):
     if "-n" in options:
         pytest.importorskip("xdist")
+    if "--cov" in options:
+        pytest.importorskip("pytest_cov")
+    write("uncovered.py", "print()")
     write("pytest.ini", f"[pytest]\naddopts = {options}\n")
     write("test_a.py", "def test_sum(benchmark):\n    benchmark(sum, range(100))\n"
                        "    assert benchmark.stats['mean'] > 0\n")

@@ -63,6 +63,16 @@ def test_bencher_metric_format():
                     "--head=head.json") == expected | {"results throughput": "inconclusive"}
 
 
+def test_bencher_metric_format_version_1_names_a_benchmark_by_its_parameters():
+    def variant(parameters, figure, ns):
+        return {"parameters": parameters,
+                "measures": {"latency": {figure: ns, "lower_value": ns - 0.1, "upper_value": ns + 0.1}}}
+
+    write("base.json", {"read": [variant({"mb": 8, "op": "a"}, "value", 50), variant({}, "median", 70)]})
+    write("head.json", {"read": [variant({}, "median", 70), variant({"op": "a", "mb": 8}, "value", 100)]})
+    assert verdicts("--base=base.json", "--head=head.json") == {"read mb=8 op=a": "regression", "read": "pass"}
+
+
 @pytest.mark.parametrize("spread, verdict",
                          [("± 1%", "regression"), ("+/- 30", "inconclusive"), ("wide", "inconclusive")])
 def test_saved_list_takes_its_interval_from_the_range(spread, verdict):
