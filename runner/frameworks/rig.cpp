@@ -132,6 +132,13 @@ Dose Rig::in_passing(const std::string& benchmark, Dose dose) const {
   return dose;
 }
 
+void Rig::hurry(Plan& plan) const {
+  constexpr double kFewSteps = 15;
+  if (passed_through_.empty() || framework_.manner.shares_processes) return;
+  double& ms = plan.back().dose.reading_ms;
+  ms = std::min(ms, std::max(kPassingMs, ms * kFewSteps / static_cast<double>(plan.size())));
+}
+
 Plan Rig::plan_of(Side side, const Orders& orders) const {
   const Listed& own = sides_[side];
   std::map<std::size_t, Dose> doses;
@@ -282,6 +289,7 @@ tuning::Traces Rig::run_own_way(Side side, const Orders& orders) {
   for (const auto& some : by_process(orders)) {
     Plan plan = plan_of(side, some);
     plan.back().dose.on_all_cpus = true;
+    hurry(plan);
     add_traces(side, benchmarks_of(some), run(side, plan, driver(side).own_way(plan), deadline_),
                traces);
   }
@@ -324,11 +332,7 @@ tuning::Traces Rig::run_in_order(Side side, const Strings& wanted, double ms) {
   tuning::Traces traces;
   for (auto& [process, one] : runs) {
     auto& [plan, names] = one;
-    // One time holds for all in the process, and most are only passed through.
-    constexpr double kFewSteps = 25;
-    if (!passed_through_.empty() && !framework_.manner.shares_processes)
-      plan.back().dose.reading_ms = std::max(
-          kPassingMs, ms * std::clamp(kFewSteps / static_cast<double>(plan.size()), 0.2, 1.0));
+    hurry(plan);
     add_traces(side, names, run(side, plan, driver(side).own_way(plan), deadline_), traces);
   }
   return traces;

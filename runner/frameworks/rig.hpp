@@ -83,6 +83,8 @@ class Rig : public tuning::TestBench {
 
   [[nodiscard]] Context context(Side side);
   [[nodiscard]] Dose in_passing(const std::string& benchmark, Dose dose) const;
+  /// One time holds for all steps, so it is short where there are many that are not reached.
+  void hurry(Plan& plan) const;
   /// With the steps of their context.
   [[nodiscard]] Plan plan_of(Side side, const Orders& orders) const;
   [[nodiscard]] Command ready(Side side, const Command& command);
