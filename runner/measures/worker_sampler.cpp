@@ -138,6 +138,20 @@ void WorkerSampler::time_across(std::span<Worker> workers, const PerSide<const C
   }
 }
 
+WorkerSampler::Times WorkerSampler::time_growths(std::span<Worker> workers,
+                                                 const std::vector<Case>& cases,
+                                                 const std::vector<std::size_t>& order) {
+  Times across;
+  Times mirrored;
+  std::vector<std::size_t> turns(cases.size());
+  for (const std::size_t index : order) {
+    if (index % launcher_.sizes().size() == 0 || turns[index]++ % 2 == 1) continue;
+    time_across(workers, {&cases[index - 1], &cases[index]}, across);
+    time_across(workers, {&cases[index], &cases[index - 1]}, mirrored);
+  }
+  return across;
+}
+
 void WorkerSampler::time_batch(std::span<Worker> workers, const Case& one, Times& times) {
   const PerSide<Reading> milliseconds = time_each(workers, one.pair->lockstep, [&](Worker& worker) {
     worker.begin_batch(index_of(worker.workloads(), one.workload), one.size, one.repetitions);
@@ -177,11 +191,9 @@ void WorkerSampler::run_together(Scenario& record, std::span<Worker> workers,
   Times across;
   const bool goes_across = any_pair.lockstep && any_pair.phase == Phase::kMeasure &&
                            record.decision.protocol() != Protocol::kTrials;
-  for (const std::size_t index : order_of_batches(record, any_pair, cases.size())) {
-    time_batch(workers, cases[index], times);
-    if (goes_across && index % launcher_.sizes().size() > 0)
-      time_across(workers, {&cases[index - 1], &cases[index]}, across);
-  }
+  const std::vector<std::size_t> order = order_of_batches(record, any_pair, cases.size());
+  for (const std::size_t index : order) time_batch(workers, cases[index], times);
+  if (goes_across) across = time_growths(workers, cases, order);
   const auto after = has_controls ? time_controls(workers, any_pair.lockstep) : PerSide<Readings>{};
   for (auto& worker : workers) {
     const Side side = worker.side();

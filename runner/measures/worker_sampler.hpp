@@ -41,6 +41,10 @@ class WorkerSampler : public ProcessSampler {
   /// In lockstep: the head at one size, and the base at the size below.
   static void time_across(std::span<Worker> workers, const PerSide<const Case*>& cases,
                           Times& times);
+  /// After all other batches, and each once more with the sides swapped. Otherwise the head's heap
+  /// and compiler would have seen other work than the base's.
+  [[nodiscard]] Times time_growths(std::span<Worker> workers, const std::vector<Case>& cases,
+                                   const std::vector<std::size_t>& order);
   /// The workers take turns at every step; in lockstep, within it too.
   void run_together(Scenario& record, std::span<Worker> workers, const std::vector<Case>& cases,
                     PerSide<Variables>& digests);

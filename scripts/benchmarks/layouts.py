@@ -53,24 +53,24 @@ def compare_versions(language: str, edits: tuple[int, int], percent: int, *flags
 
 def neutral_and_real() -> None:
     """The plain build is measured first in any case, so one run also tells what `layouts = 1` says."""
-    print("Regressions:\n\n| Program | 20 neutral edits, `layouts = 1` | Worst | `auto` | Worst confirmed"
-          " | 10 times +10% | With a neutral edit too | The same, `layouts = 4` |\n" + "|---" * 8 + "|")
+    print("Regressions:\n\n| Program | 20 neutral edits, `layouts = 1` | Worst | `auto` | Worst over layouts"
+          " | 10 times +10% with such an edit |\n" + "|---" * 6 + "|")
     for language in PROGRAMS:
-        def runs(count: int, step: int, percent: int, *flags: str) -> list[Any]:
+        def runs(count: int, percent: int) -> list[Any]:
             return on_each_cpu(lambda edit, cpu: compare_versions(
-                language, (edit, edit + step), percent, cpu, *flags), range(count))
+                language, (edit, edit + 2), percent, cpu), range(count))
 
         def regressions(endpoints: list[Any]) -> int:
             return sum(each["verdict"] == "regression" for each in endpoints)
 
-        neutral = runs(20, 2, 100)
+        neutral = runs(20, 100)
         confirmed = [each for each in neutral if each["layouts"] > 1]
-        plain = len(confirmed) + regressions([each for each in neutral if each not in confirmed])
+        plain = sum(each["plainEstimate"] is not None if each in confirmed else each["verdict"] == "regression"
+                    for each in neutral)
         worst = max(each["plainEstimate"] or each["estimate"] for each in neutral)
         print(f"| {language} | {plain} | {worst - 1:+.0%} | {regressions(neutral)}"
               f" | {max((each['estimate'] for each in confirmed), default=1) - 1:+.1%}"
-              f" | {regressions(runs(10, 0, 110))} | {regressions(runs(10, 2, 110))}"
-              f" | {regressions(runs(10, 2, 110, '--layouts=4'))} |")
+              f" | {regressions(runs(10, 110))} |")
 
 
 def cost() -> None:

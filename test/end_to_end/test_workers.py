@@ -22,6 +22,22 @@ def test_quadratic_is_a_regression_by_slope_and_growth(worker):
     assert all(metric["repetitions"] >= 1 for metric in artifact()["scenarios"][0]["metrics"])
 
 
+def test_both_sides_do_the_same_work_at_each_size_and_in_one_order_until_the_growths():
+    write("worker.py", f"""import os, sys
+sys.path.insert(0, "{ROOT}/runner/workers/python")
+import benchpair
+sizes = []
+def run(size): sizes.append(size); return sum(range(100 * size))
+try: benchpair.serve({{"work": benchpair.Workload(int, run)}})
+finally: print(*sizes, file=open("sizes" + sys.argv[1], "w"))
+""")
+    bench_run(*(f"/usr/bin/python3 -B worker.py {side}" for side in "ab"), "--measure=worker",
+              "--sizes=100,200", "--pairing=lockstep", "--budget=0.1", "--explain=never", code=2)
+    assert "across" in artifact()["scenarios"][0]["pairs"][-1]
+    base, head = (Path(f"sizes{side}").read_text().split() for side in "ab")
+    assert sorted(base) == sorted(head) and base[:len(base) // 2] == head[:len(base) // 2]
+
+
 @in_each_language
 def test_wrong_result_is_a_failure_at_once(worker):
     done = bench_run(f"{worker} linear", f"{worker} wrong", "--measure=worker", code=3)
