@@ -136,7 +136,8 @@ def is_benchmark(item: Any) -> bool:
 def pytest_configure(config: Any) -> None:
     """A project's `addopts` are meant for its ordinary test runs, and would leave nothing to time."""
     config.benchpair_has_plain_tests = not vars(config.option).get("benchmark_only")
-    vars(config.option).update(benchmark_skip=False, benchmark_disable=False, benchmark_only=False, cov_source=[])
+    vars(config.option).update(benchmark_skip=False, benchmark_disable=False, benchmark_only=False,
+                               cov_source=[])
     if hasattr(config.option, "numprocesses"):
         vars(config.option).update(dist="no", numprocesses=0, tx=[])
 

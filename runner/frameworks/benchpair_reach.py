@@ -80,7 +80,11 @@ def read_watched() -> Dict[str, List[Tuple[int, int, str]]]:
 
 
 WATCHED = read_watched()
-real_path = lru_cache(maxsize=None)(os.path.realpath)
+
+
+@lru_cache(maxsize=None)
+def real_path(file: str) -> str:
+    return os.path.realpath(file)
 
 
 class Record:
@@ -146,7 +150,7 @@ elif WATCHED:
     sys.settrace(RECORD.note_call)
     set_trace = sys.settrace
     # pytest-benchmark turns tracers off while it times.
-    sys.settrace = lambda tracer: set_trace(RECORD.note_call)  # type: ignore[assignment]
+    sys.settrace = lambda tracer: set_trace(RECORD.note_call)
 
 
 @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]  # pluggy 1.0 has no types

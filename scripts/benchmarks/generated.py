@@ -106,7 +106,8 @@ PYTHON = Language(
     "work.py", "dep.py", "test_work.py", "def work_N(): return spin(STEPS)",
     "def test_N(benchmark): benchmark(work.work_N)",
     {"inlined": ("def steps_N(): return STEPS", "steps_N()"), "constant": ("steps_N = STEPS", "steps_N"),
-     "table": ("table_N = [STEPS, 1, 2]", "table_N[0]"), "file": ("", 'int(pathlib.Path("in_N").read_text())'),
+     "table": ("table_N = [STEPS, 1, 2]", "table_N[0]"),
+     "file": ("", 'int(pathlib.Path("in_N").read_text())'),
      "dependency": ("def steps_N(): return STEPS", "dep.steps_N()")})
 
 JAVASCRIPT = Language(
@@ -121,7 +122,8 @@ function spin(n) { let x = seed; for (let i = 0; i < 10 * n; i++) x = Math.imul(
     "work.mjs", "dep.mjs", "work.bench.mjs", "export function work_N() { spin(STEPS); }",
     'bench("b_N", work.work_N);',
     {"inlined": ("function steps_N() { return STEPS; }", "steps_N()"),
-     "constant": ("const steps_N = STEPS;", "steps_N"), "table": ("const table_N = [STEPS, 1];", "table_N[0]"),
+     "constant": ("const steps_N = STEPS;", "steps_N"),
+     "table": ("const table_N = [STEPS, 1];", "table_N[0]"),
      "file": ("", 'Number(readFileSync("in_N", "utf8"))'),
      "dependency": ("export function steps_N() { return STEPS; }", "dep.steps_N()")})
 

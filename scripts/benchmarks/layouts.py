@@ -65,8 +65,8 @@ def neutral_and_real() -> None:
 
         neutral = runs(20, 100)
         confirmed = [each for each in neutral if each["layouts"] > 1]
-        plain = sum(each["plainEstimate"] is not None if each in confirmed else each["verdict"] == "regression"
-                    for each in neutral)
+        plain = sum(each["plainEstimate"] is not None if each in confirmed
+                    else each["verdict"] == "regression" for each in neutral)
         worst = max(each["plainEstimate"] or each["estimate"] for each in neutral)
         print(f"| {language} | {plain} | {worst - 1:+.0%} | {regressions(neutral)}"
               f" | {max((each['estimate'] for each in confirmed), default=1) - 1:+.1%}"

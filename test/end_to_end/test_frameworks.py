@@ -139,7 +139,8 @@ def test_google_benchmark_may_print_and_may_skip_with_an_error_on_both_sides():
     flags = ("--measure=google-benchmark", "--trials=1", "--runs=1")
     bench_run("OLD=1 ./b", "OLD=2 ./b", *flags)
     scenario = analysis()["scenarios"][0]
-    assert scenario["unmatched"] == {"skipped": ["Wide"]} and set(endpoints(scenario)) == {"Plain", "Plain cpu"}
+    assert scenario["unmatched"] == {"skipped": ["Wide"]}
+    assert set(endpoints(scenario)) == {"Plain", "Plain cpu"}
     assert "no such CPU" in bench_run("./b", "OLD=1 ./b", *flags, code=3).stdout
 
 

@@ -70,7 +70,8 @@ def test_bencher_metric_format_version_1_names_a_benchmark_by_its_parameters():
 
     write("base.json", {"read": [variant({"mb": 8, "op": "a"}, "value", 50), variant({}, "median", 70)]})
     write("head.json", {"read": [variant({}, "median", 70), variant({"op": "a", "mb": 8}, "value", 100)]})
-    assert verdicts("--base=base.json", "--head=head.json") == {"read mb=8 op=a": "regression", "read": "pass"}
+    assert verdicts("--base=base.json", "--head=head.json") == {
+        "read mb=8 op=a": "regression", "read": "pass"}
 
 
 @pytest.mark.parametrize("spread, verdict",

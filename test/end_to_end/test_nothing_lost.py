@@ -160,8 +160,8 @@ def test_killed_run_leaves_its_samples():
 def test_regression_outlasts_a_kill_after_sampling_and_the_next_run_clears_up():
     # It is built again, for its layouts, only once it has been found slower.
     out = Path.cwd().parent
-    build = (f"echo >>{out}/builds; test $(wc -l <{out}/builds) -le 2 || workload hold {out}/lock sleep 100000\n"
-             "cc app.c -o app")
+    build = (f"echo >>{out}/builds; test $(wc -l <{out}/builds) -le 2 ||"
+             f" workload hold {out}/lock sleep 100000\ncc app.c -o app")
     for cost in (10, 30):
         commit({"app.c": f'int puts(const char*); int main(void) {{ puts("{{\\"wallMs\\":{cost}}}"); }}',
                 "build.sh": build})

@@ -66,8 +66,9 @@ func File(i int) int { text, _ := os.ReadFile("in.txt"); return len(text) }
 func seldom(i int) int { return i / <|3|5|> }
 func Rare(i int) int { if i%1000 == 999 { return seldom(i) }; return i }
 func Same(i int) int { return other[i%3] + int("same text"[i%9]) }
-func Switch(i int) int { switch i % 9 { case 0: return 5; case 1: return i; case 2: return i * i; case 3: return 8
-  case 4: return -i; case 5: return i / 3; case 6: return 1; case 7: return i % 5 }; return 0 }
+func Switch(i int) int { switch i % 9 { case 0: return 5; case 1: return i; case 2: return i * i
+  case 3: return 8; case 4: return -i; case 5: return i / 3; case 6: return 1; case 7: return i % 5 }
+  return 0 }
 //go:noinline
 func Unused(i int) int { return i + <|1|Moves[i]|> }
 """, "plain_test.go": 'package m\nimport "testing"\nfunc TestUnused(t *testing.T) { Unused(1) }\n'})
@@ -100,8 +101,8 @@ func Read(i int) int { for j := 0; j < steps; j++ { i = i*i + j }; return i }
 
 @needs("go")
 def test_shards_split_the_benchmarks_of_one_scenario():
-    commit_both({**go_suite("A B C"), "notes.md": "<|a|b|>",
-                 "m.go": "package m\n" + "".join(f"func {name}(i int) int {{ return i }}\n" for name in "ABC")})
+    commit_both({**go_suite("A B C"), "notes.md": "<|a|b|>", "m.go": "package m\n" + "".join(
+        f"func {name}(i int) int {{ return i }}\n" for name in "ABC")})
     for shard in range(1, 5):
         run("bench-run", *GO, "--baseline=HEAD~1", "--threshold=900%", f"--shard={shard}/4", "--report-only",
             f"--output=../{shard}.json")
@@ -114,7 +115,8 @@ def test_shards_split_the_benchmarks_of_one_scenario():
 
 @pytest.mark.parametrize("flags", ["-O2", "-O2 -fno-pie -no-pie"])
 def test_cpp_reaches_through_data_and_shared_libraries(flags):
-    names = "code table real text virtual library"
+    benchmarks = "".join(f"MAKE({name}, {name.replace('virtual', 'virtual_')})\n"
+                         for name in "code table real text virtual library same jump calm".split())
     commit_both({"lib.c": "int library(int i) { return i * <|3|5|>; }\nint calm(int i) { return i; }\n",
                  "work.cpp": """
 <||int added(int i) { return i * i * 17; }|>
@@ -132,8 +134,7 @@ int jump(int i) { switch (i % 7) { case 0: return i / 5; case 1: return i; case 
 extern "C" int library(int); extern "C" int calm(int);
 #define MAKE(name, call) int call(int); void B_##name(benchmark::State& state) \\
   { int i = 0; for (auto _ : state) benchmark::DoNotOptimize(call(i++ % 999)); } BENCHMARK(B_##name);
-""" + "".join(f"MAKE({name}, {name.replace('virtual', 'virtual_')})\n"
-              for name in f"{names} same jump calm".split())})
+""" + benchmarks})
     assert {"same", "jump", "calm"} == unreached(
         "LD_LIBRARY_PATH=. ./bench", "--measure=google-benchmark",
         "--build=cc -O2 -fPIC -shared lib.c -o libwork.so",
@@ -149,7 +150,8 @@ def pytest_suite(names):
 
 
 def test_python_reaches_by_function_and_through_a_cache():
-    commit_both({"README.md": "<|a|b|>", "test_work.py": pytest_suite("code filler cached same child"), "work.py": '''
+    commit_both({"README.md": "<|a|b|>", "test_work.py": pytest_suite("code filler cached same child"),
+                 "work.py": '''
 """<|Old|New|> words."""
 import functools, subprocess
 <||def added(): pass|>
