@@ -141,7 +141,9 @@ std::string parameters_of(const json::Node& variant) {
   std::map<std::string, std::string> parameters;
   if (variant.has("parameters")) {
     for (const auto& [name, value] : variant["parameters"].members())
-      parameters[name] = value.is_string() ? value.text() : value.dump();
+      parameters[name] = value.is_string()
+                             ? value.text()
+                             : (value.is_number() ? fmt::to_string(value.number()) : value.dump());
   }
   std::string text;
   for (const auto& [name, value] : parameters) text += fmt::format(" {}={}", name, value);

@@ -69,7 +69,7 @@ def test_bencher_metric_format_version_1_names_a_benchmark_by_its_parameters():
                 "measures": {"latency": {figure: ns, "lower_value": ns - 0.1, "upper_value": ns + 0.1}}}
 
     write("base.json", {"read": [variant({"mb": 8, "op": "a"}, "value", 50), variant({}, "median", 70)]})
-    write("head.json", {"read": [variant({}, "median", 70), variant({"op": "a", "mb": 8}, "value", 100)]})
+    write("head.json", {"read": [variant({}, "median", 70), variant({"op": "a", "mb": 8.0}, "value", 100)]})
     assert verdicts("--base=base.json", "--head=head.json") == {
         "read mb=8 op=a": "regression", "read": "pass"}
 
