@@ -95,6 +95,8 @@ class Record:
         self.codes: Dict[int, CodeType] = {}
         self.read: Set[str] = set()
         self.is_whole = True
+        # It may go on running for later tests.
+        self.has_other_python = False
         self.for_everybody: Set[Tuple[str, str]] = set()
 
     def note_call(self, frame: FrameType, _event: str, _argument: Any) -> None:
@@ -107,6 +109,7 @@ class Record:
     def note_event(self, event: str, arguments: Tuple[Any, ...]) -> None:
         if event in STARTS_A_PROCESS:
             self.is_whole = False
+            self.has_other_python |= event == "os.fork" or "python" in str(arguments[:2])
         elif event == "open" and str(arguments[0]).endswith(".py"):
             opener = sys._getframe(1).f_code.co_filename
             if "importlib" not in opener and not is_importing():
@@ -163,7 +166,7 @@ def pytest_fixture_setup(fixturedef: Any) -> Any:
 @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]  # pluggy 1.0 has no types
 def pytest_runtest_protocol(item: Any) -> Any:
     RECORD.for_everybody |= RECORD.take()
-    RECORD.is_whole = True
+    RECORD.is_whole = not RECORD.has_other_python
     yield
     for file, name in RECORD.take() | RECORD.for_everybody:
         tell("r", item.nodeid, file, name)

@@ -123,23 +123,20 @@ void ReachSurvey::survey_process(const Subjects& subjects) {
   }
   const auto in_order = observe(subjects, both, briefly, HUGE_VAL);
   Subjects clear = watch_head(subjects);
+  const bool is_known = !in_order.empty();
   // What only the base touches, or only a benchmark that has run after others.
-  const auto has_unexplained = [&] {
-    reach::Touched rest = in_order.empty() ? reach::Touched() : in_order.begin()->second;
-    for (const Subject* subject : subjects) {
-      for (const std::size_t change : touched_[subject->name]) rest.erase(change);
-    }
-    return in_order.empty() || !rest.empty();
-  };
-  for (Subject* subject : clear) subject->ours.head = {latest_[subject->name].cost()};
-  if (has_unexplained()) clear = observe_each(clear, both, briefly);
-  for (Subject* subject : clear) unreached_.insert(subject);
-  // Until something that differs has run, no benchmark can leave another anything new.
-  if (has_unexplained()) return;
-  for (Subject* subject : subjects) {
-    if (!unreached_.contains(subject)) break;
-    subject->is_independent = true;
+  reach::Touched unexplained = is_known ? in_order.begin()->second : reach::Touched();
+  // Where nothing that differs runs, no benchmark can leave another anything new.
+  const bool is_untouched = is_known && unexplained.empty() && clear.size() == subjects.size();
+  for (const Subject* subject : subjects) {
+    for (const std::size_t change : touched_[subject->name]) unexplained.erase(change);
   }
+  for (Subject* subject : clear) {
+    subject->ours.head = {latest_[subject->name].cost()};
+    subject->is_independent = is_untouched;
+  }
+  if (!is_known || !unexplained.empty()) clear = observe_each(clear, both, briefly);
+  unreached_.insert(clear.begin(), clear.end());
 }
 
 void ReachSurvey::run(const Subjects& subjects) {
