@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <regex>
 
 #include "runner/elf/symbols.hpp"
 #include "runner/reach/code_difference.hpp"
@@ -10,12 +9,13 @@ namespace {
 
 /// As a reviewer would know it. Tests and what a compiler generates are no functions of theirs.
 Change change_of(const ChangedFunction& function, bool is_go) {
-  static const std::regex of_no_interest(
-      R"(^main\.(main|init)|\.(Test|Fuzz|Example|Benchmark)|^go:|^_GLOBAL__|^global constructors)");
+  static const Strings marks = split(".Test .Fuzz .Example .Benchmark main.main go: _GLOBAL__");
   const Function named =
       (is_go ? profiling::function_of_go_symbol : profiling::function_of_symbol)(function.symbol);
+  const bool is_generated = std::ranges::any_of(
+      marks, [&](const std::string& mark) { return contains(function.symbol, mark); });
   return {named.name, named.kind == FunctionKind::kFunction && !function.entrances.head.empty() &&
-                          !std::regex_search(named.name, of_no_interest)};
+                          !is_generated};
 }
 
 class NativeLens : public Lens {
