@@ -101,6 +101,13 @@ Note note_on_drift(const ScenarioResult& scenario, const Sensitivity& sensitivit
       "", Shown::kInDetails};
 }
 
+Note note_on_unmeasured(const Strings& names) {
+  constexpr std::size_t kMostNamed = 8;
+  const std::size_t named = std::min(names.size(), kMostNamed);
+  return {fmt::format("no benchmark runs {}:", count_of(names.size(), "changed function")),
+          join(std::span(names).first(named), ", ") + (named < names.size() ? ", …" : "")};
+}
+
 bool suffers_from_noise(const ScenarioResult& scenario) {
   return std::ranges::any_of(scenario.endpoints, [](const Endpoint& endpoint) {
     return endpoint.doubt == Doubt::kNoise || endpoint.doubt == Doubt::kSize ||
@@ -272,15 +279,8 @@ std::vector<Remark> remarks(const Analysis& analysis, bool for_details) {
     }
   }
   std::ranges::stable_sort(found, {}, [](const Remark& one) { return one.heading != "failed"; });
-  if (const Strings names = unmeasured(analysis); !names.empty() && !for_details) {
-    constexpr std::size_t kMostNamed = 8;
-    const std::size_t named = std::min(names.size(), kMostNamed);
-    found.push_back(
-        {"note",
-         "",
-         {fmt::format("no benchmark runs {}:", count_of(names.size(), "changed function")),
-          join(std::span(names).first(named), ", ") + (named < names.size() ? ", …" : "")}});
-  }
+  if (const Strings names = unmeasured(analysis); !names.empty() && !for_details)
+    found.push_back({"note", "", note_on_unmeasured(names)});
   for (const auto& warning : warnings(analysis)) {
     if (belongs(warning)) found.push_back({for_details ? "note" : "warning", "", warning});
   }
