@@ -67,6 +67,9 @@ def make_project(files):
             "new.txt": go_results, "lib/index.js": "", "bench.js": f"require('{Path.cwd()}/lib/index.js')",
             "hyperfine.json": {"results": [{"command": name, "mean": 1, "times": [1] * 6} for name in "ab"]},
             "artifact.json": (FROZEN / "v4-layouts.json").read_text(), ".gitignore": "node_modules\n",
+            "go.mod": "module example.com/num\n",
+            "num_test.go": 'package num\nimport "testing"\n'
+                           "func BenchmarkA(b *testing.B) { for i := 0; i < b.N; i++ { b.Name() } }\n",
             "archive/1.json": (FROZEN / "v4-layouts.json").read_text(),
             "bench/benchpair.mjs": (ROOT / "runner/workers/node/benchpair.mjs").read_text(), **files})
     git("tag", "v1.0")
