@@ -109,7 +109,7 @@ class Record:
     def note_event(self, event: str, arguments: Tuple[Any, ...]) -> None:
         if event in STARTS_A_PROCESS:
             self.is_whole = False
-            self.has_other_python |= event == "os.fork" or "python" in str(arguments[:2])
+            self.has_other_python |= event == "os.fork" or "python" in str(arguments[0])
         elif event == "open" and str(arguments[0]).endswith(".py"):
             opener = sys._getframe(1).f_code.co_filename
             if "importlib" not in opener and not is_importing():
