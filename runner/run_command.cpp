@@ -90,8 +90,9 @@ void be_helper(const Strings& words) {
 }
 
 std::vector<cli::Subcommand> subcommands() {
-  std::vector<cli::Subcommand> all{
-      {init_command(), init}, {bisect_command(), bisect_by_operand}, {profile_command(), profile}};
+  std::vector<cli::Subcommand> all{{init::command(), init::run},
+                                   {bisect_command(), bisect_by_operand},
+                                   {profile_command(), profile}};
   for (auto& command : corpus_commands()) all.push_back(std::move(command));
   return all;
 }

@@ -10,7 +10,7 @@ files '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run --Werror
 files '*.sh' .ci/run | xargs -0 shellcheck
 files '*.py' scripts/harvest | xargs -0 /usr/bin/python3 -m flake8 --max-line-length=110
 /usr/bin/python3 -m mypy --strict --scripts-are-modules scripts/harvest scripts/benchmarks scripts/*.py \
-  runner/workers/python/benchpair.py runner/frameworks/*.py \
+  runner/workers/python/benchpair.py runner/frameworks/scripts/*.py \
   runner/explain/python_profiler.py test/programs/worker.py test/programs/growth/growth.py
 
 npm ci --prefix scripts/lint --no-audit --no-fund --silent

@@ -18,7 +18,10 @@ for purpose in "$@"; do
       programs+=(node:nodejs go:golang-go valgrind:valgrind cmark-gfm:cmark-gfm chromium:chromium
         zsh:zsh fish:fish meson:meson curl:curl wrk:wrk rsync:rsync ld.lld:lld mold:mold git-lfs:git-lfs)
       ;;
-    harnesses) programs+=(javac:default-jdk-headless mvn:maven cargo:cargo pip3:python3-pip) ;;
+    harnesses)
+      packages+=(python3-venv)
+      programs+=(javac:default-jdk-headless mvn:maven cargo:cargo)
+      ;;
     benchmark)
       packages+=(libgtest-dev libgmock-dev libbenchmark-dev python3-numpy time
         python3-pytest-benchmark)

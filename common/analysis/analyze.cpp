@@ -22,7 +22,7 @@ ScenarioFacts facts_of(const Scenario& scenario) {
                       .role = scenario.report_only ? Role::kReportOnly : Role::kDecides,
                       .added = scenario.added,
                       .parts = scenario.parts,
-                      .slice = scenario.slice,
+
                       .reach = goes_by_reach(scenario) ? scenario.reach : Reach{},
                       .text = scenario.text,
                       .edited_files = scenario.edited_files,

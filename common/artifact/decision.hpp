@@ -112,6 +112,9 @@ struct BlocksRules {
   }
 };
 
+/// As far as a default budget grows.
+inline constexpr double kLongestBudgetSeconds = 600;
+
 struct SequentialRules {
   double budget_seconds = 30;
   /// The number of scenarios in the suite, which share the error rate.

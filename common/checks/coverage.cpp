@@ -76,9 +76,11 @@ Findings check_coverage(const Scenario& scenario, std::span<const Scenario> all)
     const auto is_in_a_slice = [&](const Scenario& other) {
       return other.name == scenario.name && std::ranges::any_of(other.metrics, selected);
     };
-    // A shard alone cannot know what the others have.
+    // Some of the shards cannot know what the others have. One without benchmarks leaves no
+    // scenario, but then none has more than one.
+    const auto slices = std::ranges::count(all, scenario.name, &Scenario::name);
     const bool is_whole =
-        scenario.slice.count == 1 || std::ranges::count(all, scenario.name, &Scenario::name) > 1;
+        slices >= scenario.slice.count || (slices > 1 && scenario.parts.size() <= 1);
     if (is_whole && std::ranges::none_of(scenario.metrics, selected) &&
         std::ranges::none_of(all, is_in_a_slice))
       findings.push_back({Cause::kGateUnmeasured, gate.metric});
@@ -103,7 +105,7 @@ Findings check_sharing(const Scenario& scenario) {
   constexpr std::array kByKind{Cause::kSharedPackage, Cause::kSharedServer, Cause::kHandedFile,
                                Cause::kScratchFile, Cause::kUnwatched};
   const bool took_turns = std::ranges::any_of(scenario.pairs, [](const Pair& pair) {
-    return pair.lockstep && pair.phase == Phase::kMeasure;
+    return pair.lockstep && (pair.phase == Phase::kMeasure || pair.phase == Phase::kSpot);
   });
   Findings findings;
   for (const auto& [kind, subject] : scenario.shared) {

@@ -50,21 +50,27 @@ double gap_to_harness(const Readings& ours, const Readings& harness) {
   return usual > kMostHarnessGapLater ? usual : closest_factor(ours, harness);
 }
 
-Findings check_harness_figures(const Scenario& scenario, std::span<const Estimate> estimates) {
-  // By the benchmark's index.
-  std::map<std::optional<std::size_t>, Finding> against;
+std::map<std::size_t, Finding> against_harness_figures(const Scenario& scenario) {
+  std::map<std::size_t, Finding> against;
   for (const Part& part : parts_of(scenario)) {
     for (const std::size_t index : part.metrics) {
       const Metric& metric = scenario.metrics[index];
       if (!metric.benchmark || !metric.is_time()) continue;
       const auto& calibration = scenario.benchmarks.at(*metric.benchmark).calibration;
-      if (const auto finding = calibration ? check_figure(part, index, *calibration) : std::nullopt)
-        against.emplace(metric.benchmark, *finding);
+      if (auto finding = calibration ? check_figure(part, index, *calibration) : std::nullopt) {
+        finding->part = metric.part;
+        against.emplace(*metric.benchmark, *finding);
+      }
     }
   }
+  return against;
+}
+
+Findings check_harness_figures(const Scenario& scenario, std::span<const Estimate> estimates) {
+  const auto against = against_harness_figures(scenario);
   Findings findings;
   for (const auto& estimate : estimates) {
-    const auto found = against.find(scenario.metrics[estimate.metric].benchmark);
+    const auto found = against.find(scenario.metrics[estimate.metric].benchmark.value_or(SIZE_MAX));
     if (!estimate.gated || found == against.end()) continue;
     Finding& finding = findings.emplace_back(found->second);
     finding.estimate = estimate.name;

@@ -17,5 +17,7 @@ namespace benchpair {
 /// One finding for each gated estimate of a benchmark whose figures disagree.
 [[nodiscard]] Findings check_harness_figures(const Scenario& scenario,
                                              std::span<const Estimate> estimates);
+/// The same by the index of the benchmark.
+[[nodiscard]] std::map<std::size_t, Finding> against_harness_figures(const Scenario& scenario);
 
 }  // namespace benchpair

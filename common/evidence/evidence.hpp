@@ -69,7 +69,6 @@ struct ScenarioFacts {
   Role role = Role::kDecides;
   bool added = false;
   Strings parts;
-  Slice slice;
   Reach reach;
   /// The benchmarks that not both sides have.
   std::vector<Benchmark> unmatched;

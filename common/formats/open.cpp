@@ -71,14 +71,18 @@ bool has_any_of(const Results& base, const Results& head) {
 Results read_json_results(const json::Node& root, const fs::path& path) {
   if (root.has("iters") || (root.is_array() && root.size() == 2 && root.at(0).is_array()))
     return read_criterion_folder(path);
+  if (root.has("result_columns")) return read_asv(root);
+  if (root.has("instrument")) return read_pytest_codspeed(root);
+  if (root.has("layout")) return read_mitata(root);
   if (is_named_values(root)) return read_named_values({&root, 1});
   if (root.is_array()) return read_jmh(root);
   if (root.has("files") || root.has("testResults")) return read_vitest(root);
   if (root.has("results")) return read_hyperfine(root);
   if (!root.has("benchmarks"))
     root.fail(
-        "not the results of hyperfine, Go, Google Benchmark, pytest-benchmark, Criterion, JMH, "
-        "pyperf or vitest, nor a list of name, unit and value, nor Bencher Metric Format");
+        "not the results of hyperfine, Go, Google Benchmark, pytest-benchmark, pytest-codspeed, "
+        "asv, Criterion, JMH, pyperf, mitata or vitest, nor a list of name, unit and value, nor "
+        "Bencher Metric Format");
   if (root["benchmarks"].size() == 0) root["benchmarks"].fail("the list is empty");
   const json::Node first = root["benchmarks"].at(0);
   if (first.has("runs")) return read_pyperf(root);
@@ -104,6 +108,9 @@ Results open_results(const fs::path& path) {
   if (is_go_json(text)) return read_go(bytes, path);
   if (text.starts_with(R"({"reason":)") || contains(text, "\n{\"reason\":"))
     return read_criterion_messages(text, path);
+  if (contains(text, " ... bench: ")) return read_libtest(text);
+  if (contains(text, " ops/sec ±")) return read_benchmark_js(text);
+  if (contains(text, "│ slowest ")) return read_divan(text);
   // A log line such as "[INFO] ..." may come before Go's results.
   const bool is_json =
       (text.starts_with('{') || text.starts_with('[')) && !contains(text, "\nBenchmark");
@@ -159,10 +166,7 @@ Artifact open_saved(const fs::path& base_path, const fs::path& head_path) {
   const auto is_gated = [&](const Metric& metric) { return gate_for(scenario, metric) != nullptr; };
   if (!scenario.metrics.empty() && std::ranges::none_of(scenario.metrics, is_gated))
     scenario.decision.gates = {{scenario.metrics.front().quantity}};
-  if (from_one_process)
-    scenario.notes.emplace_back(
-        "the samples come from one process, so the intervals understate the noise between "
-        "processes");
+  if (from_one_process) scenario.notes.emplace_back(kOneProcess);
   list_unmatched({catalog_of(base), catalog_of(head)}, scenario);
   Artifact artifact{.scenarios = {std::move(scenario)}};
   check_limits(artifact, head_path.string());

@@ -11,6 +11,9 @@
 
 namespace benchpair::formats {
 
+inline constexpr const char* kOneProcess =
+    "the samples come from one process, so the intervals understate the noise between processes";
+
 struct Observed {
   std::string benchmark;
   /// A time is named as its benchmark and has the quantity "time". Others add their quantity.
@@ -128,6 +131,15 @@ class Results {
 [[nodiscard]] std::string jmh_name(const std::string& method, const std::string& mode,
                                    const std::map<std::string, std::string>& parameters,
                                    double threads);
+[[nodiscard]] Results read_asv(const json::Node& root);
+[[nodiscard]] Results read_mitata(const json::Node& root);
+[[nodiscard]] Results read_pytest_codspeed(const json::Node& root);
+/// The lines that benchmark.js makes of its results.
+[[nodiscard]] Results read_benchmark_js(std::string_view text);
+/// Its table. The slowest sample may have had a lazy start, so a process's mean can do without it.
+[[nodiscard]] Results read_divan(std::string_view text, bool drops_slowest = false);
+/// What Rust's `#[bench]` prints, with the `prefix` before each name.
+[[nodiscard]] Results read_libtest(std::string_view text, const std::string& prefix = "");
 [[nodiscard]] Results read_pyperf(const json::Node& root);
 [[nodiscard]] Results read_pytest_benchmark(const json::Node& root);
 /// Of version 4's --outputJson, or of version 5's JSON reporter.

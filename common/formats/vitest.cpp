@@ -6,9 +6,6 @@
 namespace benchpair::formats {
 namespace {
 
-constexpr const char* kOneProcess =
-    "the samples come from one process, so the intervals understate the noise between processes";
-
 /// Files come in the order in which they ended, and namesakes must get the same numbers each time.
 std::vector<json::Node> by_path(const json::Node& files, std::string_view path) {
   std::vector<json::Node> items = files.items();

@@ -155,9 +155,12 @@ class Headline {
       are_times &= endpoint.measures == MetricKind::kTime;
       is_within_both_ways &= low * factor >= 1 && high <= factor;
     }
-    if (thresholds.empty())
-      return of_rank(Rank::kNotReached).empty() ? "Pass"
-                                                : "Pass: no benchmark runs anything that changed";
+    if (thresholds.empty()) {
+      const bool is_none_reached = !of_rank(Rank::kNotReached).empty() &&
+                                   of_rank(Rank::kPass).empty() &&
+                                   of_rank(Rank::kImprovement).empty();
+      return is_none_reached ? "Pass: no benchmark runs anything that changed" : "Pass";
+    }
     const std::string least = percent(std::ranges::min(thresholds));
     const std::string most = percent(std::ranges::max(thresholds));
     const std::vector<Row> better = of_rank(Rank::kImprovement);

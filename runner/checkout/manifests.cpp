@@ -85,17 +85,13 @@ void collect_statements(const json::Node& node, bool is_of_packages, Statements&
   }
 }
 
-std::optional<Statements> statements_in_tree(const fs::path& file, std::string text) {
+std::optional<Statements> statements_in_tree(const fs::path& file, const std::string& text) {
   try {
-    if (is_named(file, kInToml)) {
-      const toml::table table = parse_toml(text, file);
-      std::ostringstream as_json;
-      as_json << toml::json_formatter(table);
-      text = as_json.str();
-    }
     Statements statements;
     if (!trim(text).empty())
-      collect_statements(json::Document(text, file).root(), false, statements);
+      collect_statements(
+          (is_named(file, kInToml) ? toml_as_json(text, file) : json::Document(text, file)).root(),
+          false, statements);
     return statements;
   } catch (const InputError&) {
     return std::nullopt;
@@ -145,6 +141,13 @@ Strings lock_files(const Strings& files, const fs::path& prefix, const Strings& 
     for (const auto& name : split(kLockFiles)) patterns.push_back(folder / name);
   }
   return matching(files, patterns);
+}
+
+json::Document toml_as_json(std::string_view text, const std::string& source) {
+  const toml::table table = parse_toml(text, source);
+  std::ostringstream as_json;
+  as_json << toml::json_formatter(table);
+  return {as_json.str(), source};
 }
 
 std::string package_key(std::string_view name) {

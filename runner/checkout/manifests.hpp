@@ -7,12 +7,16 @@
 
 #include "common/artifact/artifact.hpp"
 #include "common/files/files.hpp"
+#include "common/json/document.hpp"
 
 namespace benchpair {
 
 /// Those at the top, in the project's folder, and beside a shared path.
 [[nodiscard]] Strings lock_files(const Strings& files, const fs::path& prefix,
                                  const Strings& share);
+
+/// Throws InputError.
+[[nodiscard]] json::Document toml_as_json(std::string_view text, const std::string& source);
 
 /// "Foo_Bar" and "foo-bar" are one package.
 [[nodiscard]] std::string package_key(std::string_view name);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "runner/checkout/own_folders.hpp"
 #include "runner/checkout/tree.hpp"
 
 namespace benchpair {
@@ -85,10 +86,21 @@ class Inquiry {
     return !are_alike(roots_.base / place, roots_.head / place);
   }
 
+  /// A build may install the project beside these, as into ~/.cargo/bin or ~/.m2.
+  static bool is_download(const fs::path& file) {
+    const auto is_below = [&](const std::string& folder) {
+      return contains(file.native(), folder);
+    };
+    return is_in_common_cache(file) &&
+           std::ranges::any_of(
+               split("/registry/ /git/ /pkg/mod/ /_cacache/ /.global-cache /.package-cache"),
+               is_below);
+  }
+
   /// The kernel's files are always new, and what a cache names by its content is rightly the same.
   static bool is_passing(const fs::path& file) {
     return is_within(file, "/proc") || is_within(file, "/sys") || source_of(file) != file ||
-           contains(file.native(), "/go-build");
+           contains(file.native(), "/go-build") || is_download(file);
   }
 
   [[nodiscard]] bool was_built(const fs::path& file, const process::FileUse& base,

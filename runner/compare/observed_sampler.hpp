@@ -20,6 +20,7 @@ class ObservedSampler : public Sampler {
   void promote(Scenario& record, const std::vector<std::size_t>& parts) override {
     inner_->promote(record, parts);
   }
+  void review(Scenario& record) override { inner_->review(record); }
   [[nodiscard]] bool shares_processes() const override { return inner_->shares_processes(); }
   void sample(Scenario& record, Batch batch) override;
   [[nodiscard]] double now() const override { return inner_->now(); }

@@ -91,8 +91,7 @@ BenchmarkFiles::BenchmarkFiles(const ScenarioSpec& spec, PerSide<fs::path> folde
   std::set<fs::path> whole_folders;
   for (const auto& file : defining_) {
     own_folders.insert(fs::path(file).parent_path());
-    // Beside Go's benchmarks stands the code that they time, whatever the folder is called.
-    if (spec.measure != Measure::kGo)
+    if (!rules_.stand_beside_code)
       whole_folders.insert(folder_for_benchmarks(file, rules_.has_helpers_in_tests));
   }
   whole_folders.erase("");
@@ -124,7 +123,8 @@ bool BenchmarkFiles::defines_benchmarks(const std::string& file) const {
     std::size_t mark = rules_.marks.empty() ? 0 : std::string::npos;
     for (const auto& words : split(rules_.marks, "|")) mark = std::min(mark, text.find(words));
     // A source of the program may have its benchmarks at its end, under a condition.
-    const bool is_optional = std::min(text.find("#if"), text.find("#[cfg")) < mark;
+    const bool is_optional =
+        rules_.needs_a_place || std::min(text.find("#if"), text.find("#[cfg")) < mark;
     return mark != std::string::npos && (!is_optional || is_in_a_place_for_benchmarks(file));
   };
   if (rules_.finds_its_files) return std::ranges::any_of(kSides, is_marked);

@@ -47,7 +47,8 @@ std::map<std::string, Command> starts_by_cargo(const Context& context, const Com
 
 }  // namespace
 
-std::vector<BenchTarget> bench_targets(const Context& context, const Command& command) {
+std::vector<BenchTarget> bench_targets(const Context& context, const Command& command,
+                                       std::string_view mark) {
   if (!is_tool(command, "cargo")) return {{"", command}};
   Command build = command;
   build.words.erase(std::ranges::find(build.words, "--"), build.words.end());
@@ -60,7 +61,9 @@ std::vector<BenchTarget> bench_targets(const Context& context, const Command& co
     const auto document = json::Document::try_object(line, "cargo");
     if (!document || !document->root().has("executable")) continue;
     const json::Node message = document->root();
-    if (message["target"]["kind"].texts() != Strings{"bench"}) continue;
+    const bool is_run = message["profile"]["test"].boolean() ||
+                        message["target"]["kind"].texts() == Strings{"bench"};
+    if (!is_run || !contains(read_file(message["executable"].text(), SIZE_MAX), mark)) continue;
     const auto start = starts.find(fs::weakly_canonical(message["executable"].text()));
     if (start == starts.end())
       throw SideFailure(context.side,
@@ -75,6 +78,27 @@ std::vector<BenchTarget> bench_targets(const Context& context, const Command& co
   }
   std::ranges::sort(targets, {}, &BenchTarget::name);
   return targets;
+}
+
+Strings names_listed(const std::string& output) {
+  Strings names;
+  for (const auto& line : split(output, "\n")) {
+    if (line.ends_with(": bench") || line.ends_with(": benchmark"))
+      names.push_back(line.substr(0, line.rfind(':')));
+  }
+  return names;
+}
+
+void remove_filters(Command& command, std::string_view with_values) {
+  const Strings flags = split(with_values);
+  Strings& words = command.words;
+  std::erase(words, "--exact");
+  for (std::size_t i = words.size(); i-- > 1;) {
+    std::error_code too_long;
+    if (!words[i].starts_with('-') && std::ranges::count(flags, words[i - 1]) == 0 &&
+        !fs::is_regular_file(command.directory / words[i], too_long))
+      words.erase(words.begin() + static_cast<std::ptrdiff_t>(i));
+  }
 }
 
 }  // namespace benchpair::frameworks

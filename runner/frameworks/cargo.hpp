@@ -10,9 +10,16 @@ struct BenchTarget {
   Command command;
 };
 
-/// The bench executables that a `cargo bench` builds, each with the arguments, folder and variables
-/// that cargo gives it. Any other command is its own one target. Throws SideFailure.
-[[nodiscard]] std::vector<BenchTarget> bench_targets(const Context& context,
-                                                     const Command& command);
+/// The executables that a `cargo bench` builds and that have the harness's `mark` among their
+/// bytes, each with the arguments, folder and variables that cargo gives it. Any other command is
+/// its own one target. Throws SideFailure.
+[[nodiscard]] std::vector<BenchTarget> bench_targets(const Context& context, const Command& command,
+                                                     std::string_view mark);
+
+/// From the lines "NAME: benchmark" of a listing.
+[[nodiscard]] Strings names_listed(const std::string& output);
+
+/// Takes out the words that are no flag, no file, and no value of the flags `with_values`.
+void remove_filters(Command& command, std::string_view with_values);
 
 }  // namespace benchpair::frameworks

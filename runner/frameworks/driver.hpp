@@ -61,6 +61,8 @@ struct Context {
   std::string compile(const Command& command) const;
   // NOLINTNEXTLINE(modernize-use-nodiscard): likewise.
   std::string run(const Command& command) const { return launcher.run(side, command).output; }
+  /// Likewise between `prepare` and `cleanup`, but it may fail. Zero seconds are the usual limit.
+  [[nodiscard]] process::Outcome attempt(const Command& command, double seconds = 0) const;
 };
 
 class Driver {

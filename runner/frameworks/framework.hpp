@@ -1,6 +1,7 @@
 #pragma once
 
-// The table of frameworks. Each has one file here, and one row in framework.cpp.
+// The table of frameworks. Each is a file NAME_driver.cpp here that defines `NAME_framework()`,
+// from which CMake makes the table.
 
 #include <memory>
 
@@ -20,6 +21,10 @@ struct FileRules {
   bool has_helpers_in_tests = false;
   /// It runs whatever files are there, where others run those that the build lists.
   bool finds_its_files = false;
+  /// The marks may stand in the program's own sources, so the file's place has to tell too.
+  bool needs_a_place = false;
+  /// The code that they time stands beside them, whatever the folder is called.
+  bool stand_beside_code = false;
 };
 
 struct Framework {
@@ -34,17 +39,19 @@ struct Framework {
   bool lists_by_running = false;
   /// In a profile, the stacks of the timed work have a function whose name ends so.
   std::string_view timed_function;
+  /// Between bars: parts of the paths of what it makes of files that it reads anyway.
+  std::string_view caches;
 };
 
-[[nodiscard]] const Framework& framework_for(Measure measure);
+template <typename Own>
+[[nodiscard]] std::unique_ptr<Driver> drive(Context context) {
+  return std::make_unique<Own>(std::move(context));
+}
 
-std::unique_ptr<Driver> drive_criterion(Context context);
-std::unique_ptr<Driver> drive_go(Context context);
-std::unique_ptr<Driver> drive_google_benchmark(Context context);
-std::unique_ptr<Driver> drive_jmh(Context context);
-std::unique_ptr<Driver> drive_json(Context context);
-std::unique_ptr<Driver> drive_pyperf(Context context);
-std::unique_ptr<Driver> drive_pytest(Context context);
-std::unique_ptr<Driver> drive_vitest(Context context);
+[[nodiscard]] std::span<const Framework> all_frameworks();
+
+[[nodiscard]] inline const Framework& framework_for(Measure measure) {
+  return *std::ranges::find(all_frameworks(), measure, &Framework::measure);
+}
 
 }  // namespace benchpair::frameworks

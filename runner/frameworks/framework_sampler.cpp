@@ -64,9 +64,10 @@ void announce(const tuning::Subjects& subjects, const Manner& manner) {
   const auto brief = static_cast<std::size_t>(std::ranges::count_if(
       subjects, [](const tuning::Subject* one) { return one->dose.is_brief; }));
   const std::size_t full = subjects.size() - brief;
-  // On a shared machine with two CPUs.
-  const double seconds = (manner.has_jit ? 10 : 1) *
-                         (2.5 * static_cast<double>(full) + 0.06 * static_cast<double>(brief));
+  constexpr double kSpotChecksInAVerdict = 30;
+  const double seconds =
+      manner.seconds_for_each() *
+      (static_cast<double>(full) + static_cast<double>(brief) / kSpotChecksInAVerdict);
   log::info(fmt::format(
       "{}; expect about {:.0f} s",
       brief == 0 ? fmt::format("warming up and measuring {}", count_of(full, "benchmark"))
@@ -206,6 +207,28 @@ void FrameworkSampler::promote(Scenario& /*record*/, const std::vector<std::size
   for (const std::size_t part : parts) {
     benchmarks_[part].order.dose = tuning::full_dose(framework_.manner, subjects_[part]);
     benchmarks_[part].metrics.reset();
+  }
+}
+
+// A shared machine's speed may have halved or doubled since the harness's own run.
+void FrameworkSampler::review(Scenario& record) {
+  constexpr int kMostTries = 6;
+  rig_.set_deadline(HUGE_VAL);
+  for (int tries = 0; tries < kMostTries; ++tries) {
+    for (const auto& [index, finding] : against_harness_figures(record)) {
+      Benchmark& benchmark = record.benchmarks.named(record.benchmarks.at(index).name);
+      const auto subject = std::ranges::find(subjects_, benchmark.name, &tuning::Subject::name);
+      if (finding.cause != Cause::kHarnessDisagrees || subject == subjects_.end()) continue;
+      const Side side = finding.side;
+      Calibration& calibration = *benchmark.calibration;
+      // One that never agreed has had its tries.
+      if (closest_factor(calibration.ours[side], calibration.harness[side]) > kMostHarnessGap)
+        continue;
+      const double cost =
+          rig_.run_own_way(side, {tuning::in_own_way(framework_.manner, *subject)})[subject->name]
+              .cost();
+      if (cost > 0) calibration.harness[side].push_back(cost);
+    }
   }
 }
 

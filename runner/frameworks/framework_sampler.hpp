@@ -17,6 +17,7 @@ class FrameworkSampler : public ProcessSampler {
   void start(Scenario& record) override;
   void calibrate(Scenario& record) override;
   void promote(Scenario& record, const std::vector<std::size_t>& parts) override;
+  void review(Scenario& record) override;
   [[nodiscard]] bool shares_processes() const override {
     return framework_.manner.shares_processes;
   }

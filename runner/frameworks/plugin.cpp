@@ -1,12 +1,17 @@
 #include "runner/frameworks/plugin.hpp"
 
+#include "common/artifact/limits.hpp"
+
 #include <algorithm>
 
 namespace benchpair::frameworks {
 
 Listing PluginDriver::list_through(Command command, std::string_view after_file) {
+  for (const auto& [name, text] : plugin_scripts()) write_file(context().scratch / name, text);
+  command.environment["BENCHPAIR_RESULTS"] = context().results();
   command_ = command;
   const fs::path names = command.environment["BENCHPAIR_LIST"] = context().scratch / "names";
+  command_.environment["BENCHPAIR_LISTED"] = names;
   write_file(names, "");
   context().run(command);
 
@@ -35,6 +40,25 @@ Listing PluginDriver::list_through(Command command, std::string_view after_file)
                              .is_as_written = mark == '='});
   }
   return listing;
+}
+
+formats::Results PluginDriver::read(const std::string& /*output*/, const Step& /*last*/) const {
+  formats::Results results(std::string(context().launcher.spec().traits().name));
+  for (const auto& line : split(text_if_any(context().results()), "\n")) {
+    const json::Document document(line, "the plugin's results");
+    const json::Node result = document.root();
+    const std::string name = result["name"].text();
+    if (result.has("error")) {
+      results.fail(name, result["error"].text());
+      continue;
+    }
+    const auto readings = result["ms"].items();
+    for (const auto& reading : readings)
+      results.add(name, {"time", "ms"}, read_reading(reading),
+                  result["calls"].number() / static_cast<double>(readings.size()));
+    results.note_wall_time(name, read_reading(result["wallMs"]));
+  }
+  return results;
 }
 
 std::optional<MetricClock> PluginDriver::clock_of(const Metric& metric) const {

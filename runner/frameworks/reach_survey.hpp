@@ -11,7 +11,8 @@ class ReachSurvey {
   ReachSurvey(Launcher& launcher, Rig& rig, const tuning::Tuning& tuning)
       : rig_(rig),
         tuning_(tuning),
-        observer_(launcher, rig.folder(), tuning.manner.shares_processes) {}
+        observer_(launcher, rig.folder(), tuning.manner.shares_processes,
+                  split(framework_for(launcher.spec().measure).caches, "|")) {}
 
   /// Whether runs of the benchmarks alone can tell. Hooks and other commands are not traced.
   [[nodiscard]] static bool can_tell(const Launcher& launcher, const Scenario& record);

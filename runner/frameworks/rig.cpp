@@ -51,7 +51,7 @@ void Rig::list(Side side) {
       own.benchmarks.push_back(name);
   }
   if (own.benchmarks.empty())
-    throw SideFailure(side,
+    throw NoBenchmark(side,
                       fmt::format("has no {} benchmark to run", launcher_.spec().traits().name));
 }
 

@@ -8,6 +8,10 @@
 
 namespace benchpair::frameworks {
 
+class NoBenchmark : public SideFailure {
+  using SideFailure::SideFailure;
+};
+
 /// What one process gave.
 struct Yield {
   formats::Results results{""};

@@ -2,9 +2,9 @@
 
 #include "common/cli/command_line.hpp"
 
-namespace benchpair {
+namespace benchpair::init {
 
-[[nodiscard]] cli::Command init_command();
-int init(const cli::Arguments& arguments);
+[[nodiscard]] cli::Command command();
+int run(const cli::Arguments& arguments);
 
-}  // namespace benchpair
+}  // namespace benchpair::init

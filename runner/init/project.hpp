@@ -1,36 +1,39 @@
 #pragma once
 
-#include "common/files/files.hpp"
-#include "common/support/text.hpp"
+#include "common/artifact/measure.hpp"
+#include "runner/checkout/source.hpp"
+#include "runner/process/command.hpp"
 
-namespace benchpair {
+namespace benchpair::init {
 
-/// A suite proposed for a project, from the files in its folder.
-struct Proposal {
-  /// "npm", "Go", ...; empty when none was recognised.
-  Strings kinds;
-  Strings install;
-  Strings build;
-  Strings fixtures;
-  struct Scenario {
-    std::string name;
-    std::string command;
-    /// Empty for a guess that the user should replace.
-    std::string measure;
-  };
-  std::vector<Scenario> scenarios;
-  /// Workflow steps that install the toolchain.
-  std::string steps;
-  /// The same for GitLab: a container image, and commands.
-  std::string image = "buildpack-deps:stable";
-  Strings set_up;
-  /// Definitions, each of which may have several cases.
-  std::size_t benchmarks = 0;
-  bool has_submodules = false;
-  bool has_large_files = false;
+/// A copy of the files that git does not ignore, in which the project's own tools may be asked.
+class Project {
+ public:
+  explicit Project(const fs::path& folder);
+
+  [[nodiscard]] const Source& source() const { return source_; }
+  /// Of the copy.
+  [[nodiscard]] const fs::path& folder() const { return folder_; }
+  [[nodiscard]] bool has(const fs::path& file) const { return fs::exists(folder_ / file); }
+  /// Also in a folder above, as far as the top of the repository.
+  [[nodiscard]] bool has_here_or_above(const char* file) const;
+  [[nodiscard]] bool lacks_a_submodule() const;
+  /// Empty for a file that is absent or huge.
+  [[nodiscard]] std::string text(const fs::path& file) const;
+  /// The files that match the pattern and hold the text, but for those of other projects in it.
+  [[nodiscard]] Strings find(const std::string& pattern, std::string_view content = "") const;
+  /// Those that look like that framework's benchmarks.
+  [[nodiscard]] Strings benchmark_files(Measure measure) const;
+  /// The nearest folder above the file that has a `manifest` with that text.
+  [[nodiscard]] std::optional<fs::path> home_of(const fs::path& file, const char* manifest,
+                                                std::string_view content = "") const;
+  [[nodiscard]] process::Outcome ask(const Strings& words, const fs::path& folder = "") const;
+
+ private:
+  TemporaryFolder scratch_;
+  Source source_;
+  fs::path folder_;
+  Strings files_;
 };
 
-[[nodiscard]] Proposal propose_suite(const fs::path& folder);
-[[nodiscard]] std::string suite_text(const Proposal& proposal);
-
-}  // namespace benchpair
+}  // namespace benchpair::init

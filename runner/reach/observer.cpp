@@ -8,18 +8,18 @@
 namespace benchpair::reach {
 namespace {
 
-/// The machine's own state, what vitest has made of sources that it reads anyway, and the records
-/// that an installer keeps of a Python package.
-bool is_no_input(const fs::path& file) {
+/// The machine's own state, the records that an installer keeps of a Python package, and caches.
+bool is_no_input(const fs::path& file, const Strings& caches) {
   return is_within(file, "/proc") || is_within(file, "/sys") ||
-         contains(file.native(), "/hsperfdata_") || contains(file.native(), "vitest-cache/") ||
-         file.parent_path().native().ends_with("-info");
+         file.parent_path().native().ends_with("-info") ||
+         std::ranges::any_of(
+             caches, [&](const std::string& part) { return contains(file.native(), part); });
 }
 
-std::set<fs::path> inputs_of(const process::FileLog& log) {
+std::set<fs::path> inputs_of(const process::FileLog& log, const Strings& caches) {
   std::set<fs::path> files;
   for (const auto& [file, use] : log.used) {
-    if ((use.executed_version || log.inputs.contains(file)) && !is_no_input(file))
+    if ((use.executed_version || log.inputs.contains(file)) && !is_no_input(file, caches))
       files.insert(source_of(file));
   }
   return files;
@@ -35,9 +35,11 @@ std::set<fs::path> names_in(const fs::path& folder) {
 
 }  // namespace
 
-Observer::Observer(Launcher& launcher, const fs::path& scratch, bool lists_to_import)
+Observer::Observer(Launcher& launcher, const fs::path& scratch, bool lists_to_import,
+                   Strings caches)
     : launcher_(launcher),
       lists_to_import_(lists_to_import),
+      caches_(std::move(caches)),
       roots_{{scratch / "base", scratch / "head"}} {
   const Folders& folders = launcher.folders();
   roots_.push_back(folders.tops());
@@ -111,7 +113,8 @@ std::optional<Observer::Logs> Observer::trace(const std::vector<Side>& sides,
 
 bool Observer::weigh_files(const Logs& logs, bool has_both_sides, Contacts& contacts) {
   bool was_all_watched = true;
-  const PerSide<std::set<fs::path>> inputs{inputs_of(logs.base), inputs_of(logs.head)};
+  const PerSide<std::set<fs::path>> inputs{inputs_of(logs.base, caches_),
+                                           inputs_of(logs.head, caches_)};
   for (const Side side : kSides) {
     for (const fs::path& path : inputs[side]) {
       const auto file = on_both_sides(side, path);

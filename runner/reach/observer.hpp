@@ -9,8 +9,9 @@ namespace benchpair::reach {
 class Observer {
  public:
   /// Each side has a folder below `scratch` for what we build and write for it. A runtime that
-  /// `lists_to_import` opens folders without their names being its input.
-  Observer(Launcher& launcher, const fs::path& scratch, bool lists_to_import);
+  /// `lists_to_import` opens folders without their names being its input, and a file with one of
+  /// the `caches` in its path is none either.
+  Observer(Launcher& launcher, const fs::path& scratch, bool lists_to_import, Strings caches);
 
   /// Nothing where the runs failed under the tracer. Only a run of both sides
   /// shows that they take different files from elsewhere.
@@ -33,6 +34,7 @@ class Observer {
 
   Launcher& launcher_;
   bool lists_to_import_;
+  Strings caches_;
   /// Folders that stand for each other. The first are ours.
   std::vector<PerSide<fs::path>> roots_;
   Changes changes_;

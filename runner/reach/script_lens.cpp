@@ -1,6 +1,6 @@
-// A harness's plugin tells what runs. With BENCHPAIR_REACH set to a path, it finds the files to
-// watch in PATH.scripts, one in each line, and adds lines to PATH.calls, with tabs between the
-// words:
+// A harness's plugin tells what runs. With BENCHPAIR_REACH set to a path, it finds the side's
+// folder and then the files to watch in PATH.scripts, one in each line, and adds lines to
+// PATH.calls, with tabs between the words:
 //
 //   u FILE NAME HASH        a unit: an outermost function, or "." for all the rest of the file
 //   r BENCHMARK FILE NAME   that unit ran for the benchmark, or before it for everybody
@@ -26,7 +26,10 @@ class ScriptLens : public Lens {
 
   void prepare(Side side, const fs::path& log) const override {
     std::string list;
-    for (const auto& [path, name] : names_[side]) list += path + '\n';
+    for (const auto& [path, name] : names_[side]) {
+      if (list.empty()) list = path.substr(0, path.size() - name.size()) + '\n';
+      list += path + '\n';
+    }
     write_file(log.native() + ".scripts", list);
   }
 

@@ -139,10 +139,10 @@ void Collector::measure(const Tracks& batch, Side first, int trial) {
 }
 
 Tracks Collector::spot_check(const Tracks& tracks) {
-  const auto those_at = [&](Spot spot) {
-    return those(tracks, [&](const Track& track) { return read_spot_check(track.part) == spot; });
+  const auto those_at = [&](Spot spot, const Tracks& some) {
+    return those(some, [&](const Track& track) { return read_spot_check(track.part) == spot; });
   };
-  for (Tracks due = tracks; !due.empty(); due = those_at(Spot::kGoesOn)) {
+  for (Tracks due = tracks; !due.empty(); due = those_at(Spot::kGoesOn, due)) {
     for (const auto& batch : batches_of(due)) {
       const Track& first = *batch.front();
       const bool has_clashed =
@@ -153,7 +153,7 @@ Tracks Collector::spot_check(const Tracks& tracks) {
             .lockstep = (first.choice.lockstep || first.choice.needs_pilot) && !has_clashed});
     }
   }
-  Tracks worse = those_at(Spot::kLooksWorse);
+  Tracks worse = those_at(Spot::kLooksWorse, tracks);
   std::vector<std::size_t> parts;
   for (const Track* track : worse) parts.push_back(track->index);
   const double began = sampler_.now();

@@ -36,6 +36,7 @@ struct Underway {
       if (tracks.empty()) return;
       schedules.emplace_back(collector, tracks, task.seed, task.budget_stretches)
           .run(progress, kSecondsForSpotCheck * static_cast<double>(checks_to_come));
+      sampler->review(record);
     };
     const Tracks unreached = those(collector.tracks(), is_unreached);
     measure(those(collector.tracks(), std::not_fn(is_unreached)), unreached.size());
@@ -84,6 +85,7 @@ std::vector<Failure> collect(const std::vector<Task>& tasks, Ledger& ledger) {
       if (record.parts.empty() && (has_no_room || record.slice.index > 1)) return;
       if (!stops_by_part(record)) {
         run_fixed_schedule(sampling.collector, progress);
+        sampling.sampler->review(record);
         return;
       }
       sampling.run_sequential(tasks[i], progress);

@@ -30,6 +30,8 @@ class Sampler {
   /// Gets parts that have had only a spot check ready for a full measurement.
   virtual void promote(Scenario& /*record*/, const std::vector<std::size_t>& /*parts*/) {}
 
+  /// After its pairs: takes untimed figures again where they would speak against those.
+  virtual void review(Scenario& /*record*/) {}
   /// Whether several parts are cheaper to sample together, as one process runs them all.
   [[nodiscard]] virtual bool shares_processes() const { return false; }
 

@@ -72,7 +72,6 @@ void SequentialSchedule::stretch_budget() {
   constexpr double kSecondsForEachPart = 3;
   // For a harness whose pairs take seconds.
   constexpr double kPairsForEachPart = 30;
-  constexpr double kLongestSeconds = 600;
   const Scenario& record = collector_.record();
   double seconds = kSecondsForEachPart * static_cast<double>(tracks_.size());
   if (traits_of(record.measure).harness == Harness::kFramework) {
@@ -83,7 +82,8 @@ void SequentialSchedule::stretch_budget() {
         fewest_pairs_,
         is_all_exact(record.decision) ? 0 : static_cast<std::size_t>(rules_.processes_before_pass));
   }
-  limit_seconds_ = std::max(limit_seconds_, began_seconds_ + std::min(seconds, kLongestSeconds));
+  limit_seconds_ =
+      std::max(limit_seconds_, began_seconds_ + std::min(seconds, kLongestBudgetSeconds));
 }
 
 void SequentialSchedule::warn_if_budget_is_short() const {

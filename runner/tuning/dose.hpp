@@ -26,6 +26,8 @@ struct Dose {
   /// What has to run first in the same process, by name.
   Strings context;
 
+  /// One call, whose time nobody wants.
+  [[nodiscard]] bool is_a_glance() const { return is_brief && iterations == 1 && reading_ms <= 1; }
   [[nodiscard]] double warm_up_ms() const { return static_cast<double>(warm_ups) * reading_ms; }
   [[nodiscard]] double timed_ms() const { return static_cast<double>(readings) * reading_ms; }
 };
@@ -48,6 +50,11 @@ struct Manner {
   bool has_jit = false;
   /// It is slow to start, so one process runs several benchmarks.
   bool shares_processes = false;
+  /// Whatever it is asked for, each benchmark does.
+  bool takes_seconds = false;
+
+  /// About what a verdict costs on a shared machine with two CPUs.
+  [[nodiscard]] double seconds_for_each() const { return takes_seconds ? 80 : has_jit ? 30 : 3; }
 };
 
 }  // namespace benchpair

@@ -80,12 +80,7 @@ class Reconciler {
       const Readings& ours = subject->ours[side];
       const Readings& theirs = subject->harness[side];
       const bool is_slower = !ours.empty() && !theirs.empty() && theirs.back() > ours.back();
-      const double ms = subject->is_mostly_untimed
-                            ? subject->dose.reading_ms
-                            : std::max({tuning_.manner.own_run_ms, 2 * subject->dose.reading_ms,
-                                        2 * subject->cold_ms}) *
-                                  (is_slower ? stretch : 1);
-      orders.push_back({subject->name, {.reading_ms = ms, .context = subject->dose.context}});
+      orders.push_back(in_own_way(tuning_.manner, *subject, is_slower ? stretch : 1));
     }
     note_figures(tuning_.bench.run_own_way(side, orders), subjects, side, &Subject::harness);
     // What a later run shows to have been cold or disturbed must not vouch for a figure of ours.

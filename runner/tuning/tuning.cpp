@@ -108,6 +108,14 @@ double Trace::cost() const {
                      : std::reduce(costs.begin(), costs.end()) / static_cast<double>(costs.size());
 }
 
+Order in_own_way(const Manner& manner, const Subject& subject, double stretch) {
+  const double ms = subject.is_mostly_untimed
+                        ? subject.dose.reading_ms
+                        : stretch * std::max({manner.own_run_ms, 2 * subject.dose.reading_ms,
+                                              2 * subject.cold_ms});
+  return {subject.name, {.reading_ms = ms, .context = subject.dose.context}};
+}
+
 Orders orders_of(const Subjects& subjects) {
   Orders orders;
   for (const Subject* subject : subjects) orders.push_back({subject->name, subject->dose});

@@ -124,6 +124,8 @@ void find_warm_ups(const Tuning& tuning, const Subjects& subjects);
 void reconcile(const Tuning& tuning, const Subjects& subjects);
 
 [[nodiscard]] double reading_ms_of(const Manner& manner, const Subject& subject);
+/// For `TestBench::run_own_way`, and long enough to be warm. `stretch` makes it longer still.
+[[nodiscard]] Order in_own_way(const Manner& manner, const Subject& subject, double stretch = 1);
 [[nodiscard]] Orders orders_of(const Subjects& subjects);
 [[nodiscard]] Strings names_of(const Subjects& subjects);
 /// Adds each one's figure, if it has one, to its list for that side.

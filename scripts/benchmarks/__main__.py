@@ -4,7 +4,8 @@ import os
 import sys
 import tempfile
 
-from . import bisection, costs, efficiency, explain, harnesses, layouts, projects, reach, self_timed, truth
+from . import (after_init, bisection, costs, efficiency, explain, harnesses, layouts, projects, reach,
+               self_timed, truth)
 
 PARTS = {
     "costs": costs.everything,
@@ -20,6 +21,7 @@ PARTS = {
     "go": self_timed.go,
     "pytest-benchmark": self_timed.pytest_benchmark,
     "one-of-two": harnesses.one_of_two,
+    "after-init": after_init.one_of_two,
     "three-of-200": reach.three_of_200,
     "planted": reach.planted,
     "python-worker": self_timed.python_worker,

@@ -19,7 +19,7 @@ def measure(*arguments: object) -> tuple[Any, float]:
     """The analysis, and the seconds to its verdicts."""
     with tempfile.TemporaryDirectory() as folder:
         artifact = Path(folder) / "artifact.json"
-        cost = cost_of(BIN / "bench-run", *arguments, "--explain=never", "--output", artifact)
+        cost = cost_of(BIN / "bench-run", "--explain=never", *arguments, "--output", artifact)
         analysis = analysis_of(artifact)
     if analysis["verdict"] == "failure":
         raise RuntimeError(analysis["failures"] or analysis["scenarios"][0]["failure"])

@@ -7,8 +7,8 @@ import pytest
 
 from support import analysis, artifact, bench_run, endpoints, write
 
-pytestmark = pytest.mark.skipif("BENCHPAIR_TEST_CRITERION" not in os.environ or not shutil.which("cargo"),
-                                reason="it needs BENCHPAIR_TEST_CRITERION, cargo and a network")
+pytestmark = pytest.mark.skipif("BENCHPAIR_TEST_CRATES" not in os.environ or not shutil.which("cargo"),
+                                reason="it needs BENCHPAIR_TEST_CRATES, cargo and a network")
 
 MANIFEST = """[package]
 name = "sample"

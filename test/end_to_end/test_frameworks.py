@@ -1,6 +1,5 @@
 """Real runs of frameworks, with the second of three benchmarks ten times as slow."""
 
-import os
 from collections import Counter
 from pathlib import Path
 
@@ -35,21 +34,15 @@ def test_sum(benchmark, name):
 def test_skipped(benchmark): pass
 def test_plain(): assert False
 """
-PYPERF = """import pyperf
-from work import factor
-runner = pyperf.Runner()
-for name in ("a", "slow", "c"):
-    runner.bench_func(name, sum, range(2000 * (factor if name == "slow" else 1)))
-"""
 
 
 def flags_the_slow_one_alone(files, command, measure, slow="slow"):
     for factor in ("1", "10"):
         commit({name: text.replace("FACTOR", factor) for name, text in files.items()})
-    bench_run(command, "--baseline=HEAD~1", f"--measure={measure}", *GATED, code=1)
+    done = bench_run(command, "--baseline=HEAD~1", f"--measure={measure}", *GATED, code=1)
     scenario = analysis()["scenarios"][0]
     gated = [each for each in scenario["endpoints"] if each["gated"]]
-    assert sorted(each["verdict"] for each in gated) == ["pass", "pass", "regression"]
+    assert sorted(each["verdict"] for each in gated) == ["pass", "pass", "regression"], done.stdout
     assert slow in next(each["name"] for each in gated if each["verdict"] == "regression")
     record = artifact()["scenarios"][0]
     own = Counter(metric.get("part", 0) for metric in record["metrics"])
@@ -73,6 +66,23 @@ def test_go_gives_both_sides_the_count_that_fills_a_reading_of_the_slower():
         printf 'BenchmarkA\\t%d\\t%d ns/op\\n' "${count%x}" $(($1 * 1000))""")
     bench_run("sh go.sh 1", "sh go.sh 2", "--measure=go", "--trials=1", "--runs=1")
     assert Path("count1").read_text() == Path("count2").read_text() == "12500x\n"
+
+
+@pytest.mark.parametrize("own_way, code", [(1000, 0), (3000, 2)])
+def test_harnesss_figure_is_taken_again_when_the_machine_has_become_faster(own_way, code):
+    write("go.sh", f"""echo >>runs
+        case "$*" in *benchtime=*ms*) time={own_way};; *) time=1000;; esac
+        [ "$(wc -l <runs)" -gt 14 ] || time=3000
+        printf 'BenchmarkA\\t8000\\t%d ns/op\\n' $time""")
+    bench_run("sh go.sh 1", "sh go.sh 2", "--measure=go", "--pairing=consecutive", code=code)
+    assert len(artifact()["scenarios"][0]["benchmarks"][0]["calibration"]["harness"]["head"]) > 1
+
+
+def test_every_run_of_google_benchmark_is_prepared():
+    write("run.sh", 'test -e ready || touch unprepared\nCOUNT=1 exec google-benchmarks "$@"')
+    bench_run("sh run.sh", "--measure=google-benchmark", "--prepare=touch ready", "--cleanup=rm ready",
+              "--budget=0.1", code=(0, 1, 2))
+    assert not Path("unprepared").exists()
 
 
 def test_go_names_with_an_empty_level_are_measured_and_an_unreadable_one_fails(monkeypatch):
@@ -191,10 +201,3 @@ def test_pytest_benchmark_does_not_probe_its_clock_or_the_processor():
     bench_run(*["/usr/bin/python3 -m pytest"] * 2, "--measure=pytest-benchmark",
               "--trials=1", "--runs=1")
     assert list(endpoints(analysis()["scenarios"][0])) == ["test_a.py::test_sum"]
-
-
-@pytest.mark.skipif("BENCHPAIR_TEST_PYPERF" not in os.environ, reason="BENCHPAIR_TEST_PYPERF is not set")
-def test_pyperf(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", os.environ["BENCHPAIR_TEST_PYPERF"])
-    files = {"b.py": PYPERF, "work.py": "factor = FACTOR"}
-    flags_the_slow_one_alone(files, "/usr/bin/python3 b.py", "pyperf")

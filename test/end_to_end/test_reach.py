@@ -154,6 +154,7 @@ def test_python_reaches_by_function_and_through_a_cache():
                  "work.py": '''
 """<|Old|New|> words."""
 import functools, subprocess
+__all__ = ["code", <||"added"|>]
 <||def added(): pass|>
 def code(): return sum(range(<|10|20|>))
 @functools.lru_cache

@@ -127,6 +127,14 @@ def test_two_builds_that_write_one_script():
                cause="write to one place")
 
 
+@pytest.mark.parametrize("folder, code", [("registry/index", 0), ("bin", 3)])
+def test_what_builds_download_is_not_what_they_install(folder, code, tmp_path, monkeypatch):
+    monkeypatch.setenv("CARGO_HOME", str(tmp_path / "cargo"))
+    file = write(tmp_path / "cargo" / folder / "cc", "")
+    project({"work.sh": f"cat {file} && " + reporting(10), "input": "NUMBER"})
+    bench_run("sh work.sh", "--baseline=HEAD~1", "--measure=report", f"--build=cp input {file}", code=code)
+
+
 def test_command_that_builds_into_one_place(tmp_path):
     project(C_PROJECT, **{"bench.sh": f"test -e {tmp_path}/app || cc *.c -o {tmp_path}/app\n"
                                       f"{tmp_path}/app"})

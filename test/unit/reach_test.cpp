@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "common/checks/coverage.hpp"
 #include "common/analysis/analyze.hpp"
 #include "common/artifact/serialize.hpp"
 #include "common/report/markdown.hpp"
@@ -45,6 +46,24 @@ TEST(Reach, ReachedComesFirstAndEachOtherGetsOnePair) {
   EXPECT_THAT(report::markdown(analysis),
               HasSubstr("no benchmark runs 1 changed function: `print`"));
   EXPECT_LT(report::markdown(analysis).size(), 2000);
+}
+
+TEST(Reach, ScratchFileOfBothSidesSpoilsASpotCheckInLockstepToo) {
+  Scenario scenario = Framework{}.run(std::vector<Program>(3, {.base_ms = 20, .reached = false}));
+  EXPECT_EQ(analysis_from_disk(scenario).verdict, Verdict::kPass);
+  scenario.shared.push_back({Sharing::Kind::kScratchFile, "scratch"});
+  EXPECT_EQ(analysis_from_disk(scenario).verdict, Verdict::kInconclusive);
+}
+
+TEST(Reach, GateThatNoShardHasIsMissedOnlyOnceAllAreThere) {
+  Scenario scenario = Framework{}.run(one_reached_of(3));
+  scenario.slice.count = 3;
+  scenario.decision.gates.push_back({"rows"});
+  const auto findings_with = [&](std::size_t shards) {
+    return check_coverage(scenario, std::vector(shards, scenario)).size();
+  };
+  EXPECT_EQ(findings_with(2), 0);
+  EXPECT_EQ(findings_with(3), 1);
 }
 
 TEST(Reach, SpotCheckThatLooksSlowerIsMeasuredInFull) {

@@ -4,7 +4,6 @@
 import { createHash } from "node:crypto";
 import { appendFileSync, readFileSync } from "node:fs";
 import { Session } from "node:inspector";
-import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** @typedef {{ start: number, end: number, name: string }} Unit */
@@ -12,7 +11,8 @@ import { fileURLToPath } from "node:url";
 
 const path = process.env.BENCHPAIR_REACH ?? "";
 const REST = ".";
-const watched = new Set(readFileSync(`${path}.scripts`, "utf8").split("\n").filter(Boolean));
+const [top, ...files] = readFileSync(`${path}.scripts`, "utf8").split("\n").filter(Boolean);
+const watched = new Set(files);
 const session = new Session();
 
 /** In its own thread, the inspector answers at once.
@@ -34,10 +34,9 @@ function tell(...words) {
 const QUOTED_OR_IDLE = /("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\[^]|[^`\\])*`)|^\s*(?:\/\/.*|\/\*(?:[^*]|\*(?!\/))*\*\/)?\n/gm;
 
 /** Without the side's folder, and without lines that are blank or only a comment.
- * @param {string} text @param {string} file */
-function hashOf(text, file) {
-  let rest = `${text}\n`.replace(QUOTED_OR_IDLE, (_, quoted) => quoted ?? "");
-  for (let folder = dirname(file); folder.length > 1; folder = dirname(folder)) rest = rest.replaceAll(`${folder}/`, "");
+ * @param {string} text */
+function hashOf(text) {
+  const rest = `${text}\n`.replace(QUOTED_OR_IDLE, (_, quoted) => quoted ?? "").replaceAll(top, "");
   return createHash("sha256").update(rest).digest("hex");
 }
 
@@ -61,7 +60,7 @@ function readUnits(script, file) {
     units.push({ start: startOffset, end, name });
   }
   texts.set(REST, texts.get(REST) + text.slice(end));
-  for (const [name, own] of texts) tell("u", file, name, hashOf(own, file));
+  for (const [name, own] of texts) tell("u", file, name, hashOf(own));
   return units;
 }
 
@@ -88,13 +87,22 @@ function take() {
 /** @type {Set<string>} */
 const forEverybody = new Set();
 
+let isWhole = true;
+
+/** The running benchmark does something that coverage may not show in time. */
+export function loseTrack() {
+  isWhole = false;
+}
+
 export function beginBenchmark() {
+  isWhole = true;
   for (const unit of take()) forEverybody.add(unit);
 }
 
 /** @param {string} name */
 export function endBenchmark(name) {
   for (const unit of new Set([...take(), ...forEverybody])) tell("r", name, unit);
+  if (watched.size && !isWhole) tell("?", name);
 }
 
 if (watched.size) {

@@ -180,8 +180,16 @@ class GoDriver : public Driver {
 
 }  // namespace
 
-std::unique_ptr<Driver> drive_go(Context context) {
-  return std::make_unique<GoDriver>(std::move(context));
+Framework go_framework() {
+  return {.measure = Measure::kGo,
+          .files = {.names = "*_test.go",
+                    .marks = "func Benchmark",
+                    .companions = "*_test.go|testdata/**",
+                    .finds_its_files = true,
+                    .stand_beside_code = true},
+          .drive = drive<GoDriver>,
+          .manner = {.ignores_wall_time = true},
+          .lists_by_running = true};
 }
 
 }  // namespace benchpair::frameworks

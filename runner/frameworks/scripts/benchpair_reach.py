@@ -1,4 +1,4 @@
-"""A pytest plugin that tells which functions of some files run for each test.
+"""Tells which functions of some files run for each benchmark.
 
 runner/reach/script_lens.cpp has its protocol.
 """
@@ -11,8 +11,6 @@ import threading
 from functools import lru_cache
 from types import CodeType, FrameType
 from typing import Any, Dict, Iterator, List, Optional, Set, Tuple
-
-import pytest
 
 PATH = os.environ.pop("BENCHPAIR_REACH")
 REST = "."
@@ -56,6 +54,9 @@ def read_units(file: str) -> List[Tuple[int, int, str]]:
     for node in ast.walk(tree):
         if isinstance(node, (ast.Module, ast.ClassDef, *FUNCTIONS)) and ast.get_docstring(node) is not None:
             del node.body[0]
+    # It grows with each new public function, and that is a unit of its own.
+    tree.body = [node for node in tree.body
+                 if [getattr(target, "id", "") for target in getattr(node, "targets", [])] != ["__all__"]]
     functions = list(take_functions(tree, ""))
     texts = {REST: ast.dump(tree)}
     for name, function in functions:
@@ -69,8 +70,8 @@ def read_units(file: str) -> List[Tuple[int, int, str]]:
 def read_watched() -> Dict[str, List[Tuple[int, int, str]]]:
     watched = {}
     with open(f"{PATH}.scripts", encoding="utf-8") as files:
-        for file in files.read().splitlines():
-            # One that was imported before this plugin has run unseen.
+        for file in files.read().splitlines()[1:]:
+            # One that was imported before this module has run unseen.
             if all(getattr(module, "__file__", "") != file for module in list(sys.modules.values())):
                 try:
                     watched[file] = read_units(file)
@@ -97,6 +98,7 @@ class Record:
         self.is_whole = True
         # It may go on running for later tests.
         self.has_other_python = False
+        self.expects_fork = False
         self.for_everybody: Set[Tuple[str, str]] = set()
 
     def note_call(self, frame: FrameType, _event: str, _argument: Any) -> None:
@@ -107,7 +109,9 @@ class Record:
         return MONITORING.DISABLE
 
     def note_event(self, event: str, arguments: Tuple[Any, ...]) -> None:
-        if event in STARTS_A_PROCESS:
+        if event == "os.fork" and self.expects_fork:
+            self.expects_fork = False
+        elif event in STARTS_A_PROCESS:
             self.is_whole = False
             self.has_other_python |= event == "os.fork" or "python" in str(arguments[0])
         elif event == "open" and str(arguments[0]).endswith(".py"):
@@ -156,19 +160,22 @@ elif WATCHED:
     sys.settrace = lambda tracer: set_trace(RECORD.note_call)
 
 
-@pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]  # pluggy 1.0 has no types
-def pytest_fixture_setup(fixturedef: Any) -> Any:
-    yield
-    if fixturedef.scope != "function":
-        RECORD.for_everybody |= RECORD.take()
+def expect_own_fork() -> None:
+    """The next one goes on with this record."""
+    RECORD.expects_fork = True
 
 
-@pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]  # pluggy 1.0 has no types
-def pytest_runtest_protocol(item: Any) -> Any:
+def charge_everybody() -> None:
     RECORD.for_everybody |= RECORD.take()
+
+
+def begin_benchmark() -> None:
+    charge_everybody()
     RECORD.is_whole = not RECORD.has_other_python
-    yield
+
+
+def end_benchmark(benchmark: str) -> None:
     for file, name in RECORD.take() | RECORD.for_everybody:
-        tell("r", item.nodeid, file, name)
+        tell("r", benchmark, file, name)
     if WATCHED and not (RECORD.is_whole and (MONITORING or sys.gettrace() == RECORD.note_call)):
-        tell("?", item.nodeid)
+        tell("?", benchmark)

@@ -84,8 +84,8 @@ class JsonDriver : public Driver {
 
 }  // namespace
 
-std::unique_ptr<Driver> drive_json(Context context) {
-  return std::make_unique<JsonDriver>(std::move(context));
+Framework json_framework() {
+  return {.measure = Measure::kJson, .drive = drive<JsonDriver>, .is_unknown = true};
 }
 
 }  // namespace benchpair::frameworks

@@ -63,8 +63,12 @@ class PyperfDriver : public Driver {
 
 }  // namespace
 
-std::unique_ptr<Driver> drive_pyperf(Context context) {
-  return std::make_unique<PyperfDriver>(std::move(context));
+Framework pyperf_framework() {
+  return {.measure = Measure::kPyperf,
+          .files = {"*.py", "pyperf.Runner(|from pyperf import"},
+          .drive = drive<PyperfDriver>,
+          .manner = {.ignores_wall_time = true},
+          .lists_by_running = true};
 }
 
 }  // namespace benchpair::frameworks

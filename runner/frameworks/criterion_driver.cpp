@@ -8,31 +8,15 @@
 namespace benchpair::frameworks {
 namespace {
 
-/// Takes out the filter: the last word that is no flag, no flag's value and no file.
-void remove_filter(Command& command) {
-  static const Strings with_values = split(
-      "-c --color --colour -s --save-baseline -b --baseline --baseline-lenient --load-baseline "
-      "--profile-time --sample-size --warm-up-time --measurement-time --nresamples "
-      "--noise-threshold "
-      "--confidence-level --significance-level --plotting-backend --output-format --format");
-  Strings& words = command.words;
-  std::erase(words, "--exact");
-  for (std::size_t i = words.size(); i-- > 1;) {
-    std::error_code too_long;
-    if (words[i].starts_with('-') || std::ranges::count(with_values, words[i - 1]) > 0 ||
-        fs::is_regular_file(command.directory / words[i], too_long))
-      continue;
-    words.erase(words.begin() + static_cast<std::ptrdiff_t>(i));
-    return;
-  }
-}
+constexpr std::string_view kCriterionFlagsWithValues =
+    "-c --color --colour -s --save-baseline -b --baseline --baseline-lenient --load-baseline "
+    "--profile-time --sample-size --warm-up-time --measurement-time --nresamples --noise-threshold "
+    "--confidence-level --significance-level --plotting-backend --output-format --format";
 
 /// The listing shows titles, which are cut after 100 bytes and numbered where they repeat.
 Strings titles_in(const std::string& listed) {
   Strings titles;
-  for (const auto& line : split(listed, "\n")) {
-    if (!line.ends_with(": bench") && !line.ends_with(": benchmark")) continue;
-    const std::string title = line.substr(0, line.rfind(':'));
+  for (const auto& title : names_listed(listed)) {
     const auto mark = title.rfind(" #");
     if (mark == std::string::npos || !parse_unsigned(title.substr(mark + 2)) ||
         std::ranges::count(titles, title.substr(0, mark)) == 0)
@@ -65,7 +49,7 @@ class CriterionDriver : public Driver {
   Listing list(Command command) override {
     std::multimap<std::string, std::size_t> titles;
     std::vector<Strings> listed;
-    for (auto& [name, binary] : bench_targets(context(), command)) {
+    for (auto& [name, binary] : bench_targets(context(), command, "CRITERION_HOME")) {
       binary.environment["CRITERION_HOME"] = context().results();
       binary.environment.try_emplace("CARGO_MANIFEST_DIR", binary.directory);
       add_default(binary, {"--bench"});
@@ -73,7 +57,7 @@ class CriterionDriver : public Driver {
            listed.emplace_back(titles_in(context().run(with(binary, {"--list"})))))
         titles.emplace(title, targets_.size());
       // Criterion takes one filter, and the user's has done its work in the listing.
-      remove_filter(binary);
+      remove_filters(binary, kCriterionFlagsWithValues);
       add_default(binary, {"--noplot"}, "-n");
       add_default(binary, {"--nresamples", "1001"});
       targets_.push_back({name + ": ", binary, accepts(binary, {"--warm-up-time=0.1"}),
@@ -139,8 +123,7 @@ class CriterionDriver : public Driver {
   };
 
   [[nodiscard]] bool accepts(const Command& binary, const Strings& words) const {
-    return process::run(with(with(binary, words), {"--list"}), context().launcher.conditions())
-        .succeeded();
+    return context().attempt(with(with(binary, words), {"--list"})).succeeded();
   }
 
   /// Starts a benchmark, and ends it at the line of progress with those words, which it returns.
@@ -209,8 +192,11 @@ class CriterionDriver : public Driver {
 
 }  // namespace
 
-std::unique_ptr<Driver> drive_criterion(Context context) {
-  return std::make_unique<CriterionDriver>(std::move(context));
+Framework criterion_framework() {
+  return {.measure = Measure::kCriterion,
+          .files = {"*.rs", "criterion_group!|criterion_main!|use criterion"},
+          .drive = drive<CriterionDriver>,
+          .manner = {.reading_ms = 40, .own_run_ms = 80}};
 }
 
 }  // namespace benchpair::frameworks

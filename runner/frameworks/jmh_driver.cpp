@@ -152,8 +152,13 @@ class JmhDriver : public Driver {
 
 }  // namespace
 
-std::unique_ptr<Driver> drive_jmh(Context context) {
-  return std::make_unique<JmhDriver>(std::move(context));
+Framework jmh_framework() {
+  return {.measure = Measure::kJmh,
+          .files = {"*.java|*.kt|*.scala|*.groovy", "org.openjdk.jmh"},
+          .drive = drive<JmhDriver>,
+          .manner = {.reading_ms = 80, .own_run_ms = 400, .has_jit = true},
+          .timed_function = "_jmhStub",
+          .caches = "/hsperfdata_"};
 }
 
 }  // namespace benchpair::frameworks

@@ -22,8 +22,7 @@ class GoogleBenchmarkDriver : public Driver {
   using Driver::Driver;
 
   Listing list(Command command) override {
-    const std::string help =
-        process::run(with(command, {"--help"}), context().launcher.conditions()).output;
+    const std::string help = context().attempt(with(command, {"--help"})).output;
     // Since version 1.8, a time has a unit, and a count can stand in its place.
     takes_counts_ = contains(help, "<integer>x");
     warms_up_ = contains(help, "--benchmark_min_warmup_time");
@@ -95,8 +94,7 @@ class GoogleBenchmarkDriver : public Driver {
   [[nodiscard]] Strings listed_names() const {
     const Command listing = with(command_, {"--benchmark_list_tests=true"});
     const auto lines_with = [&](const Strings& words) {
-      const Strings lines =
-          split(process::run(with(listing, words), context().launcher.conditions()).output, "\r\n");
+      const Strings lines = split(context().attempt(with(listing, words)).output, "\r\n");
       return std::set(lines.begin(), lines.end());
     };
     Strings names = split(context().run(listing), "\r\n");
@@ -120,9 +118,8 @@ class GoogleBenchmarkDriver : public Driver {
     command.words.insert(command.words.end(),
                          {takes_counts_ ? "--benchmark_min_time=1x" : "--benchmark_min_time=1e-9",
                           "--benchmark_repetitions=1"});
-    process::Conditions conditions = context().launcher.conditions();
-    conditions.limits.timeout_seconds = kLongestLookSeconds;
-    if (!process::run(command, conditions).succeeded() || text_if_any(context().results()).empty())
+    if (!context().attempt(command, kLongestLookSeconds).succeeded() ||
+        text_if_any(context().results()).empty())
       return;
     const formats::Results results = Driver::read("", plan.back());
     listing.erring.assign(results.failed().begin(), results.failed().end());
@@ -149,8 +146,12 @@ class GoogleBenchmarkDriver : public Driver {
 
 }  // namespace
 
-std::unique_ptr<Driver> drive_google_benchmark(Context context) {
-  return std::make_unique<GoogleBenchmarkDriver>(std::move(context));
+Framework google_benchmark_framework() {
+  return {
+      .measure = Measure::kGoogleBenchmark,
+      .files = {"*.cc|*.cpp|*.cxx|*.cu|*.h|*.hh|*.hpp", "benchmark/benchmark.h|benchmark::State"},
+      .drive = drive<GoogleBenchmarkDriver>,
+      .manner = {.ignores_wall_time = true}};
 }
 
 }  // namespace benchpair::frameworks

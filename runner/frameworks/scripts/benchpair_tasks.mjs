@@ -1,0 +1,178 @@
+// Makes tinybench's tasks follow the plan, in a script or under vitest.
+import { performance } from "node:perf_hooks";
+
+import { beginTimedPart, failure, isSeries, listAs, plan, report, stretch } from "./benchpair_plan.mjs";
+
+/** @typedef {any} Loose Something of tinybench's, whose type differs between versions. */
+/** @typedef {Generator<unknown, any, any>} Steps It yields what an asynchronous run has to await. */
+
+/** tinybench keeps no times in their order, so a series is read off the clock between calls. */
+const laps = { every: Infinity, calls: 0, times: [0] };
+
+function beginLaps() {
+  Object.assign(laps, { calls: 0, times: [performance.now()] });
+}
+
+/** @param {Loose} hooks */
+function withLaps(hooks) {
+  if (!isSeries) return hooks;
+  return {
+    ...hooks,
+    /** @this {Loose} @param {unknown[]} words */
+    beforeAll(...words) {
+      const result = hooks?.beforeAll?.apply(this, words);
+      return result?.then ? result.then(beginLaps) : beginLaps();
+    },
+    /** @this {Loose} @param {unknown[]} words */
+    afterEach(...words) {
+      if (++laps.calls % laps.every === 0) laps.times.push(performance.now());
+      return hooks?.afterEach?.apply(this, words);
+    },
+  };
+}
+
+/** @param {Loose} task */
+function outcomeOf({ result, runs }) {
+  if (result?.error || !runs) return failure(result?.error);
+  const lengths = laps.times.length > 2 ? laps.times.slice(1).map((time, i) => time - laps.times[i]) : [1];
+  const usual = lengths.reduce((sum, length) => sum + length) / lengths.length;
+  return { ms: lengths.map((length) => result.totalTime / runs * length / usual), calls: runs };
+}
+
+/** Versions 3 to 5 keep them apart. @param {Loose} bench */
+function optionsOf(bench) {
+  return bench.opts ?? bench;
+}
+
+/** @param {Loose} bench @param {object} values */
+function setOptions(bench, values) {
+  Object.assign(bench, bench.opts ? { opts: { ...bench.opts, ...values } } : values);
+}
+
+/** Only a stopwatch runs on while the thread sleeps. @param {() => number} now */
+function isStopwatch(now) {
+  const [ours, theirs] = [performance.now(), now()];
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+  return Math.abs((now() - theirs) / (performance.now() - ours) - 1) < 0.3;
+}
+
+/** @param {Steps} steps */
+async function runAwaiting(steps) {
+  for (let step = steps.next(); ;) {
+    if (step.done) return step.value;
+    step = await Promise.resolve(step.value).then((value) => steps.next(value), (error) => steps.throw(error));
+  }
+}
+
+/** @param {Steps} steps */
+function runAtOnce(steps) {
+  for (let step = steps.next(); ; step = steps.next(step.value)) {
+    if (step.done) return step.value;
+  }
+}
+
+/** @param {Loose} tinybench @param {(task: Loose, bench: Loose) => string | Promise<string>} nameOf
+ * @param {import("./benchpair_plan.mjs").Reach} reach */
+export function takeOver({ Bench, Task }, nameOf, reach) {
+  /** @type {WeakMap<Loose, { bench: Loose, hasHooks: boolean }>} */
+  const added = new WeakMap();
+  /** A bench's own options, which its tasks share. @type {WeakMap<Loose, Loose>} */
+  const options = new WeakMap();
+  const { add } = Bench.prototype;
+  const { run, runSync, warmup, warmupSync } = Task.prototype;
+  /** Under a tracer, a task that is not in the plan must not fill a cache for one that is. */
+  let isLeftOut = false;
+  let isAdding = false;
+
+  /** tinybench calls a plain function as it is added, to see whether it returns a promise. @param {Loose} work */
+  function watched(work) {
+    let wasProbed = false;
+    /** @this {Loose} */
+    function call() {
+      wasProbed ||= isAdding;
+      const result = isAdding || isLeftOut || work.call(this);
+      if (wasProbed && result?.then) reach?.loseTrack();
+      return result;
+    }
+    return work.constructor.name === "AsyncFunction" ? /** @this {Loose} */ async function () { return call.call(this); } : call;
+  }
+
+  Bench.prototype.add = function (/** @type {string} */ name, /** @type {unknown} */ work, /** @type {Loose} */ hooks) {
+    if (this.concurrency === "bench") this.concurrency = null;
+    isAdding = true;
+    add.call(this, name, reach ? watched(work) : work, withLaps(hooks));
+    isAdding = false;
+    added.set(this.getTask(name), { bench: this, hasHooks: Boolean(hooks?.beforeEach ?? hooks?.afterEach) });
+    return this;
+  };
+
+  /** tinybench fills a time with timed work alone, however long the hooks between take.
+   * @param {Loose} task @param {Loose} bench @param {Loose} warmUp @returns {Steps} */
+  function* callsInAMillisecond(task, bench, warmUp) {
+    let perMs = Infinity;
+    for (let calls = 1; added.get(task)?.hasHooks && !(calls > 40 * perMs); calls *= 4) {
+      setOptions(bench, { warmupTime: 0, warmupIterations: calls });
+      const began = performance.now();
+      yield warmUp.call(task);
+      perMs = calls / (performance.now() - began);
+    }
+    return perMs;
+  }
+
+  /** Warms a task up, and sets how long it then runs.
+   * @param {Loose} task @param {Loose} bench @param {Loose} warmUp
+   * @param {import("./benchpair_plan.mjs").Dose} dose @returns {Steps} */
+  function* prepare(task, bench, warmUp, dose) {
+    const own = options.get(bench);
+    const perMs = yield* callsInAMillisecond(task, bench, warmUp);
+    /** @param {number} ms @param {number} calls */
+    const lasting = (ms, calls) => perMs === Infinity ? [ms, calls] : [0, Math.max(calls, Math.ceil(ms * perMs))];
+    const [askedMs, askedCalls] = own.warmup === false || dose.isBrief ? [0, 0] : [own.warmupTime, own.warmupIterations];
+    const fitting = dose.iterations && perMs === Infinity ? Math.ceil(askedMs / dose.ms * dose.iterations) : 0;
+    const [warmupTime, warmupIterations] =
+      lasting(askedMs * stretch, Math.max(askedCalls, fitting) + dose.warmUps * dose.iterations);
+    setOptions(bench, { warmupTime, warmupIterations });
+    if (warmupTime > 0 || warmupIterations > 0) yield warmUp.call(task);
+    const [time, iterations] = dose.iterations ? [0, dose.iterations * dose.readings] : lasting(dose.ms, 1);
+    setOptions(bench, { time, iterations });
+    laps.every = dose.iterations || Infinity;
+  }
+
+  /** @param {Loose} task @param {Loose} runIt @param {Loose} warmUp @returns {Steps} */
+  function* followPlan(task, runIt, warmUp) {
+    const bench = added.get(task)?.bench ?? task.bench;
+    const name = yield nameOf(task, bench);
+    if (!options.has(bench)) options.set(bench, { ...optionsOf(bench) });
+    if (task.opts && !added.has(task)) task.opts = withLaps(task.opts);
+    listAs("+", name, () => isStopwatch(() => optionsOf(bench).now()));
+    const dose = plan.get(name);
+    isLeftOut = Boolean(reach && !dose);
+    if (isLeftOut && task.fn) task.fn = () => {};
+    reach?.beginBenchmark();
+    if (dose) {
+      yield* prepare(task, bench, warmUp, dose);
+    } else {
+      setOptions(bench, { time: 0, iterations: 1 });
+    }
+    if (!dose?.readings) return yield runIt.call(task);
+
+    const endTimedPart = beginTimedPart(name);
+    try {
+      return yield runIt.call(task);
+    } finally {
+      const wallMs = endTimedPart();
+      reach?.endBenchmark(name);
+      report(name, outcomeOf(task), wallMs);
+    }
+  }
+
+  // Each is warmed up right before its run instead.
+  Task.prototype.warmup = async () => {};
+  Task.prototype.warmupSync = () => {};
+  Task.prototype.run = function () {
+    return runAwaiting(followPlan(this, run, warmup));
+  };
+  Task.prototype.runSync = function () {
+    return runAtOnce(followPlan(this, runSync, warmupSync));
+  };
+}
