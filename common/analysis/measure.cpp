@@ -92,9 +92,7 @@ Measurement replay_sequential(const Scenario& scenario) {
   const std::array alphas{error_share(scenario), error_share(scenario, true)};
   const std::array fewest{fewest_for_interval(scenario, alphas[0]),
                           fewest_for_interval(scenario, alphas[1])};
-  const auto kind_of = [&](std::size_t part) {
-    return is_reached(scenario, part) == false ? 1U : 0U;
-  };
+  const auto kind_of = [&](std::size_t part) { return is_unreached(scenario, part) ? 1U : 0U; };
   std::vector<PairingChoice> choices;
   std::vector<Stopping> stoppings;
   for (std::size_t i = 0; i < parts.size(); ++i) {
@@ -109,7 +107,7 @@ Measurement replay_sequential(const Scenario& scenario) {
   Measurement whole;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const Stopping& stopping = stoppings[i];
-    if (is_reached(scenario, i) == false && stopping.used_pairs().empty() &&
+    if (is_unreached(scenario, i) && stopping.used_pairs().empty() &&
         !scenario.reach.is_past_spot_checks) {
       add_spot_check(parts[i], i, whole);
       continue;

@@ -18,6 +18,9 @@ namespace benchpair {
 [[nodiscard]] bool goes_by_reach(const Scenario& scenario);
 /// Whether the part touches anything that differs between the sides; none if that is unknown.
 [[nodiscard]] std::optional<bool> is_reached(const Scenario& scenario, std::size_t part);
+[[nodiscard]] inline bool is_unreached(const Scenario& scenario, std::size_t part) {
+  return is_reached(scenario, part) == false;
+}
 
 [[nodiscard]] bool matches(const BenchmarkRule& rule, const std::string& benchmark);
 /// A rule that changes nothing, if none matches.

@@ -67,8 +67,7 @@ double error_share(const Scenario& scenario, bool of_unreached) {
   std::set<std::string_view> grids;
   for (const auto& metric : scenario.metrics) {
     const Gate* gate = gate_for(scenario, metric);
-    if (gate == nullptr || gate->exact ||
-        (is_reached(scenario, metric.part) == false) != of_unreached)
+    if (gate == nullptr || gate->exact || (is_unreached(scenario, metric.part)) != of_unreached)
       continue;
     estimates += (gate->max ? 1U : 0U) + (gate->min ? 1U : 0U);
     // A grid has a runtime, a slope, and a growth between each two sizes.
@@ -76,7 +75,7 @@ double error_share(const Scenario& scenario, bool of_unreached) {
   }
   std::set<bool> kinds;
   for (std::size_t part = 0; part < std::max<std::size_t>(scenario.parts.size(), 1); ++part)
-    kinds.insert(is_reached(scenario, part) == false);
+    kinds.insert(is_unreached(scenario, part));
   return (1 - scenario.decision.confidence) / scenario.decision.as<SequentialRules>().family /
          scenario.slice.count / static_cast<double>(kinds.size()) /
          static_cast<double>(std::max<std::size_t>(estimates, 1));
@@ -98,9 +97,9 @@ Stopping::Stopping(const Part& part, bool lockstep, double alpha)
       lockstep_(lockstep),
       alpha_(alpha),
       fewest_pairs_(fewest_for_interval(*part.scenario, alpha)),
-      is_unreached_(!part.metrics.empty() &&
-                    is_reached(*part.scenario, part.scenario->metrics[part.metrics.front()].part) ==
-                        false) {
+      is_unreached_(
+          !part.metrics.empty() &&
+          is_unreached(*part.scenario, part.scenario->metrics[part.metrics.front()].part)) {
   if (is_judged_by_cpu(*part.scenario, lockstep)) view_ = gated_on_cpu(*part.scenario);
 }
 

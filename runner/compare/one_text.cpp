@@ -43,7 +43,11 @@ class TextTrial {
     std::erase_if(failing, [&](std::size_t i) {
       texts_[i].is_new =
           texts_[i].files.defines_any(Side::kHead) && !texts_[i].files.defines_any(Side::kBase);
-      return workspace_.base_lacks(suite_.scenarios[i].name) || !own_.base[i];
+      // A framework's own benchmarks say by their names what they are, whatever the base's suite
+      // has.
+      const ScenarioSpec& spec = suite_.scenarios[i];
+      return !own_.base[i] ||
+             (spec.traits().harness != Harness::kFramework && workspace_.base_lacks(spec.name));
     });
     if (base_builds && (failing.empty() || head_is_broken)) {
       workspace_.use(Side::kBase, to_base);

@@ -58,7 +58,7 @@ Subjects ReachSurvey::observe_each(const Subjects& subjects, const std::vector<S
       touched_[name].merge(own);
     }
   }
-  return those_that(subjects, [&](const Subject& one) { return clear.contains(one.name); });
+  return those(subjects, [&](const Subject& one) { return clear.contains(one.name); });
 }
 
 Subjects ReachSurvey::watch_head(const Subjects& subjects) {
@@ -88,14 +88,14 @@ Subjects ReachSurvey::watch_head(const Subjects& subjects) {
       sized.insert(subject);
   }
   if (!tuning_.manner.shares_processes) {
-    const Subjects again = those_that(subjects, [&](const Subject& one) {
+    const Subjects again = those(subjects, [&](const Subject& one) {
       return !sized.contains(&one) && touched_[one.name].empty() && is_hasty;
     });
     size_briefly(tuning_, again);
     for (const Subject* subject : observe_each(again, {Side::kHead}, by_count))
       sized.insert(subject);
-    return those_that(
-        subjects, [&](const Subject& one) { return sized.contains(&one) && !one.is_out_of_time; });
+    return those(subjects,
+                 [&](const Subject& one) { return sized.contains(&one) && !one.is_out_of_time; });
   }
   // One that is reached may have filled a cache for another, so the rest run again without it.
   for (std::size_t before = subjects.size(), round = 0; !clear.empty(); ++round) {

@@ -8,16 +8,24 @@ namespace {
 
 /// Throws RunError.
 std::string count_benchmarks(const ScenarioSpec& spec, const Workspace& workspace,
-                             Proposal::Scenario& scenario) {
+                             Proposal::Scenario& scenario, Strings& problems) {
+  constexpr double kLongSeconds = 30;
   Launcher launcher(spec, workspace.folders(), measuring_supervisor(), 0);
   frameworks::Rig rig(launcher, frameworks::framework_for(spec.measure));
+  const double began = rig.now();
   rig.list(Side::kHead);
+  const double seconds = rig.now() - began;
   std::set<std::pair<std::size_t, std::string>> holders;
   for (const auto& name : rig.benchmarks(Side::kHead)) {
     const frameworks::Call& call = *rig.find(Side::kHead, name);
     holders.emplace(call.process, call.file);
   }
   scenario.benchmarks = rig.benchmarks(Side::kHead).size();
+  if (seconds > std::max(kLongSeconds, 2 * static_cast<double>(scenario.benchmarks)))
+    problems.push_back(fmt::format(
+        "One call of each benchmark of '{}' takes {:.0f} s in all, and a verdict needs dozens. "
+        "Leave the slow ones out, with the harness's own filter in `command`.",
+        scenario.name, seconds));
   return fmt::format(
       "Found {}{} ({}).\n", count_of(scenario.benchmarks, "benchmark"),
       scenario.holder.empty() ? "" : " in " + count_of(holders.size(), scenario.holder),
@@ -49,7 +57,7 @@ std::string check_suite(const Project& project, Proposal& proposal) {
     Proposal::Scenario& scenario = kept.emplace_back(proposal.scenarios[i]);
     log::info("listing the benchmarks of " + scenario.name);
     try {
-      found += count_benchmarks(suite.scenarios[i], workspace, scenario);
+      found += count_benchmarks(suite.scenarios[i], workspace, scenario, proposal.problems);
     } catch (const frameworks::NoBenchmark&) {
       kept.pop_back();
     } catch (const RunError& error) {

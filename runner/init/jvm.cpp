@@ -14,18 +14,22 @@ std::string_view between(std::string_view text, std::string_view opening,
   return text.substr(0, text.find(closing));
 }
 
-/// Those without which the module lacks JMH, or the processor that makes its benchmarks.
-std::set<std::string> profiles_for_jmh(const std::string& pom) {
+/// Those that are named for benchmarks or that bring JMH. A parent may have them too.
+std::set<std::string> profiles_for_jmh(const Project& project, const fs::path& module,
+                                       Proposal& proposal) {
   std::set<std::string> profiles;
-  const std::string_view all = between(pom, "<profiles>", "</profiles>");
-  const std::string rest = all.empty() ? pom : replace_all(pom, all, "");
-  for (auto at = all.find("<profile>"); at != std::string_view::npos;
-       at = all.find("<profile>", at + 1)) {
-    const std::string_view profile = between(all.substr(at), "<profile>", "</profile>");
-    for (const char* needed : {"jmh-core", "jmh-generator-annprocess"}) {
-      if (contains(profile, needed) && !contains(rest, needed))
-        profiles.emplace(trim(between(profile, "<id>", "</id>")));
-    }
+  const std::string pom = project.text(module / "pom.xml");
+  for (auto at = pom.find("<profile>"); at != std::string::npos;
+       at = pom.find("<profile>", at + 1)) {
+    const std::string_view profile =
+        between(std::string_view(pom).substr(at), "<profile>", "</profile>");
+    if (contains(profile, "jmh-")) profiles.emplace(trim(between(profile, "<id>", "</id>")));
+  }
+  const process::Outcome listed = project.ask({"mvn", "--batch-mode", "help:all-profiles"}, module);
+  proposal.has_answered("mvn", listed, "If a profile builds the benchmarks, add it to `build`.");
+  for (const auto& line : split(listed.output, "\n")) {
+    const std::string name(between(line, "Profile Id: ", " "));
+    if (contains(name, "bench") || contains(name, "jmh")) profiles.insert(name);
   }
   return profiles;
 }
@@ -38,10 +42,12 @@ void propose_maven(const Project& project, const fs::path& module, Proposal& pro
   const std::string where = module.empty() ? ""
                             : is_of_parent ? as_words({module}, "-pl") + " -am"
                                            : as_words({module / "pom.xml"}, "-f");
-  proposal.build.push_back(fmt::format(
-      "mvn --batch-mode --quiet{}{} -Dmaven.compiler.proc=full {} dependency:copy-dependencies",
-      where, as_words(profiles_for_jmh(project.text(module / "pom.xml")), "-P"),
-      is_of_parent ? "-DskipTests package" : "test-compile"));
+  // Apache's check for licences would refuse bench.toml, and such a profile runs the benchmarks.
+  proposal.build.push_back(
+      fmt::format("mvn --batch-mode --quiet{}{} -Drat.skip -Dmaven.compiler.proc=full {} "
+                  "dependency:copy-dependencies",
+                  where, as_words(profiles_for_jmh(project, module, proposal), "-P"),
+                  is_of_parent ? "-DskipTests -Dexec.skip package" : "test-compile"));
   const std::string path =
       fmt::format("{0}/test-classes:{0}/classes:{0}/dependency/*", (module / "target").string());
   proposal.scenarios.push_back({(module / "jmh").string(),

@@ -87,7 +87,8 @@ std::string Outcome::describe() const {
 std::string Outcome::last_words() const {
   constexpr std::size_t kLines = 15;
   constexpr std::size_t kBytes = 2000;
-  const bool has_errors = !trim(errors).empty();
+  // Maven leaves only codes for colours there.
+  const bool has_errors = !trim(replace_all(errors, "\x1b[0m", "")).empty();
   const std::string_view all = trim(has_errors ? errors : output);
   const std::string shown = censored(all.substr(all.size() - std::min(all.size(), 8 * kBytes)));
   const std::string_view text = shown;

@@ -4,6 +4,7 @@
 
 #include "runner/checkout/tree.hpp"
 #include "runner/elf/elf_file.hpp"
+#include "runner/reach/settings.hpp"
 
 namespace benchpair::reach {
 namespace {
@@ -76,11 +77,12 @@ bool Observer::differs(const DifferingFile& file) {
   if (!fs::is_regular_file(base) || !fs::is_regular_file(head)) return true;
   const auto [known, is_new] =
       differences_.try_emplace(head.native() + stamp_of(base) + stamp_of(head));
+  if (!is_new) return known->second;
+  if (const auto settings = settings_in(head)) return known->second = settings != settings_in(base);
   // A launcher or a generated file may hold its side's path.
-  if (is_new)
-    known->second = !are_alike(base, head) &&
-                    (std::max(fs::file_size(base), fs::file_size(head)) > kLongestText ||
-                     neutral(read_file(base)) != read_file(head));
+  known->second = !are_alike(base, head) &&
+                  (std::max(fs::file_size(base), fs::file_size(head)) > kLongestText ||
+                   neutral(read_file(base)) != read_file(head));
   return known->second;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/checks/pairing.hpp"
+#include "common/support/those.hpp"
 #include "runner/sampling/ledger.hpp"
 #include "runner/sampling/sampler.hpp"
 
@@ -22,12 +23,6 @@ struct Track {
 };
 
 using Tracks = std::vector<Track*>;
-
-template <typename Holds>
-[[nodiscard]] Tracks those(Tracks tracks, Holds holds) {
-  std::erase_if(tracks, [&](const Track* track) { return !holds(*track); });
-  return tracks;
-}
 
 /// Adds pairs to one scenario's record, and keeps each part's pairing up to date with them.
 class Collector {

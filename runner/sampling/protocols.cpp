@@ -29,8 +29,8 @@ struct Underway {
 
   void run_sequential(const Task& task, Progress& progress) {
     constexpr double kSecondsForSpotCheck = 0.05;
-    const auto is_unreached = [&](const Track& track) {
-      return is_reached(record, track.index) == false;
+    const auto gets_spot_check = [&](const Track& track) {
+      return is_unreached(record, track.index);
     };
     const auto measure = [&](const Tracks& tracks, std::size_t checks_to_come) {
       if (tracks.empty()) return;
@@ -38,8 +38,8 @@ struct Underway {
           .run(progress, kSecondsForSpotCheck * static_cast<double>(checks_to_come));
       sampler->review(record);
     };
-    const Tracks unreached = those(collector.tracks(), is_unreached);
-    measure(those(collector.tracks(), std::not_fn(is_unreached)), unreached.size());
+    const Tracks unreached = those(collector.tracks(), gets_spot_check);
+    measure(those(collector.tracks(), std::not_fn(gets_spot_check)), unreached.size());
     measure(record.reach.is_past_spot_checks ? unreached : collector.spot_check(unreached), 0);
     schedules.remove_if([](const SequentialSchedule& schedule) { return !schedule.is_open(); });
   }

@@ -119,8 +119,8 @@ void SequentialSchedule::show(Progress& progress) const {
 void SequentialSchedule::run_pilot(Progress& progress) {
   // The first pair tells what is measured, and what a pair costs.
   collector_.warm_up(tracks_);
-  alpha_ = error_share(collector_.record(),
-                       is_reached(collector_.record(), tracks_.front()->index) == false);
+  alpha_ =
+      error_share(collector_.record(), is_unreached(collector_.record(), tracks_.front()->index));
   fewest_pairs_ = fewest_for_interval(collector_.record(), alpha_);
   if (budget_stretches_) stretch_budget();
   warn_if_budget_is_short();

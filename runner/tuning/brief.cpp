@@ -72,7 +72,7 @@ void find_independents(const Tuning& tuning, const Subjects& subjects) {
   constexpr int kLooks = 5;
   for (Subject* subject : subjects) subject->is_independent = true;
   for (const Side side : tuning.sides) {
-    Subjects doubtful = those_that(subjects, [](const Subject& one) { return one.is_independent; });
+    Subjects doubtful = those(subjects, [](const Subject& one) { return one.is_independent; });
     std::map<std::string, Readings> alone;
     std::map<std::string, Readings> in_suite;
     const auto gap_of = [&](const Subject& one) {
@@ -84,7 +84,7 @@ void find_independents(const Tuning& tuning, const Subjects& subjects) {
       Readings gaps;
       for (const Subject* subject : doubtful) gaps.push_back(gap_of(*subject));
       if (same == 0) same = gap_of_noise(gaps);
-      doubtful = those_that(doubtful, [&](const Subject& one) { return gap_of(one) > same; });
+      doubtful = those(doubtful, [&](const Subject& one) { return gap_of(one) > same; });
     };
     for (const Subject* subject : doubtful) alone[subject->name] = subject->ours.head;
     for (int look = 0; look < kLooks && !doubtful.empty(); ++look) {

@@ -65,7 +65,7 @@ class Reconciler {
   }
 
   [[nodiscard]] Subjects off(const Subjects& subjects, Side side) const {
-    return those_that(subjects, [&](const Subject& one) { return is_off(gap_of(one, side)); });
+    return those(subjects, [&](const Subject& one) { return is_off(gap_of(one, side)); });
   }
 
   void take_ours(const Subjects& subjects, Side side) const {
@@ -98,7 +98,7 @@ class Reconciler {
   /// The harness reads those otherwise in the suite than alone, time after time.
   void find_contexts() {
     for (const Side side : kSides) {
-      Subjects doubtful = those_that(off(subjects_, side), [&](const Subject& one) {
+      Subjects doubtful = those(off(subjects_, side), [&](const Subject& one) {
         return !one.is_mostly_untimed && one.dose.context.empty() &&
                (!one.is_independent || tuning_.manner.shares_processes) &&
                !tuning_.bench.before(one.name).empty();
@@ -115,7 +115,7 @@ class Reconciler {
         for (const auto& [name, trace] : tuning_.bench.run_own_way(side, orders)) {
           if (trace.cost() > 0) alone[name].push_back(trace.cost());
         }
-        doubtful = those_that(doubtful, [&](const Subject& one) {
+        doubtful = those(doubtful, [&](const Subject& one) {
           return is_off(closest_factor(alone[one.name], one.harness[side]));
         });
       }
@@ -164,8 +164,8 @@ class Reconciler {
   }
 
   void try_out(const Remedy& remedy, const std::map<const Subject*, Dose>& plain) {
-    const Subjects due = those_that(
-        subjects_, [&](const Subject& one) { return applies(remedy, one, plain.at(&one)); });
+    const Subjects due =
+        those(subjects_, [&](const Subject& one) { return applies(remedy, one, plain.at(&one)); });
     std::deque<Subject> changed;
     Subjects tried;
     for (const Subject* subject : due) {

@@ -12,7 +12,7 @@ constexpr double kLeastParallelReadingMs = 100;
 
 void run_whole_suite(const Tuning& tuning, const Subjects& subjects) {
   const Subjects in_suite =
-      those_that(subjects, [](const Subject& one) { return !one.is_mostly_untimed; });
+      those(subjects, [](const Subject& one) { return !one.is_mostly_untimed; });
   PerSide<Traces> traces;
   for (const Side side : tuning.sides) {
     Strings in_order;
@@ -46,7 +46,7 @@ Subjects after_plain_tests(const Tuning& tuning, const Subjects& subjects,
                            std::span<const Subject> all) {
   std::set<std::string_view> benchmarks;
   for (const Subject& subject : all) benchmarks.insert(subject.name);
-  return those_that(subjects, [&](const Subject& one) {
+  return those(subjects, [&](const Subject& one) {
     return !one.is_as_written &&
            std::ranges::any_of(tuning.bench.before(one.name),
                                [&](const std::string& name) { return !benchmarks.contains(name); });
@@ -78,7 +78,7 @@ void spare_the_suite(const Tuning& tuning, const Subjects& open, std::span<const
   // In a shared process, the earlier benchmarks always run.
   const Subjects followers =
       tuning.manner.shares_processes ? after_plain_tests(tuning, open, all) : open;
-  const Subjects doubtful = those_that(followers, [&](const Subject& one) {
+  const Subjects doubtful = those(followers, [&](const Subject& one) {
     return !one.is_independent && !one.is_mostly_untimed && !one.is_out_of_time &&
            !tuning.bench.before(one.name).empty();
   });
@@ -146,12 +146,11 @@ void tune(const Tuning& tuning, std::span<Subject> subjects) {
   }
   if (std::ranges::any_of(subjects, [](const Subject& one) { return one.dose.is_brief; }))
     spare_the_suite(tuning, open, subjects);
-  open = those_that(open,
-                    [](const Subject& one) { return !one.dose.is_brief && !one.is_out_of_time; });
+  open = those(open, [](const Subject& one) { return !one.dose.is_brief && !one.is_out_of_time; });
   run_whole_suite(tuning, open);
   size_for_running_alone(tuning, after_plain_tests(tuning, open, subjects));
   find_warm_ups(tuning, open);
-  open = those_that(open, [](const Subject& one) { return one.has_figure && !one.is_out_of_time; });
+  open = those(open, [](const Subject& one) { return one.has_figure && !one.is_out_of_time; });
   // One side alone gives no verdict, which a wrong figure could spoil.
   if (tuning.sides.size() > 1) reconcile(tuning, open);
 }

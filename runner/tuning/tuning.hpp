@@ -7,6 +7,7 @@
 #include <span>
 
 #include "common/artifact/artifact.hpp"
+#include "common/support/those.hpp"
 #include "runner/tuning/dose.hpp"
 
 namespace benchpair::tuning {
@@ -131,11 +132,5 @@ void reconcile(const Tuning& tuning, const Subjects& subjects);
 /// Adds each one's figure, if it has one, to its list for that side.
 void note_figures(const Traces& traces, const Subjects& subjects, Side side,
                   PerSide<Readings> Subject::*list);
-
-template <typename Holds>
-[[nodiscard]] Subjects those_that(Subjects subjects, Holds holds) {
-  std::erase_if(subjects, [&](Subject* subject) { return !holds(*subject); });
-  return subjects;
-}
 
 }  // namespace benchpair::tuning

@@ -64,7 +64,7 @@ extern crate test;
 
 
 def one_of_two() -> None:
-    print("| Harness | The one | Read as | Named first | The other | Time, with builds |\n" + "|---" * 6 + "|")
+    print("| Harness | The one | Read as | Named first | The other | The whole run |\n" + "|---" * 6 + "|")
 
     def once(name: str, cpu: str) -> None:
         for side, steps in (("base", "1000"), ("head", "1200")):
@@ -78,7 +78,8 @@ def one_of_two() -> None:
         one, other = sorted((each for each in analysis["scenarios"][0]["endpoints"] if each["gated"]),
                             key=lambda each: "same" in each["name"])
         named = [each["name"] for each in (one.get("explanation") or {}).get("functions", [])]
+        rest = "not reached" if other["reached"] is False else other["verdict"]
         print(f"| {name} | {one['verdict']} | {slowdown(one):+.0%} | {''.join(named[:1])}"
-              f" | {other['verdict'] if other['reached'] is not False else 'not reached'} | {seconds:.0f} s |")
+              f" | {rest} | {seconds:.0f} s |")
 
     on_each_cpu(once, os.environ.get("BENCHPAIR_HARNESSES", " ".join(PROJECTS)).split())

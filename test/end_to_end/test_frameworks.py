@@ -75,7 +75,7 @@ def test_harnesss_figure_is_taken_again_when_the_machine_has_become_faster(own_w
         [ "$(wc -l <runs)" -gt 14 ] || time=3000
         printf 'BenchmarkA\\t8000\\t%d ns/op\\n' $time""")
     bench_run("sh go.sh 1", "sh go.sh 2", "--measure=go", "--pairing=consecutive", code=code)
-    assert len(artifact()["scenarios"][0]["benchmarks"][0]["calibration"]["harness"]["head"]) > 1
+    assert len(artifact()["scenarios"][0]["benchmarks"][0]["calibration"]["harness"]["base"]) > 1
 
 
 def test_every_run_of_google_benchmark_is_prepared():

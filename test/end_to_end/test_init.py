@@ -34,14 +34,16 @@ def init(files, *flags):
 
 
 @pytest.mark.parametrize("files, expected", [
-    ({"package.json": {**VITEST, "scripts": {"build": "x", "bench": "x && A='1 2' vitest bench --run -c v.mjs"}},
+    ({"package.json": {**VITEST,
+                       "scripts": {"build": "x", "bench": "x && A='1 2' vitest bench --run -c v.mjs"}},
       "pnpm-lock.yaml": "", "a/b.bench.ts": "bench"},
      ["pnpm install --frozen-lockfile", "pnpm run build", "A='1 2' node_modules/.bin/vitest bench -c v.mjs"]),
     ({"package.json": {"workspaces": ["p/*"]}, "yarn.lock": "__metadata:", "p/a/x.bench.js": "bench",
       "p/a/package.json": {**VITEST, "scripts": {"build": "x"}}},
      ["yarn install --immutable", "yarn workspaces foreach", "yarn --cwd p/a vitest bench"]),
     ({"package.json": {"devDependencies": {"mitata": "1"}, "scripts": {"b": "node --expose-gc ./b.mjs"}},
-      "package-lock.json": "", "b.mjs": 'import "mitata"'}, ["npm ci", "node --expose-gc ./b.mjs", '"mitata"']),
+      "package-lock.json": "", "b.mjs": 'import "mitata"'},
+     ["npm ci", "node --expose-gc ./b.mjs", '"mitata"']),
     ({"package.json": {"devDependencies": {"benchmark": "2"}}, "yarn.lock": "", "b/util.js": "",
       "b/bench-a.js": "require('benchmark')", "b/bench-b.js": "require('benchmark')"},
      ["yarn install --frozen-lockfile", "for file in b/bench-*.js", '"benchmark.js"']),
@@ -55,20 +57,22 @@ def init(files, *flags):
     ({"setup.py": "", "requirements/test.txt": "", "requirements/doc.txt": "", "t/bench_a.py": PYTEST},
      ["-e . -r requirements/test.txt pytest pytest-benchmark", "python_files=", '"pytest-benchmark"']),
     ({"setup.py": "", "b/asv.conf.json": "{}"}, ["asv-runner", "-m asv run --config b/asv.conf.json"]),
-    pytest.param({"go.mod": "module a\n", "x/go.mod": "module x\n", "x/a_test.go": GO, "y/go.mod": "module y\n",
-                  "y/a_test.go": "//go:build never\n\n" + GO, "package.json": {}},
+    pytest.param({"go.mod": "module a\n", "x/go.mod": "module x\n", "x/a_test.go": GO,
+                  "y/go.mod": "module y\n", "y/a_test.go": "//go:build never\n\n" + GO, "package.json": {}},
                  ['\n[[scenario]]\nname = "x"\ncommand = "go -C x test ./..."\nmeasure = "go"\n$'],
                  marks=needs("go")),
     pytest.param({"Cargo.toml": '[workspace]\nmembers = ["a", "b"]\ndefault-members = ["a"]',
-                  "a/Cargo.toml": CRATE.format("a"), "a/src/lib.rs": "", "b/src/lib.rs": "", "b/benches/x.rs": "",
-                  "b/Cargo.toml": CRATE.format("b") + '[features]\nf = []\n[dev-dependencies]\ncriterion = "0.5"\n'
-                                                      '[[bench]]\nname = "x"\nrequired-features = ["f"]'},
+                  "a/Cargo.toml": CRATE.format("a"), "a/src/lib.rs": "", "b/src/lib.rs": "",
+                  "b/benches/x.rs": "", "b/Cargo.toml": CRATE.format("b") + '[features]\nf = []\n'
+                  '[dev-dependencies]\ncriterion = "0.5"\n[[bench]]\nname = "x"\nrequired-features = ["f"]'},
                  ["cargo bench --manifest-path b/Cargo.toml --features f --bench '*'", '"criterion"'],
                  marks=needs("cargo")),
     pytest.param({"Cargo.toml": CRATE.format("a"), "src/lib.rs": "#[bench] fn a() {}"},
-                 ["RUSTC_BOOTSTRAP=1 cargo bench --benches --target-dir {dir}/target", '"libtest"'], marks=needs("cargo")),
+                 ["RUSTC_BOOTSTRAP=1 cargo bench --benches --target-dir {dir}/target", '"libtest"'],
+                 marks=needs("cargo")),
     ({"pom.xml": "jmh-core<profiles><profile><id>b</id>jmh-generator-annprocess</profile></profiles>",
-      "src/test/A.java": JMH}, ["-P b ", "java -cp 'target/test-classes:target/classes:target/dependency/*'"]),
+      "src/test/A.java": JMH},
+     ["-P b ", "java -cp 'target/test-classes:target/classes:target/dependency/*'"]),
     ({"settings.gradle": "", "m/build.gradle": "", "m/src/jmh/A.java": JMH},
      [":m:jmhJar", "java -jar m/build/benchmarks.jar"])])
 def test_project_is_recognised_and_its_suite_is_valid(files, expected):
@@ -98,8 +102,8 @@ def test_cmake_is_asked_for_the_option_and_the_path_and_the_folder_stays_clean()
     ({}, "./your-program", ""),
     ({"package.json": {"main": "index.js"}, "index.js": "", "bench.js": ""}, "node bench.js", "tinybench"),
     ({"a.c": "int main() {}", "Makefile": "tool: a.c\n\tcc -o tool a.c"}, "./tool", "benchmark::State"),
-    pytest.param({"Cargo.toml": CRATE.format("tool"), "src/main.rs": ""}, "target/release/tool", "divan::bench",
-                 marks=needs("cargo"))])
+    pytest.param({"Cargo.toml": CRATE.format("tool"), "src/main.rs": ""}, "target/release/tool",
+                 "divan::bench", marks=needs("cargo"))])
 def test_without_a_benchmark_nothing_can_pass(files, offered, example):
     said, _ = init(files)
     assert "No benchmark was found" in said and example in said

@@ -53,6 +53,13 @@ def test_new_function_with_its_benchmark_is_judged_by_the_bases_text(cost, code)
     assert scenario["benchmarkText"] == "base" and "the base's version of: bench/run.pl" in told
 
 
+def test_suite_that_the_base_lacks_is_still_gated_by_the_bases_text():
+    commit({**BASE, "bench.toml": 'name = "other"\ncommand = "true"'})
+    commit({**library(parse=2, emit=1, check=1), **harness(parse="parse(100)", check="check(100)"),
+            "bench.toml": 'measure = "json"\ncommand = "perl bench/run.pl"\nexplain = "never"'})
+    bench_run("--baseline=HEAD~1", code=1)
+
+
 def test_edited_benchmark_cannot_pass_where_no_text_serves_both_sides():
     told, status, scenario, verdicts = compare(
         {**library(scan=2, emit=1), **harness(parse="scan(50)", emit="emit(100)")}, code=2)

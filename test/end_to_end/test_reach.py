@@ -151,6 +151,7 @@ def pytest_suite(names):
 
 def test_python_reaches_by_function_and_through_a_cache():
     commit_both({"README.md": "<|a|b|>", "test_work.py": pytest_suite("code filler cached same child"),
+                 "pyproject.toml": '[project]\nversion = "<|1|2|>"\n[tool.pytest.ini_options]\n',
                  "work.py": '''
 """<|Old|New|> words."""
 import functools, subprocess

@@ -48,7 +48,8 @@ def test_each_harness_gets_its_own_targets(monkeypatch):
         bench_run(*(f"STEPS={steps} cargo bench {words}" for steps in (1000, 10000)), f"--measure={measure}",
                   "--budget=3", "--layouts=1", "--explain=never", code=(1, 2))
         scenario = analysis()["scenarios"][0]
-        return {name: each["estimate"] > 3 for name, each in endpoints(scenario).items()}, scenario["unmatched"]
+        are_slower = {name: each["estimate"] > 3 for name, each in endpoints(scenario).items()}
+        return are_slower, scenario["unmatched"]
 
     assert ratios("divan", "") == ({"d::slow": True, "d::group::same::a b": False},
                                    {"skipped": ["d::group::ignored"]})

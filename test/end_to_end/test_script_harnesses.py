@@ -29,7 +29,8 @@ def flags_the_slow_one(files, command, measure, *flags):
               "--explain=never", *flags, code=1)
     scenario = analysis()["scenarios"][0]
     for name, each in endpoints(scenario).items():
-        assert (each["verdict"], each["reached"]) == (("regression", True) if "slow" in name else ("pass", False))
+        expected = ("regression", True) if "slow" in name else ("pass", False)
+        assert (each["verdict"], each["reached"]) == expected
         assert "slow" not in name or 4 < each["estimate"] < 20
     return scenario
 
@@ -44,12 +45,12 @@ def flags_the_slow_one(files, command, measure, *flags):
         bench("same $n", function* () { yield () => same(); }).args("n", [1, 2]);
         bench("slow", slow);
         return run(); });""", ["same 1", "same 2", "slow"]),
-    ("benchmark.js", """new (require("benchmark").Suite)().add("same", same).add("same", same).add("slow", slow)
-        .on("cycle", (event) => console.log(String(event.target))).run({ async: true });""",
-     ["same", "same #2", "slow"])], ids=lambda value: value if len(str(value)) < 15 else "")
+    ("benchmark.js", """new (require("benchmark").Suite)().add("same", same).add("same", same)
+        .add("slow", slow).on("cycle", (event) => console.log(String(event.target))).run({ async: true });""",
+     ["same", "same #2", "slow"])], ids=["tinybench", "mitata", "benchmark.js"])
 def test_node(measure, script, names):
     os.symlink(PACKAGES / "node_modules", "node_modules")
-    files = {".gitignore": "node_modules", "work.js": JAVASCRIPT,
+    files = {".gitignore": "node_modules", "work.js": JAVASCRIPT, "package.json": '{"version": "FACTOR.0.0"}',
              "bench/a.js": 'const { same, slow } = require("../work.js");\n' + script}
     scenario = flags_the_slow_one(files, "node bench/a.js", measure, "--share=node_modules")
     assert sorted(endpoints(scenario)) == [f"bench/a.js > {name}" for name in names]
@@ -118,17 +119,20 @@ runner.bench_func("slow", slow)
 
 
 @pytest.mark.parametrize("old, new, name", [
-    ("running 1 test\ntest a::b ... bench:       4,035.35 ns/iter (+/- 48.88) = 2 MB/s\n", ("4,035", "8,070"), "a::b"),
+    ("running 1 test\ntest a::b ... bench:       4,035.35 ns/iter (+/- 48.88) = 2 MB/s\n",
+     ("4,035", "8,070"), "a::b"),
     ("a x b x 1,000,000 ops/sec ±0.74% (93 runs sampled)\r\n", ("1,000,", "500,"), "a x b"),
-    ('{"instrument": {}, "benchmarks": [{"uri": "t.py::a", "stats": {"mean_ns": 50, "stdev_ns": 1, "rounds": 9}}]}',
-     ("50", "100"), "t.py::a"),
-    ('{"layout": [], "benchmarks": [{"runs": [{"name": "a", "stats": {"samples": [50, 50, 50, 50, 50, 50]}}]}]}',
-     ("50", "100"), "a"),
+    ('{"instrument": {}, "benchmarks": [{"uri": "t.py::a",'
+     ' "stats": {"mean_ns": 50, "stdev_ns": 1, "rounds": 9}}]}', ("50", "100"), "t.py::a"),
+    ('{"layout": [], "benchmarks": [{"runs": [{"name": "a",'
+     ' "stats": {"samples": [50, 50, 50, 50, 50, 50]}}]}]}', ("50", "100"), "a"),
     ('{"result_columns": ["result", "params", "stats_ci_99_a", "stats_ci_99_b"], "results":'
-     ' {"s.time_a": [[NaN, 50], [["1"], ["2", "3"]], [null, 50], [null, 50.01]]}}', ("50", "100"), "s.time_a(1, 3)"),
+     ' {"s.time_a": [[NaN, 50], [["1"], ["2", "3"]], [null, 50], [null, 50.01]]}}',
+     ("50", "100"), "s.time_a(1, 3)"),
     ("".join(["d          fastest │ slowest │ median │ mean │ samples │ iters\n"
               "╰─ g               │         │        │      │         │\n"
-              "   ╰─ a b  1 µs    │ 99 µs   │ 2 µs   │ 50 µs │ 3      │ 300\n"] * 6), ("50", "100"), "d::g::a b")],
+              "   ╰─ a b  1 µs    │ 99 µs   │ 2 µs   │ 50 µs │ 3      │ 300\n"] * 6),
+     ("50", "100"), "d::g::a b")],
     ids=["libtest", "benchmark.js", "pytest-codspeed", "mitata", "asv", "divan"])
 def test_saved_results(old, new, name):
     write("old", old)

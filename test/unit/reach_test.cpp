@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "common/checks/coverage.hpp"
 #include "common/analysis/analyze.hpp"
 #include "common/artifact/serialize.hpp"
+#include "common/checks/coverage.hpp"
 #include "common/report/markdown.hpp"
 #include "common/report/names.hpp"
 #include "common/report/phrases.hpp"

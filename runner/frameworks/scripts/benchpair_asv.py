@@ -59,7 +59,8 @@ def in_a_fork(work: Any, case: Case) -> None:
 
 def folder_of(case: Case) -> Path:
     """`setup_cache` runs once, and leaves its files and its result there."""
-    return FOLDERS / ("watched" if reach else "plain") / re.sub(r"\W", "_", str(case.benchmark.setup_cache_key))
+    key = re.sub(r"\W", "_", str(case.benchmark.setup_cache_key))
+    return FOLDERS / ("watched" if reach else "plain") / key
 
 
 def set_up_cache(case: Case) -> None:
