@@ -1,5 +1,7 @@
 // Node: V8's own profiler, which node_profiler.cjs starts in every process and worker thread.
 
+#include <algorithm>
+
 #include "common/json/document.hpp"
 #include "runner/explain/runtime.hpp"
 
@@ -9,8 +11,12 @@ namespace {
 Function function_of_frame(const json::Node& frame) {
   const std::string url = frame["url"].text();
   std::string name = frame["functionName"].text();
+  // What V8 has inlined into a harness's loop must not be blamed on the harness.
+  static const Strings not_own =
+      split("/node_profiler.cjs /benchpair_ /tinybench/ /mitata/ /benchmark/benchmark.js");
   const bool is_own =
-      !url.empty() && !url.starts_with("node:") && !url.ends_with("/node_profiler.cjs");
+      !url.empty() && !url.starts_with("node:") &&
+      std::ranges::none_of(not_own, [&](const std::string& part) { return contains(url, part); });
   if (name.empty())
     name = url.empty() ? "(anonymous)"
                        : fmt::format("(anonymous in {})", fs::path(url).filename().string());
