@@ -19,6 +19,8 @@ needs_references = pytest.mark.skipif(not REFERENCES.exists(), reason="no refere
 
 # Three pairs and no verdict, for tests of what is recorded.
 QUICK = ("--trials=1", "--runs=3")
+# On one CPU, its optimising compiler takes much of the time in which a JVM starts.
+QUICK_JVM = "-XX:TieredStopAtLevel=1"
 HOSTILE = ("@someone #1 a|b `c`\n::error::x ##[error]y <img src=x onerror=alert(1)>"
            " [l](http://127.0.0.1/) ![i](/i) \\| \x1b[31m é")
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support import analysis, bench_run, endpoints, run, write
+from support import QUICK_JVM, analysis, bench_run, endpoints, run, write
 
 JARS = os.environ.get("BENCHPAIR_TEST_JMH")
 SOURCE = """package sample;
@@ -34,7 +34,7 @@ public class Bench {
 def test_each_parameter_is_a_benchmark_and_both_sides_run_at_once_after_the_authors_warm_up(monkeypatch):
     monkeypatch.setenv("LOG", str(Path("../log").resolve()))
     # JMH's lock, which the second side must not mind, is in the temporary folder.
-    monkeypatch.setenv("JAVA_TOOL_OPTIONS", f"-Djava.io.tmpdir={os.environ['TMPDIR']}")
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", f"-Djava.io.tmpdir={os.environ['TMPDIR']} {QUICK_JVM}")
     run("javac", "-cp", f"{JARS}/*", "-d", "out", write("Bench.java", SOURCE))
     command = f"java -cp '{JARS}/*:out' org.openjdk.jmh.Main spin -i 2 -r 50ms"
     bench_run(f"STEPS=1000 {command}", f"STEPS=30000 {command}", "--measure=jmh", "--trials=1", "--runs=1",

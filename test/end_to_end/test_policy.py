@@ -152,6 +152,7 @@ def test_from_init_to_the_comment(github, tmp_path):
     source = "#include <unistd.h>\nint main(void) {{ return usleep({}); }}\n"
     commit({"CMakeLists.txt": project, "nap.c": source.format(10000)})
     run("bench-run", "init", "--action=org/benchpair@v1")
+    write("bench.toml", Path("bench.toml").read_text().replace("# command", "command"))
     base, head, merge = pull_request({}, {"nap.c": source.format(80000)})
     event = {"pull_request": {"number": 7, "base": {"sha": OTHER}, "head": {"sha": head}}}
     run("bash", "-c", command_in("benchmark.yml", "bench-run"), env={

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support import analysis, bench_run, commit, needs, run
+from support import QUICK_JVM, analysis, bench_run, commit, needs, run
 
 JARS = os.environ.get("BENCHPAIR_TEST_JMH")
 VITESTS = [Path(each) for each in os.environ.get("BENCHPAIR_TEST_VITESTS", "").split(":")
@@ -194,7 +194,8 @@ export function unused() { return <|1|2|>; }
 
 
 @pytest.mark.skipif(not JARS, reason="BENCHPAIR_TEST_JMH is not set")
-def test_jvm_reaches_by_the_classes_that_it_loads_from_a_jar():
+def test_jvm_reaches_by_the_classes_that_it_loads_from_a_jar(monkeypatch):
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", QUICK_JVM)
     commit_both({"Bench.java": """package a;
 class Used { static int get() { return 1; } }
 class Changed { static int get() { return <|1|2|>; } }

@@ -1,11 +1,12 @@
-"""Real runs of divan and of Rust's own `#[bench]`, in a crate that has both."""
+"""Real runs of divan and of Rust's own `#[bench]`."""
 
 import os
+import re
 import shutil
 
 import pytest
 
-from support import analysis, bench_run, commit, endpoints, run
+from support import analysis, bench_run, commit, endpoints
 
 pytestmark = pytest.mark.skipif("BENCHPAIR_TEST_CRATES" not in os.environ or not shutil.which("cargo"),
                                 reason="it needs BENCHPAIR_TEST_CRATES, cargo and a network")
@@ -23,7 +24,7 @@ name = "d"
 harness = false
 """, ".gitignore": "target", "src/lib.rs": """
 fn spin(n: u64) -> u64 { (0..n).fold(n, |s, i| s.wrapping_mul(s) ^ i) }
-pub fn slow() -> u64 { spin(std::env::var("STEPS").unwrap().parse().unwrap()) }
+pub fn slow() -> u64 { spin(std::hint::black_box(std::env::var("STEPS").unwrap().parse().unwrap())) }
 pub fn same() -> u64 { spin(1000) }
 """, "benches/d.rs": """fn main() { divan::main() }
 #[divan::bench(sample_count = 1000000)] fn slow() -> u64 { sample::slow() }
@@ -39,18 +40,30 @@ extern crate test;
 """}
 
 
-def test_each_harness_gets_its_own_targets(monkeypatch):
+@pytest.fixture(autouse=True)
+def unstable_features(monkeypatch):
     monkeypatch.setenv("RUSTC_BOOTSTRAP", "1")
+
+
+def ratios_and_rest():
+    scenario = analysis()["scenarios"][0]
+    return {name: each["estimate"] > 3 for name, each in endpoints(scenario).items()}, scenario["unmatched"]
+
+
+def test_divan_takes_its_own_target_alone():
     commit(FILES)
-    run("cargo", "bench", "--no-run")
+    bench_run(*(f"STEPS={steps} cargo bench" for steps in (1000, 10000)), "--measure=divan", "--trials=1",
+              "--runs=1", "--pairing=lockstep", "--layouts=1")
+    assert ratios_and_rest() == ({"d::slow": True, "d::group::same::a b": False},
+                                 {"skipped": ["d::group::ignored"]})
 
-    def ratios(measure, words):
-        bench_run(*(f"STEPS={steps} cargo bench {words}" for steps in (1000, 10000)), f"--measure={measure}",
-                  "--budget=3", "--layouts=1", "--explain=never", code=(1, 2))
-        scenario = analysis()["scenarios"][0]
-        are_slower = {name: each["estimate"] > 3 for name, each in endpoints(scenario).items()}
-        return are_slower, scenario["unmatched"]
 
-    assert ratios("divan", "") == ({"d::slow": True, "d::group::same::a b": False},
-                                   {"skipped": ["d::group::ignored"]})
-    assert ratios("libtest", "slow") == ({"l::slow": True}, {"skipped": ["l::slow_and_ignored"]})
+def test_libtest_is_filtered_watched_and_read():
+    """Each pair takes seconds, so this has the one of a spot check. Only the sides' folders differ."""
+    steps = 'if std::env::current_dir().unwrap().ends_with("head") { 100000 } else { 10000 }'
+    commit({"Cargo.toml": FILES["Cargo.toml"].partition("[dev-dependencies]")[0],
+            "benches/l.rs": FILES["benches/l.rs"],
+            "src/lib.rs": re.sub(r"std::env::var.*unwrap\(\)", steps, FILES["src/lib.rs"])})
+    commit({"unused": ""})
+    bench_run("cargo bench slow", "--baseline=HEAD~1", "--measure=libtest", "--threshold=9000%")
+    assert ratios_and_rest() == ({"l::slow": True}, {"skipped": ["l::slow_and_ignored"]})

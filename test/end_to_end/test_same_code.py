@@ -131,8 +131,10 @@ def test_two_builds_that_write_one_script():
 def test_what_builds_download_is_not_what_they_install(folder, code, tmp_path, monkeypatch):
     monkeypatch.setenv("CARGO_HOME", str(tmp_path / "cargo"))
     file = write(tmp_path / "cargo" / folder / "cc", "")
-    project({"work.sh": f"cat {file} && " + reporting(10), "input": "NUMBER"})
-    bench_run("sh work.sh", "--baseline=HEAD~1", "--measure=report", f"--build=cp input {file}", code=code)
+    project({"work.sh": f"cat {file} >/dev/null && " + reporting(10), "input": "NUMBER"})
+    done = bench_run("sh work.sh", "--baseline=HEAD~1", "--measure=report", f"--build=cp input {file}",
+                     code=code)
+    assert ("write to one place" in done.stderr) == (code == 3)
 
 
 def test_command_that_builds_into_one_place(tmp_path):

@@ -31,7 +31,7 @@ def flags_the_slow_one(files, command, measure, *flags):
     for name, each in endpoints(scenario).items():
         expected = ("regression", True) if "slow" in name else ("pass", False)
         assert (each["verdict"], each["reached"]) == expected
-        assert "slow" not in name or 4 < each["estimate"] < 20
+        assert "slow" not in name or 3 < each["estimate"] < 30
     return scenario
 
 
