@@ -28,7 +28,8 @@ from work import factor
 @pytest.mark.parametrize("name", ["a", "slow, [b]", "c"])
 def test_sum(benchmark, name):
     benchmark(sum, range(2000 * (factor if "slow" in name else 1)))
-    if benchmark.stats:
+    # Only in lockstep do two processes in a row surely make a pair.
+    if benchmark.stats and os.environ.get("BENCHPAIR_PIPES"):
         print(os.getpid(), name[0], benchmark.stats.iterations, file=open(os.environ["LOG"], "a"))
 @pytest.mark.skip
 def test_skipped(benchmark): pass

@@ -55,8 +55,10 @@ async function byCount(loop, work, options, dose) {
     }
     return 0;
   }
+  // Without --expose-gc it asks for a collection by allocating a gibibyte, which on one CPU runs into the readings.
+  const gc = "gc" in globalThis || options.inner_gc ? options.gc : false;
   const stats = await loop(work, {
-    ...options, heap, $counters: false, min_samples: all, max_samples: all, batch_samples: batch,
+    ...options, gc, heap, $counters: false, min_samples: all, max_samples: all, batch_samples: batch,
     warmup_threshold: isBatched ? Infinity : -1, batch_threshold: Infinity,
   });
   report(name, { ms, calls: dose.readings * inReading * batch }, wallMs);
