@@ -45,7 +45,7 @@ runs:
     - name: Restore the tools
       id: cache
       if: steps.release.outputs.absent == 'true' && inputs.cache == 'true' && inputs.run != 'publish'
-      uses: actions/cache/restore@v6
+      uses: actions/cache/restore@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
       with:
         path: ${{ runner.temp }}/benchpair-build/bin
         key: ${{ steps.source.outputs.key }}
@@ -55,7 +55,7 @@ runs:
       run: BUILD_DIR="$RUNNER_TEMP/benchpair-build" TARGETS="bench-run bench-analyze bench-publish" "$GITHUB_ACTION_PATH/scripts/build.sh"
     - name: Save the tools
       if: steps.release.outputs.absent == 'true' && inputs.cache == 'true' && inputs.run != 'publish' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v6
+      uses: actions/cache/save@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
       with:
         path: ${{ runner.temp }}/benchpair-build/bin
         key: ${{ steps.source.outputs.key }}

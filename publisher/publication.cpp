@@ -17,6 +17,9 @@ class Publication {
   Publication(Forge& forge, const Publishing& options, std::uint64_t number)
       : forge_(forge), options_(options), run_(forge.run()), number_(number) {}
 
+  /// Whether the status that it has worked out is no success.
+  [[nodiscard]] bool objects() const { return objects_; }
+
   void publish_result(const Downloads& downloads) {
     const Revisions revisions = forge_.verify(downloads.runs, forge_.target(number_));
     Dossier dossier = compile_dossier(downloads.runs, revisions, options_.policy);
@@ -122,6 +125,7 @@ class Publication {
       });
       if (options_.sets_status) status = set_status(target, status, before);
     }
+    objects_ = !status.is_success();
     tell(comments && comment_failure_.empty(), status);
     if (!comment_failure_.empty()) throw RunError("{}", comment_failure_);
   }
@@ -142,17 +146,19 @@ class Publication {
   std::uint64_t number_;
   std::optional<Thread> thread_;
   std::string comment_failure_;
+  bool objects_ = false;
 };
 
 }  // namespace
 
-void publish(Forge& forge, const Publishing& options) {
+bool publish(Forge& forge, const Publishing& options) {
   const Downloads downloads = forge.download();
   const std::vector<std::uint64_t> numbers = forge.pull_requests_of(downloads.runs);
   if (numbers.empty())
     throw Skip(downloads.runs.empty()
                    ? "the run has no usable artifact, and no open pull request is at its head"
                    : "no open pull request is at that head");
+  bool is_green = true;
   for (const std::uint64_t number : numbers) {
     Publication publication(forge, options, number);
     if (downloads.runs.empty()) {
@@ -160,7 +166,9 @@ void publish(Forge& forge, const Publishing& options) {
     } else {
       publication.publish_result(downloads);
     }
+    is_green &= !publication.objects();
   }
+  return is_green;
 }
 
 }  // namespace benchpair

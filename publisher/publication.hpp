@@ -22,6 +22,7 @@ struct Publishing {
 };
 
 /// Publishes the result of the forge's run. Throws Skip where there is none to publish.
-void publish(Forge& forge, const Publishing& options);
+/// Returns whether each status is a success.
+[[nodiscard]] bool publish(Forge& forge, const Publishing& options);
 
 }  // namespace benchpair

@@ -19,8 +19,8 @@ std::optional<Suite> policy_of(const cli::Arguments& arguments) {
 }
 
 void publish_from_repository(const cli::Arguments& arguments) {
-  arguments.forbid({"forge", "workflow", "accept", "status", "comment", "artifact-prefix", "author",
-                    "inconclusive"},
+  arguments.forbid({"forge", "workflow", "accept", "status", "fail-with-status", "comment",
+                    "artifact-prefix", "author", "inconclusive"},
                    "is for a forge, and cannot be combined with --repo");
   if (arguments.operands().empty())
     throw InputError("name the artifacts to publish; see bench-publish --help");
@@ -75,7 +75,8 @@ int publish_as_asked(const cli::Arguments& arguments) {
       .noise_passes = arguments.choice("inconclusive", "pass|fail") == "pass",
       .dry_run = arguments.has("dry-run")};
   try {
-    publish(*forge_of(arguments, forge), options);
+    if (!publish(*forge_of(arguments, forge), options) && arguments.has("fail-with-status"))
+      return kExitRegression;
   } catch (const Skip& skip) {
     log::info(fmt::format("skipped: {}", skip.what()));
   }
@@ -107,6 +108,7 @@ cli::Command publish_command() {
        {"artifact-prefix", "TEXT", "Of the artifacts to download (default: bench-)"},
        {"author", "LOGIN", "Who comments under an app's token (default: github-actions[bot])"},
        {"status", "", "Also set a commit status on the head"},
+       {"fail-with-status", "", "Exit 1 unless the status is a success"},
        {"inconclusive", "pass|fail",
         "The status of a result that noise alone left open (default: pass)"},
        {"accept", "PR", "Accept the slowdown of this pull request's --head"},

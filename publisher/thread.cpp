@@ -39,8 +39,8 @@ std::string Marker::last_line() const {
 Thread::Thread(Forge& forge, std::uint64_t number, const std::string& app_author)
     : forge_(forge), api_(forge.api()), routes_(forge.comment_routes(number)) {
   const http::Response user = api_.send("GET", "/user");
-  author_ =
-      user.status == 403 ? app_author : api_.parse(user, "GET /user").root()[routes_.name].text();
+  knows_author_ = user.status != 403;
+  author_ = knows_author_ ? api_.parse(user, "GET /user").root()[routes_.name].text() : app_author;
   find_ours();
 }
 
@@ -50,7 +50,10 @@ void Thread::find_ours() {
   api_.list(routes_.list, "", [&](const json::Node& comment) {
     const std::string body = comment["body"].text_or_empty();
     const auto marker = marker_of(body);
-    if (!marker || comment[routes_.author][routes_.name].text_or_empty() != author_) return;
+    const std::string author = comment[routes_.author][routes_.name].text_or_empty();
+    if (!marker ||
+        (author != author_ && (knows_author_ || author.empty() || !forge_.may_be_us(author))))
+      return;
     if (!marker->workflow.empty() && marker->workflow != forge_.run().workflow) {
       others_.push_back(*marker);
     } else if (!marker_ || comment["id"].whole() < id_) {

@@ -44,6 +44,7 @@ class Thread {
   Api& api_;
   CommentRoutes routes_;
   std::string author_;
+  bool knows_author_ = false;
   std::uint64_t id_ = 0;
   std::optional<Marker> marker_;
   std::vector<Marker> others_;

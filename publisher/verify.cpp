@@ -103,7 +103,8 @@ Revisions verify_queued(const std::vector<Run>& runs, const std::string& entry,
   const std::string& base = runs.front().artifact.provenance.base_sha;
   const auto queued = commits.commit(entry);
   if (!queued) throw InputError("refused: the repository has no commit {}", entry);
-  if (base != ahead && (queued->parents.empty() || base != queued->parents.front()))
+  // Its own parent is no baseline: a queue that rebases keeps all of a pull request's commits.
+  if (base != ahead)
     throw InputError(
         "refused: the baseline {} is not what lies ahead of this entry in the merge queue", base);
   require_trees(runs, commits.commit(base).value_or(Commit{"none"}).tree, queued->tree);

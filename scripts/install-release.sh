@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
 # Usage: install-release.sh REPOSITORY_URL FOLDER
-# Unpacks the release that packaging/release.sha256 names for this processor. Exits 2 if there is none,
-# and 1 if it cannot be had or has another checksum.
+# Unpacks the release of this checkout's version and this processor, by its checksum in
+# packaging/release.sha256. Exits 2 if there is none, and 1 if it cannot be had or has another checksum.
 set -euo pipefail
 repository=${1:?name the repository} folder=${2:?name a folder}
 
-read -r hash file < <(grep -- "-linux-$(uname -m)\.tar\.gz$" "$(dirname "$0")/../packaging/release.sha256") || exit 2
-version=${file#benchpair-}
-url=$repository/releases/download/v${version%-linux-*}/$file
+version=$("$(dirname "$0")/version.sh")
+name=benchpair-$version-linux-$(uname -m).tar.gz
+read -r hash file < <(grep --fixed-strings " $name" "$(dirname "$0")/../packaging/release.sha256") || exit 2
+url=$repository/releases/download/v$version/$file
+
 mkdir -p "$folder"
 status=$(curl --silent --show-error --location --retry 3 --output "$folder/$file" --write-out '%{http_code}' "$url") || exit 1
 # A copy of the repository has the checksums, but not the releases.

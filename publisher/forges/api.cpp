@@ -54,19 +54,19 @@ std::string required_variable(const char* name) {
 }
 
 Api::Api(std::string address, std::string repository, const Strings& token_variables,
-         Strings headers)
-    : repository_(std::move(repository)), headers_(std::move(headers)) {
+         ApiManners manners)
+    : repository_(std::move(repository)), manners_(std::move(manners)) {
   while (address.ends_with('/')) address.pop_back();
   root_ = http::parse_url(address).value_or(http::Url{});
   root_.text = address;
-  if (!root_.is_https && !root_.is_loopback)
+  if (root_.origin.empty() || (!root_.is_https && !root_.is_loopback && !manners_.is_vouched_for))
     throw InputError("the API's address must be HTTPS, and is {}", quote(address));
   for (const auto& variable : token_variables) {
     if (token_.empty()) token_ = trim(environment_value((token_variable_ = variable).c_str()));
   }
   if (token_.empty())
     throw RunError("{} is not set; give the job a token in it", token_variables.front());
-  headers_.push_back("Authorization: Bearer " + token_);
+  manners_.headers.push_back("Authorization: Bearer " + token_);
 }
 
 std::string Api::url_of(const std::string& path) const {
@@ -96,7 +96,7 @@ void Api::wait(double seconds) {
 
 http::Response Api::exchange(const std::string& method, const std::string& url,
                              const std::string& body) {
-  http::Request request{method, url, headers_, body, kLargestReply};
+  http::Request request{method, url, manners_.headers, body, kLargestReply, authorities()};
   if (method != "GET") request.headers.emplace_back("Content-Type: application/json");
   for (int tries = 1;; ++tries) {
     http::Response response = http::send(request);
@@ -158,7 +158,8 @@ void Api::list(const std::string& path, const std::string& member,
       visit(item);
     const std::string next = next_link(response.header("link"));
     if (next.empty()) return;
-    url = own_url(next, url);
+    const std::string query = next.substr(std::min(next.find('?'), next.size()));
+    url = own_url(manners_.has_other_addresses ? url.substr(0, url.find('?')) + query : next, url);
   }
   throw InputError("refused: {} has more than {} pages", one_line(path), kMostPages);
 }
@@ -176,7 +177,8 @@ std::optional<std::string> Api::download(const std::string& path, std::size_t la
     const auto url = http::parse_url(pointer.header("location"), url_of(path));
     if (!url || !(url->is_https || (url->is_loopback && root_.is_loopback)))
       throw InputError("refused: an artifact's storage address is not HTTPS");
-    http::Response response = http::send({.url = url->text, .largest_reply = largest});
+    http::Response response =
+        http::send({.url = url->text, .largest_reply = largest, .authorities = authorities()});
     if (response.too_large)
       throw InputError("refused: an artifact is larger than {} MiB", largest / kMebibyte);
     if (response.status == 200) return std::move(response.body);

@@ -3,11 +3,23 @@
 #include <functional>
 
 #include "common/json/document.hpp"
+#include "common/support/environment.hpp"
 #include "publisher/forges/http.hpp"
 
 namespace benchpair {
 
 inline constexpr long kNotFound = 404;
+
+/// What is particular to one forge's API.
+struct ApiManners {
+  Strings headers;
+  /// The file of the certificate authorities to trust; empty for the system's.
+  std::string authorities = environment_value("SSL_CERT_FILE");
+  /// The forge itself gave the job this address, which inside its network is often plain HTTP.
+  bool is_vouched_for = false;
+  /// Its links have its public address, which need not be the one that reaches it.
+  bool has_other_addresses = false;
+};
 
 /// A forge's REST API for one repository. The token goes to the API's origin and nowhere else.
 /// A network or token failure throws RunError, and a pointer to another origin InputError.
@@ -16,9 +28,10 @@ class Api {
   /// `repository` is its path below the `address`, as in "/repos/org/name". The token is from the
   /// first of the variables that is set.
   Api(std::string address, std::string repository, const Strings& token_variables,
-      Strings headers = {});
+      ApiManners manners = {});
 
   [[nodiscard]] const std::string& address() const { return root_.text; }
+  [[nodiscard]] const std::string& authorities() const { return manners_.authorities; }
   [[nodiscard]] const std::string& token() const { return token_; }
 
   /// A path that starts with a slash is from the API's root; any other is from the repository's.
@@ -55,7 +68,7 @@ class Api {
   std::string repository_;
   std::string token_variable_;
   std::string token_;
-  Strings headers_;
+  ApiManners manners_;
   double waited_seconds_ = 0;
 };
 

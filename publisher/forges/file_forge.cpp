@@ -84,9 +84,11 @@ Target FileForge::target(std::uint64_t number) {
 Revisions FileForge::verify(const std::vector<Run>& reports, const Target& target) {
   const TemporaryFolder folder;
   const std::string server = api_.address().substr(0, api_.address().rfind("/api/"));
+  Environment variables{{"BENCHPAIR_TOKEN", api_.token()}, {"GIT_TERMINAL_PROMPT", "0"}};
+  if (!api_.authorities().empty()) variables["GIT_SSL_CAINFO"] = api_.authorities();
   const Git git =
       local_git(folder.path())
-          .with({{"BENCHPAIR_TOKEN", api_.token()}, {"GIT_TERMINAL_PROMPT", "0"}})
+          .with(variables)
           .configured(
               {"http.followRedirects=false", "credential.helper=",
                R"(credential.helper=!f() { echo username=oauth2; echo "password=$BENCHPAIR_TOKEN"; }; f)"});

@@ -98,6 +98,8 @@ class Forge {
   [[nodiscard]] virtual CommentRoutes comment_routes(std::uint64_t number) const {
     return {fmt::format("issues/{}/comments", number), "issues/comments/"};
   }
+  /// Of a comment's author, where the token may not ask for its own name.
+  [[nodiscard]] virtual bool may_be_us(const std::string& /*login*/) { return false; }
   virtual void set_status(const Target& target, const PostedStatus& posted) {
     post_status(api(), target, posted);
   }

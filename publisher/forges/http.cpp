@@ -4,8 +4,6 @@
 
 #include <memory>
 
-#include "common/support/environment.hpp"
-
 namespace benchpair::http {
 namespace {
 
@@ -53,8 +51,8 @@ Response send(const Request& request) {
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);
   curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_header);
   curl_easy_setopt(curl, CURLOPT_HEADERDATA, &transfer.response);
-  const std::string authorities = environment_value("SSL_CERT_FILE");
-  if (!authorities.empty()) curl_easy_setopt(curl, CURLOPT_CAINFO, authorities.c_str());
+  if (!request.authorities.empty())
+    curl_easy_setopt(curl, CURLOPT_CAINFO, request.authorities.c_str());
   if (parse_url(request.url).value_or(Url{}).is_loopback) curl_easy_setopt(curl, CURLOPT_PROXY, "");
   if (request.method != "GET") curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.c_str());
 

@@ -13,6 +13,8 @@ struct Request {
   Strings headers;
   std::string body;
   std::size_t largest_reply = 0;
+  /// The file of those to trust; empty for the system's.
+  std::string authorities;
 };
 
 struct Response {

@@ -11,11 +11,13 @@
 namespace benchpair::github {
 namespace {
 
+/// Its version is promised until March 2028. The next has no `merge_commit_sha` to check a merge
+/// by.
 Api github_api() {
   return {environment_value("GITHUB_API_URL", "https://api.github.com"),
           "/repos/" + required_variable("GITHUB_REPOSITORY"),
           {"GITHUB_TOKEN"},
-          {"Accept: application/vnd.github+json", "X-GitHub-Api-Version: 2022-11-28"}};
+          {.headers = {"Accept: application/vnd.github+json", "X-GitHub-Api-Version: 2022-11-28"}}};
 }
 
 Target target_of(const PullRequest& pull) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/git/git.hpp"
 #include "common/suite/words.hpp"
 #include "common/support/inert.hpp"
 #include "runner/frameworks/framework.hpp"
@@ -18,9 +19,10 @@ constexpr const char* kLargeFileSteps = R"yaml(          lfs: true
       - name: Fetch the base's LFS files
         env:
           TOKEN: ${{ github.token }}
+          BASELINE: ${{ github.event.merge_group.base_sha || 'HEAD^1' }}
         run: |
           header="Authorization: Basic $(printf 'x-access-token:%s' "$TOKEN" | base64 --wrap=0)"
-          git -c "http.$GITHUB_SERVER_URL/.extraheader=$header" lfs fetch origin "$(git rev-parse "${BASELINE:-HEAD^1}")"
+          git -c "http.$GITHUB_SERVER_URL/.extraheader=$header" lfs fetch origin "$(git rev-parse "$BASELINE")"
 )yaml";
 
 std::string action_of(const cli::Arguments& arguments) {
@@ -58,7 +60,7 @@ Variables workflow_values(const cli::Arguments& arguments, const Proposal& propo
   values["strategy"] =
       fmt::format("    strategy:\n      fail-fast: false\n      matrix:\n        shard: [{}]\n",
                   join(indexes, ", "));
-  values["environment"] = "        env:\n          SHARD: ${{ matrix.shard }}\n";
+  values["environment"] = "          SHARD: ${{ matrix.shard }}\n";
   values["shard"] = fmt::format(" --shard \"$SHARD/{}\"", shards);
   values["suffix"] = "shard-${{ matrix.shard }}";
   return values;
@@ -90,6 +92,7 @@ bool is_usual_name_taken() {
 }  // namespace
 
 Pipeline pipeline_for_github(const cli::Arguments& arguments, const Proposal& proposal) {
+  arguments.forbid({"release", "sha256"}, "is for GitLab");
   Variables values = workflow_values(arguments, proposal);
   values["title"] = is_usual_name_taken() ? "Benchpair" : "Benchmark";
   const std::string name = values["file"] = lowercase(values["title"]);
@@ -106,6 +109,10 @@ Pipeline pipeline_for_github(const cli::Arguments& arguments, const Proposal& pr
     pipeline.steps.push_back(fmt::format(
         "In both workflows, replace {} with your copy of benchpair (--action does that).",
         kNoAction));
+  if (arguments.has("action") && !is_object_name(split(values["action"], "@").back()))
+    pipeline.steps.emplace_back(
+        "If your repository requires pinned actions, put benchpair's full commit hash after its "
+        "@.");
   pipeline.steps.emplace_back(
       "Commit the three files to the default branch. From then on, a pull request that changes "
       "something gets a comment.");

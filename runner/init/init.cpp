@@ -55,6 +55,8 @@ cli::Command command() {
           {{"forge", "github|gitlab", "Whose CI it is (default: github)"},
            {"action", "OWNER/REPO@REF",
             "Where your copy of benchpair is hosted; a commit hash is the safest REF"},
+           {"release", "URL", "For GitLab: where the jobs download benchpair's tarball"},
+           {"sha256", "HEX", "That tarball's checksum"},
            {"shards", "N", "Split the suite over this many CI jobs"},
            {"no-check", "", "Do not build the suite and list its benchmarks"}}};
 }

@@ -18,8 +18,8 @@ std::string toml_line(std::string_view key, const Value& value) {
 
 void take_in(const Proposal& more, Proposal& whole) {
   for (const auto list :
-       {&Proposal::kinds, &Proposal::install, &Proposal::build, &Proposal::fixtures,
-        &Proposal::programs, &Proposal::first_steps, &Proposal::problems, &Proposal::set_up})
+       {&Proposal::kinds, &Proposal::install, &Proposal::build, &Proposal::programs,
+        &Proposal::first_steps, &Proposal::problems, &Proposal::set_up})
     std::ranges::copy(more.*list, std::back_inserter(whole.*list));
   std::ranges::copy(more.scenarios, std::back_inserter(whole.scenarios));
   whole.steps += more.steps;
@@ -88,8 +88,7 @@ std::string suite_text(const Proposal& proposal) {
   text +=
       "\n# Both sides run the head's benchmarks, and its copy of these files. Never list the code "
       "under test.\n";
-  text += proposal.fixtures.empty() ? "# fixtures = [\"inputs/**\"]\n"
-                                    : toml_line("fixtures", proposal.fixtures);
+  text += "# fixtures = [\"inputs/**\"]\n";
   for (const auto& scenario : proposal.scenarios) {
     text += "\n[[scenario]]\n" + toml_line("name", scenario.name) +
             toml_line("command", scenario.command) +

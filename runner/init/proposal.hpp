@@ -12,7 +12,6 @@ struct Proposal {
   Strings kinds;
   Strings install;
   Strings build;
-  Strings fixtures;
   struct Scenario {
     std::string name;
     std::string command;

@@ -1,6 +1,7 @@
 """An HTTP server on a free loopback port, which records what it is asked."""
 
 import json
+import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -8,9 +9,10 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 
 class Server:
-    """`answer(request)` gives a status, a body and, if it likes, headers."""
+    """`answer(request)` gives a status, a body and, if it likes, headers. With a `certificate`, a
+    file that has its key too, it speaks HTTPS."""
 
-    def __init__(self, answer):
+    def __init__(self, answer, certificate=None):
         requests = self.requests = []
 
         class Handler(BaseHTTPRequestHandler):
@@ -35,7 +37,11 @@ class Server:
                 pass
 
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server.server_port}"
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate)
+            self.server.socket = context.wrap_socket(self.server.socket, server_side=True)
+        self.url = f"http{'s' if certificate else ''}://127.0.0.1:{self.server.server_port}"
         threading.Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
 
     def close(self):

@@ -12,19 +12,20 @@ import pytest
 
 from support import TIMED, commit, git, needs, reporting, run, wait_until, write
 
-pytestmark = needs("gitea")
 SETTINGS = """I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
 WORK_PATH = {folder}
 [server]
 HTTP_ADDR = 127.0.0.1
 HTTP_PORT = {port}
-ROOT_URL = http://127.0.0.1:{port}/
+ROOT_URL = https://public.invalid/
 DISABLE_SSH = true
 OFFLINE_MODE = true
 [database]
 DB_TYPE = sqlite3
 [security]
 INSTALL_LOCK = true
+[api]
+DEFAULT_PAGING_NUM = 1
 [cron.update_checker]
 ENABLED = false
 """
@@ -42,7 +43,11 @@ class Gitea:
                                  "--random-password",
                                  "--must-change-password=false", "--email", f"{name}@example.com",
                                  "--access-token").stdout.split("... ")[1].split()[0]
-                       for name in ("owner", "forker")}
+                       for name in ("owner", "forker", "bot")}
+        # The scopes that the manual names. With those, a token cannot ask for its own name.
+        self.least = {name: run(*self.program, "admin", "user", "generate-access-token", "--username", name,
+                                "--token-name=least", "--scopes=write:issue,write:repository",
+                                "--raw").stdout.split()[-1] for name in ("owner", "bot")}
 
     def call(self, path, body=None, user="owner", method=None):
         request = urllib.request.Request(
@@ -52,9 +57,9 @@ class Gitea:
         with urllib.request.urlopen(request) as reply:
             return json.loads(reply.read() or "null")
 
-    def is_up(self):
+    def has(self, path, user="owner"):
         try:
-            return self.call("version")
+            return self.call(path, user=user)
         except urllib.error.URLError:
             return None
 
@@ -76,18 +81,19 @@ class Gitea:
         run("bench-run", "--baseline=HEAD^1", "--report-only", "--output=../artifact.json",
             env={**os.environ, "GITHUB_REPOSITORY": "owner/app"})
 
-    def publish(self, head, code=0):
+    def publish(self, head, code=0, user="bot"):
         """The trusted one."""
         git("checkout", "main")
         done = run("bench-publish", "../artifact.json", "--forge=gitea", "--head", head,
                    "--policy=bench.toml", "--status",
                    code=code, env={**os.environ, "GITHUB_API_URL": f"http://{self.host}/api/v1",
-                                   "GITHUB_REPOSITORY": "owner/app", "GITEA_TOKEN": self.tokens["owner"]})
-        assert self.tokens["owner"] not in done.stdout + done.stderr
+                                   "GITHUB_REPOSITORY": "owner/app", "GITEA_TOKEN": self.least[user]})
+        assert self.least[user] not in done.stdout + done.stderr
         return done.stderr
 
     def comments(self):
-        return [comment["body"] for comment in self.call("repos/owner/app/issues/1/comments")]
+        return [comment["body"] for comment in self.call("repos/owner/app/issues/1/comments")
+                if comment["user"]["login"] != "forker"]
 
     def statuses(self, head):
         return [(status["context"], status["status"])
@@ -99,26 +105,32 @@ def running_gitea(tmp_path):
     gitea = Gitea(tmp_path / "gitea")
     with subprocess.Popen([*gitea.program, "web"], stdout=subprocess.DEVNULL) as server:
         try:
-            wait_until(gitea.is_up)
+            wait_until(lambda: gitea.has("version"))
             yield gitea
         finally:
             server.kill()
 
 
+@needs("gitea")
 def test_fork_gets_one_comment_and_a_status_and_cannot_forge_its_baseline(gitea):
     slow_base = commit({**TIMED, "time.sh": reporting(300)})
     commit(TIMED)
     gitea.call("user/repos", {"name": "app", "private": True, "default_branch": "main"})
     git("push", gitea.remote("owner"), "main")
     gitea.call("repos/owner/app/collaborators/forker", {"permission": "read"}, method="PUT")
+    gitea.call("repos/owner/app/collaborators/bot", {"permission": "write"}, method="PUT")
     wait_until(lambda: not gitea.call("repos/owner/app")["empty"])
     gitea.call("repos/owner/app/forks", {}, "forker")
     git("branch", "change")
     slower = gitea.push({"time.sh": reporting(200)})
-    wait_until(lambda: "change" in [each["name"]
-                                    for each in gitea.call("repos/forker/app/branches", user="forker")])
-    gitea.call("repos/owner/app/pulls", {"title": "A change", "head": "forker:change", "base": "main"},
-               "forker")
+    git("push", gitea.remote("forker"), f"{commit({'other': ''})}:refs/heads/other")
+    git("reset", "--hard", slower)
+    # The second puts the first on another page of the list, whose link has the public address.
+    for branch in ("change", "other"):
+        wait_until(lambda: gitea.has(f"repos/forker/app/branches/{branch}", "forker"))
+        gitea.call("repos/owner/app/pulls", {"title": "A change", "head": f"forker:{branch}", "base": "main"},
+                   "forker")
+    gitea.call("repos/owner/app/issues/1/comments", {"body": "<!-- bench-publish run=9 attempt=9 -->"}, "forker")
 
     gitea.measure(slower, slow_base)
     assert "older than the point where" in gitea.publish(slower, code=64)
@@ -141,9 +153,26 @@ def test_fork_gets_one_comment_and_a_status_and_cannot_forge_its_baseline(gitea)
     assert ["verdict: pass" in body for body in gitea.comments()] == [True]
     assert gitea.statuses(fixed) == [("benchpair/main", "success")]
 
+    # An admin's token is told everybody's rights.
+    fixed = gitea.push({"time.sh": reporting(50)})
+    gitea.measure(fixed)
+    gitea.publish(fixed, user="owner")
+    assert ["50% faster" in body for body in gitea.comments()] == [True]
+
     write("../artifact.json", honest)
     assert "the artifact is for the head" in gitea.publish(fixed, code=64)
     assert "skipped: no open pull request" in gitea.publish(slower)
     Path("../artifact.json").unlink()
     gitea.publish(fixed)
     assert "no result" in gitea.comments()[0] and gitea.statuses(fixed) == [("benchpair/main", "error")]
+
+
+@pytest.mark.parametrize("variables, words", [({}, "must be HTTPS"), ({"GITEA_ACTIONS": "true"}, "no reply")])
+def test_plain_http_to_a_host_is_taken_from_the_forges_own_runner_alone(variables, words):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.2", 0))
+        address = f"http://127.0.0.2:{closed.getsockname()[1]}/api/v1"
+        done = run("bench-publish", "absent.json", "--forge=gitea", "--head", "1" * 40, code=(3, 64), env={
+            **os.environ, **variables, "GITHUB_API_URL": address, "GITHUB_REPOSITORY": "o/r", "GITEA_TOKEN": "secret",
+            "no_proxy": "*"})
+    assert words in done.stderr

@@ -160,6 +160,10 @@ def test_merge_queue_gets_a_status_and_keeps_an_acceptance(queue):
 def test_merge_queue_refuses_another_baseline_tree_or_branch(queue):
     queue.replace(queued(1, baseSha=OLD))
     queue.refuses("not what lies ahead")
+    # A queue that rebases: the entry's parent is one of the pull request's own commits.
+    queue.commits.update({OTHER: (BASE_TREE, [BASE]), MERGE: (MERGE_TREE, [OTHER])})
+    queue.replace(queued(1, baseSha=OTHER))
+    queue.refuses("not what lies ahead")
     queue.replace(queued(1))
     queue.commits[MERGE] = (BASE_TREE, [BASE])
     queue.refuses("tree is not")

@@ -162,6 +162,15 @@ def test_workflows_keep_their_promises():
     assert "shard: [1, 2, 3]" in benchmark and "if: always()" in benchmark
     assert "--policy" in publish and 'cache: "false"' in publish and "default_branch" in publish
     assert not re.search(r"run: .*\$\{\{", benchmark + publish)
+    assert "queue: max" in publish and "cancel-in-progress" not in publish
+
+
+def test_every_action_is_pinned_to_a_commit():
+    files = [ROOT / "action.yml", *ROOT.glob(".github/workflows/*"), *ROOT.glob("runner/init/*")]
+    used = set(re.findall(r"uses: (\S+)", "".join(map(Path.read_text, files))))
+    assert len(used) > 5
+    assert {each for each in used if not re.fullmatch(r"[\w/-]+@[0-9a-f]{40}", each)} == {"{action}"}
+    assert "full commit hash" in run("bench-run", "init", "--action=org/benchpair@v1").stdout
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
@@ -173,7 +182,9 @@ def test_actionlint_passes(flags):
         write(".gitmodules", "")
         write(".gitattributes", "*.bin filter=lfs")
     run("bench-run", "init", *flags)
-    assert run("actionlint", *WORKFLOWS, ROOT / ".github/workflows/release.yml").stdout == ""
+    # GitHub has had this key since May 2026, and actionlint 1.7.12 has not.
+    assert run("actionlint", '-ignore=unexpected key "queue" for "concurrency"', *WORKFLOWS,
+               ROOT / ".github/workflows/release.yml").stdout == ""
     wanted = ("submodules: recursive", "fetch-depth: 0", "lfs: true", "lfs fetch")
     assert [text in WORKFLOWS[0].read_text() for text in wanted] == [bool(flags)] * 4
 

@@ -1,54 +1,37 @@
-"""What `init` writes, run by act and by gitlab-ci-local, with loopback servers for the forges."""
+"""The workflows that `init` writes and our own, run by act, with loopback servers for GitHub."""
 
 import hashlib
 import json
 import os
 import re
 import shutil
-import tarfile
 from pathlib import Path
 
 import pytest
 
 from fake_github import RUN, TOKEN
+from fake_release import RELEASE, without_our_programs
 from loopback import Server
-from support import BUILD, ROOT, TIMED, commit, git, needs, pull_request, reporting, run, write
+from support import ROOT, TIMED, commit, git, needs, pull_request, reporting, run, write
 
-RELEASE = f"benchpair-0.1.0-linux-{os.uname().machine}.tar.gz"
 STAND_INS = {
     "actions/checkout": ("fetch-depth persist-credentials ref", """
         [ "$DEPTH" != 0 ] || DEPTH=1000000
-        git init --quiet . && git fetch --quiet --depth "${DEPTH:-1}" "$UPSTREAM" "${REF:-$GITHUB_SHA}"
+        git init --quiet . && git remote add origin "$UPSTREAM"
+        git fetch --quiet --depth "${DEPTH:-1}" origin "${REF:-$GITHUB_SHA}"
         git checkout --quiet --detach FETCH_HEAD"""),
     "actions/upload-artifact": ("name path overwrite", 'cp "$FILE" "$UPLOADS/$NAME"'),
     "actions/cache": ("path key", "exit 1"),
 }
 
 
-@pytest.fixture(name="release")
-def release_tarball(tmp_path):
-    """That of scripts/release.sh, if BENCHPAIR_TEST_TARBALL names it; or else one of links to this build."""
-    if "BENCHPAIR_TEST_TARBALL" in os.environ:
-        return Path(os.environ["BENCHPAIR_TEST_TARBALL"]).read_bytes()
-    with tarfile.open(tmp_path / RELEASE, "w:gz") as archive:
-        for program in ("bench-run", "bench-analyze", "bench-publish"):
-            link = tarfile.TarInfo(f"benchpair/bin/{program}")
-            link.type, link.linkname = tarfile.SYMTYPE, str(BUILD / "bin" / program)
-            archive.addfile(link)
-    return (tmp_path / RELEASE).read_bytes()
-
-
 def our_action(folder, release):
-    for file in ("action.yml", "scripts/install-release.sh"):
+    for file in ("action.yml", "CMakeLists.txt", "scripts/install-release.sh", "scripts/version.sh"):
         (folder / file).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / file, folder / file)
     write(folder / "packaging/release.sha256",
           f"# comment\n{hashlib.sha256(release).hexdigest()}  {RELEASE}\n")
     return folder
-
-
-def without_our_programs():
-    return ":".join(folder for folder in os.environ["PATH"].split(":") if folder != str(BUILD / "bin"))
 
 
 @pytest.mark.parametrize("reply, code", [(None, 0), ((200, b"other"), 1), ((404, b""), 2), ((403, b""), 1)])
@@ -59,7 +42,7 @@ def test_release_is_installed_only_with_its_checksum(tmp_path, release, reply, c
     server.close()
     assert server.requests[0].path == f"/org/benchpair/releases/download/v0.1.0/{RELEASE}"
     assert Path("tools/bin/bench-run").exists() == (code == 0)
-    write(script.parent.parent / "packaging/release.sha256", "# none yet\n")
+    write(script.parent.parent / "packaging/release.sha256", f"{'0' * 64}  {RELEASE.replace('0.1.0', '0.0.9')}\n")
     run(script, "unused", "tools", code=2)
 
 
@@ -80,10 +63,29 @@ def stand_in_flags(folder):
     return flags
 
 
+def commits_for_github():
+    log = map(str.split, git("log", "--format=%H %T %P").splitlines())
+    return {sha: (tree, parents) for sha, tree, *parents in log}
+
+
+def run_act(folder, name, workflow, event, variables, *flags, code=0):
+    return run("act", name, "--workflows", f".github/workflows/{workflow}", "--eventpath", write("../act.json", event),
+               *(f"--platform=ubuntu-{image}=-self-hosted" for image in ("latest", "24.04", "24.04-arm")),
+               "--container-daemon-socket=-", "--no-cache-server", "--no-skip-checkout", "--action-offline-mode",
+               "--artifact-server-addr=127.0.0.1", "--cache-server-addr=127.0.0.1",
+               f"--secret=GITHUB_TOKEN={TOKEN}", *flags, *stand_in_flags(folder),
+               *(f"--env={name}={value}" for name, value in variables.items()), code=code,
+               env={**os.environ, "PATH": without_our_programs(), "ACT_DISABLE_VERSION_CHECK": "1",
+                    "XDG_CACHE_HOME": str(folder / "caches"), "XDG_CONFIG_HOME": str(folder / "settings")})
+
+
 @needs("act")
 def test_both_workflows_from_a_test_merge_to_the_comment(github, tmp_path, release):
     commit(TIMED)
     run("bench-run", "init", "--action=org/benchpair@v1")
+    # act 0.2.87 is older than this key.
+    publisher = Path(".github/workflows/benchmark-publish.yml")
+    write(publisher, publisher.read_text().replace("  queue: max\n", ""))
     base, head, merge = pull_request({}, {"time.sh": reporting(150)})
     git("update-ref", "refs/pull/7/merge", merge)
     (tmp_path / "uploads").mkdir()
@@ -94,17 +96,8 @@ def test_both_workflows_from_a_test_merge_to_the_comment(github, tmp_path, relea
                  "UPSTREAM": f"file://{Path.cwd()}", "UPLOADS": tmp_path / "uploads"}
 
     def act(name, workflow, event):
-        return run("act", name, "--workflows", f".github/workflows/{workflow}", "--eventpath",
-                   write("../act.json", event),
-                   "--platform=ubuntu-latest=-self-hosted", "--container-daemon-socket=-",
-                   "--no-cache-server",
-                   "--no-skip-checkout", "--action-offline-mode", "--artifact-server-addr=127.0.0.1",
-                   "--cache-server-addr=127.0.0.1", f"--secret=GITHUB_TOKEN={TOKEN}",
-                   f"--local-repository=org/benchpair@v1={our_action(tmp_path / 'action', release)}",
-                   *stand_in_flags(tmp_path), *(f"--env={name}={value}" for name, value in variables.items()),
-                   env={**os.environ, "PATH": without_our_programs(), "ACT_DISABLE_VERSION_CHECK": "1",
-                        "XDG_CACHE_HOME": str(tmp_path / "caches"),
-                        "XDG_CONFIG_HOME": str(tmp_path / "settings")})
+        return run_act(tmp_path, name, workflow, event, variables,
+                       f"--local-repository=org/benchpair@v1={our_action(tmp_path / 'action', release)}")
 
     pull = {"number": 7,
             "pull_request": {"number": 7, "base": {"sha": base, "ref": "main"}, "head": {"sha": head}}}
@@ -114,8 +107,7 @@ def test_both_workflows_from_a_test_merge_to_the_comment(github, tmp_path, relea
         {**pull, "action": "edited", "changes": {"base": {"ref": {"from": "x"}}}})
     assert "<html" in (tmp_path / "uploads/html-results").read_text()
 
-    log = [line.split() for line in git("log", "--format=%H %T %P").splitlines()]
-    github.commits = {sha: (tree, parents) for sha, tree, *parents in log}
+    github.commits = commits_for_github()
     github.tip, github.pull["merge_commit_sha"] = base, merge
     github.run["head_sha"] = github.pull["head"]["sha"] = head
     github.replace(json.loads((tmp_path / "uploads/bench-results").read_text()))
@@ -124,69 +116,46 @@ def test_both_workflows_from_a_test_merge_to_the_comment(github, tmp_path, relea
     assert ["verdict: regression" in comment["body"] for comment in github.comments] == [True]
     assert github.statuses[head][0]["state"] == "failure"
 
-    (tmp_path / "uploads/bench-results").unlink()
+    # A queue that rebases keeps each of a pull request's commits, and the first has the slowdown.
+    git("checkout", "-b", "queue", base)
+    entry = [commit(files) for files in ({"time.sh": reporting(150)}, {"a": ""}, {"b": ""})][-1]
     act("merge_group", "benchmark.yml", {"merge_group": {"base_sha": base}})
-    assert json.loads((tmp_path / "uploads/bench-results").read_text())["provenance"]["baseSha"] == base
+    github.commits = commits_for_github()
+    github.run.update(event="merge_group", head_sha=entry, head_branch=f"gh-readonly-queue/main/pr-7-{base}")
+    github.replace(json.loads((tmp_path / "uploads/bench-results").read_text()))
+    act("workflow_run", "benchmark-publish.yml",
+        {"workflow_run": github.run, "repository": {"default_branch": "main"}})
+    assert github.statuses[entry][0]["state"] == "failure"
 
 
-class GitLab:
-    """One merge request, its repository over git's plain HTTP protocol, and a release."""
-
-    def __init__(self, repository, release):
-        self.repository = repository
-        self.request = {"iid": 7, "state": "opened", "target_branch": "main"}
-        self.release, self.notes, self.statuses = release, [], []
-        self.server = Server(self.answer)
-
-    def answer(self, request):
-        path = request.path.removeprefix("/api/v4/projects/org/repo/")
-        if path == "/release":
-            return 200, self.release
-        if path.startswith("/org/repo.git/"):
-            file = self.repository / path.removeprefix("/org/repo.git/")
-            return (200, file.read_bytes()) if file.is_file() else (404, b"")
-        if request.headers["Authorization"] != f"Bearer {TOKEN}":
-            return 401, {}
-        if request.method == "GET":
-            return 200, {"/api/v4/user": {"username": "bot"}, "merge_requests/7": self.request,
-                         "merge_requests/7/notes": self.notes}[path]
-        if path.startswith("statuses/"):
-            self.statuses.append((path[9:], request.json["name"], request.json["state"]))
-        elif (request.method, path) == ("PUT", "merge_requests/7/notes/1"):
-            self.notes[0].update(request.json)
-        else:
-            self.notes.append({"id": len(self.notes) + 1, "author": {"username": "bot"}, **request.json})
-        return 200, {}
+# Each keeps a release's files in a folder, and has the rules that the workflow leans on.
+RELEASE_TOOLS = {
+    "sudo": "",
+    "gh": """case $2 in
+      create) mkdir "$RELEASES/$3" ;;
+      upload) cp "${@:4}" "$RELEASES/$3" ;;
+      download) mkdir dist && cp "$RELEASES/$3"/*.sha256 dist ;;
+      edit) git ls-remote --exit-code --tags "$UPSTREAM" "$3" && touch "$RELEASES/$3/published" ;;
+    esac""",
+    "release.sh": f"mkdir dist && cd dist && cp $TARBALL {RELEASE} && sha256sum {RELEASE} >{RELEASE}.sha256"}
 
 
-@needs("gitlab-ci-local", "rsync")
-def test_gitlab_pipeline_fails_comments_and_recovers(tmp_path, release, monkeypatch):
-    monkeypatch.chdir(write(tmp_path / "project/bench.toml", TIMED["bench.toml"]).parent)
-    run("bench-run", "init", "--forge=gitlab")
-    commit({**TIMED, ".gitignore": ".gitlab-ci-local\nreports\n"})
-    gitlab = GitLab(tmp_path / "upstream.git", release)
-    git("clone", "--bare", ".", gitlab.repository)
-    git("remote", "add", "origin", f"{gitlab.server.url}/org/repo.git")
-    git("checkout", "-b", "change")
-    variables = {"CI_PIPELINE_SOURCE": "merge_request_event", "CI_MERGE_REQUEST_IID": 7,
-                 "CI_PROJECT_PATH": "org/repo",
-                 "CI_MERGE_REQUEST_PROJECT_PATH": "org/repo", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main",
-                 "CI_API_V4_URL": f"{gitlab.server.url}/api/v4", "GITLAB_TOKEN": TOKEN,
-                 "BENCHPAIR_URL": f"{gitlab.server.url}/release",
-                 "BENCHPAIR_SHA256": hashlib.sha256(release).hexdigest()}
-    for milliseconds, job, verdict, state in ((150, "FAIL", "regression", "failed"),
-                                              (100, "PASS", "pass", "success")):
-        head = gitlab.request["sha"] = commit({"time.sh": reporting(milliseconds)})
-        git("push", gitlab.repository, "HEAD:refs/merge-requests/7/head")
-        git("-C", gitlab.repository, "update-server-info")
-        # It would copy no file that has kept its size and its second.
-        shutil.rmtree(".gitlab-ci-local", ignore_errors=True)
-        done = run("gitlab-ci-local", "--force-shell-executor", "--shell-isolation", f"--home={tmp_path}",
-                   *(f"--variable={name}={value}" for name, value in variables.items()),
-                   env={**os.environ, "PATH": without_our_programs()}, code=(0, 1))
-        # Its own exit code ignores a job that has any `allow_failure`.
-        assert dict(re.findall(r"(\w+)  (benchmark) *$", done.stdout,
-                               re.M)) == {job: "benchmark"}, done.stdout
-        assert [f"verdict: {verdict}" in note["body"] for note in gitlab.notes] == [True]
-        assert gitlab.statuses[-1] == (head, "benchpair/main", state)
-    gitlab.server.close()
+@needs("act")
+def test_action_at_a_releases_tag_installs_that_release(tmp_path, release, monkeypatch):
+    our_action(Path.cwd(), b"the release before")
+    for name, script in RELEASE_TOOLS.items():
+        write(f"scripts/{name}", f"#!/bin/bash\n{script}\n").chmod(0o755)
+    commit({".github/workflows/release.yml": (ROOT / ".github/workflows/release.yml").read_text()})
+    git("clone", "--bare", ".", "../upstream.git")
+    monkeypatch.setenv("PATH", f"{shutil.copytree('scripts', tmp_path / 'tools')}:{os.environ['PATH']}")
+    (tmp_path / "tarball").write_bytes(release)
+    variables = {"UPSTREAM": f"file://{tmp_path}/upstream.git", "RELEASES": tmp_path, "TARBALL": tmp_path / "tarball"}
+    run_act(tmp_path, "workflow_dispatch", "release.yml", {}, variables)
+    assert (tmp_path / "v0.1.0/published").exists()
+
+    git("clone", "--branch=v0.1.0", "../upstream.git", "../tagged")
+    server = Server(lambda request: (200, (tmp_path / request.path.split("/download/")[1]).read_bytes()))
+    run("../tagged/scripts/install-release.sh", server.url, "../installed")
+    server.close()
+    assert run("../installed/bin/bench-run", "--version").stdout.endswith(" 0.1.0\n")
+    assert "has been released" in run_act(tmp_path, "workflow_dispatch", "release.yml", {}, variables, code=1).stdout
