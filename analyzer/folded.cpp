@@ -21,7 +21,9 @@ std::string folded(const AnalyzedRuns& analyzed) {
   for (std::size_t i = 0; i < scenarios.size(); ++i) {
     for (const auto& profile : scenarios[i]->profiles) {
       profiles.emplace_back(
-          title(analyzed.analysis.scenarios[i]) + ": " + scenarios[i]->metrics[profile.metric].name,
+          title(analyzed.analysis.scenarios[i]) + ": " +
+              scenarios[i]->metrics[profile.metric].name +
+              (profile.figure ? fmt::format(" {}", name_of(*profile.figure)) : ""),
           &profile);
     }
   }

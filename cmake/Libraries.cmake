@@ -13,6 +13,7 @@ pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libdw libelf)
 find_path(BOOST_HEADERS boost/math/distributions/students_t.hpp REQUIRED)
 find_path(IBERTY_HEADERS libiberty/demangle.h REQUIRED)
 find_library(IBERTY_LIBRARY iberty REQUIRED)
+find_path(PROTOZERO_HEADERS protozero/pbf_reader.hpp REQUIRED)
 find_path(UTF8_HEADERS utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(RAPIDJSON_HEADERS rapidjson/document.h REQUIRED)
 

@@ -11,7 +11,7 @@ files '*.sh' .ci/run | xargs -0 shellcheck
 files '*.py' scripts/harvest | xargs -0 /usr/bin/python3 -m flake8 --max-line-length=110
 /usr/bin/python3 -m mypy --strict --scripts-are-modules scripts/harvest scripts/benchmarks scripts/*.py \
   runner/workers/python/benchpair.py runner/frameworks/scripts/*.py \
-  runner/explain/python_profiler.py test/programs/worker.py test/programs/growth/growth.py
+  runner/explain/*.py runner/heap/*.py test/programs/worker.py test/programs/growth/growth.py
 
 npm ci --prefix scripts/lint --no-audit --no-fund --silent
 files '*.mjs' '*.cjs' | xargs -0 scripts/lint/node_modules/.bin/eslint --config scripts/lint/eslint.config.mjs

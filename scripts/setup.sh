@@ -4,7 +4,7 @@
 set -euo pipefail
 
 packages=(g++ cmake ninja-build pkg-config git libboost-dev libcurl4-openssl-dev libcxxopts-dev
-  libdw-dev libeigen3-dev libiberty-dev libspdlog-dev libssl-dev libtomlplusplus-dev
+  libdw-dev libeigen3-dev libiberty-dev libprotozero-dev libspdlog-dev libssl-dev libtomlplusplus-dev
   libutfcpp-dev libzip-dev rapidjson-dev zlib1g-dev)
 programs=()
 for purpose in "$@"; do
@@ -25,7 +25,8 @@ for purpose in "$@"; do
     benchmark)
       packages+=(libgtest-dev libgmock-dev libbenchmark-dev python3-numpy time
         python3-pytest-benchmark)
-      programs+=(node:nodejs npm:npm hyperfine:hyperfine curl:curl sqlite3:sqlite3 go:golang-go)
+      programs+=(node:nodejs npm:npm hyperfine:hyperfine curl:curl sqlite3:sqlite3 go:golang-go
+        heaptrack:heaptrack jq:jq cmark-gfm:cmark-gfm)
       ;;
     lint)
       packages+=(clang-format mypy flake8 python3-numpy)

@@ -33,18 +33,24 @@ using Gathered = std::map<std::pair<std::string, std::string>, std::pair<Trend, 
 void gather(const Scenario& scenario, const ScenarioResult& result, Step step, Gathered& gathered) {
   if (result.verdict() == Verdict::kFailure) return;
   for (const auto& endpoint : result.endpoints) {
-    if (!endpoint.stands_for || !endpoint.estimate || !endpoint.interval ||
-        endpoint.interval->low <= 0)
+    if (!endpoint.estimate || !endpoint.interval || endpoint.interval->low <= 0) continue;
+    std::string name = endpoint.name;
+    if (endpoint.stands_for) {
+      const Metric& metric = scenario.metrics[*endpoint.stands_for];
+      const Gate* gate = gate_for(scenario, metric);
+      if (gate == nullptr && !(scenario.corpus && endpoint.metric == 0)) continue;
+      name = metric.name;
+      step.threshold = threshold_of(scenario, gate, metric);
+    } else if (endpoint.heap && endpoint.gated && endpoint.kind == Kind::kRatio) {
+      step.threshold = threshold_of(endpoint);
+    } else {
       continue;
-    const Metric& metric = scenario.metrics[*endpoint.stands_for];
-    const Gate* gate = gate_for(scenario, metric);
-    if (gate == nullptr && !(scenario.corpus && endpoint.metric == 0)) continue;
+    }
     step.verdict = endpoint.verdict();
-    step.threshold = threshold_of(scenario, gate, metric);
     step.change = {std::log(*endpoint.estimate),
                    std::log(endpoint.interval->high / endpoint.interval->low) / 2};
-    auto& [trend, steps] = gathered[{scenario.name, metric.name}];
-    trend = {scenario.name, metric.name, endpoint.unit, endpoint.measures, endpoint.better};
+    auto& [trend, steps] = gathered[{scenario.name, name}];
+    trend = {scenario.name, name, endpoint.unit, endpoint.measures, endpoint.better};
     steps.push_back(step);
   }
 }

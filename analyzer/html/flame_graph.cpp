@@ -44,18 +44,20 @@ class FlameGraph {
 
   void draw(std::string_view name, const Box& box, std::size_t depth, double parent) {
     constexpr double kNarrowest = 0.004;
-    const double unit = ms_per_count(profile_);
-    const double change = (box.counts.head - box.counts.base) * unit;
+    const double worth = worth_of_count(profile_);
+    const char* unit = profile_.figure ? unit_of(*profile_.figure) : "ms";
+    const double change = (box.counts.head - box.counts.base) * worth;
     const std::string_view shade = shade_of(box.counts);
     const std::string text = markup_text(name, kLongestFunctionName);
-    markup_ += fmt::format(
-        R"(<div style="width:{:.2f}%"><p class="{}" title="{}: {} → {}">{}{}</p>)",
-        std::floor(1e4 * box.counts.head / parent) / 100, shade, text,
-        report::amount(box.counts.base * unit, "ms"), report::amount(box.counts.head * unit, "ms"),
-        shade == "same" ? ""
-                        : fmt::format("<b>{}{}</b> ", change > 0 ? "+" : "−",
-                                      report::amount(std::abs(change), "ms")),
-        markup_text(report::brief_name(std::string(name)), kLongestFunctionName));
+    markup_ +=
+        fmt::format(R"(<div style="width:{:.2f}%"><p class="{}" title="{}: {} → {}">{}{}</p>)",
+                    std::floor(1e4 * box.counts.head / parent) / 100, shade, text,
+                    report::amount(box.counts.base * worth, unit),
+                    report::amount(box.counts.head * worth, unit),
+                    shade == "same" ? ""
+                                    : fmt::format("<b>{}{}</b> ", change > 0 ? "+" : "−",
+                                                  report::amount(std::abs(change), unit)),
+                    markup_text(report::brief_name(std::string(name)), kLongestFunctionName));
     std::map<std::string_view, Box> callees;
     for (const std::size_t stack : box.stacks) {
       const auto& frames = profile_.stacks[stack];
@@ -77,10 +79,13 @@ class FlameGraph {
 
 std::string flame_graph(const Profile& profile) {
   return fmt::format(
-      "<figure><div class=\"flames\">\n{}</div><figcaption>A box is as wide as the head's time in "
-      "it, and its callees hang below. <span class=\"head\">Orange</span> takes longer than on the "
+      "<figure><div class=\"flames\">\n{1}</div><figcaption>A box is as wide as the head's {0} in "
+      "it, and its callees hang below. <span class=\"head\">Orange</span> takes more than on the "
       "base, and <span class=\"base\">blue</span> less. Point at one for its whole name and both "
-      "times.</figcaption></figure>\n",
+      "figures.</figcaption></figure>\n",
+      !profile.figure                              ? "time"
+      : profile.figure == HeapFigure::kAllocations ? "allocations"
+                                                   : "bytes",
       FlameGraph(profile).markup());
 }
 

@@ -25,20 +25,31 @@ std::string growth_table(const Explanation& explanation) {
   std::string rows;
   for (const auto& row : report::growth_rows(explanation, as_code))
     rows += "<tr><td>" + join(row, "</td><td>") + "</td></tr>\n";
-  if (rows.empty()) return "<p>In short, " + report::no_growth(explanation) + ".</p>\n";
-  return "<table>\n<tr><th>Function</th><th>Base</th><th>Head</th><th>Share of the "
-         "slowdown</th></tr>\n" +
-         rows + "</table>\n";
+  std::string markup;
+  if (explanation.functions.empty())
+    markup = "<p>In short, " + report::no_growth(explanation) + ".</p>\n";
+  if (!rows.empty())
+    markup =
+        "<table>\n<tr><th>Function</th><th>Base</th><th>Head</th><th>Share of the "
+        "slowdown</th></tr>\n" +
+        rows + "</table>\n";
+  for (const auto& sentence : report::heap_sentences(explanation, as_code))
+    markup += "<p>" + sentence + ".</p>\n";
+  return markup;
 }
 
 std::string explanations(const Scenario& scenario, const ScenarioResult& result) {
   std::string markup;
   for (const auto& endpoint : result.endpoints) {
     if (!endpoint.explanation) continue;
-    const Profile& profile = *std::ranges::find(
-        scenario.profiles.rbegin(), scenario.profiles.rend(), endpoint.metric, &Profile::metric);
-    markup += fmt::format("<h3>Where the time of {} goes</h3>\n{}{}", markup_text(endpoint.name),
-                          growth_table(*endpoint.explanation), flame_graph(profile));
+    const Profile& profile = *std::find_if(
+        scenario.profiles.rbegin(), scenario.profiles.rend(), [&](const Profile& one) {
+          return one.metric == endpoint.metric && one.figure == endpoint.heap;
+        });
+    markup += fmt::format(
+        "<h3>Where the {} of {} goes</h3>\n{}{}", endpoint.heap ? "memory" : "time",
+        markup_text(endpoint.heap ? scenario.name + ": " + endpoint.name : endpoint.name),
+        growth_table(*endpoint.explanation), flame_graph(profile));
   }
   return markup;
 }

@@ -117,13 +117,14 @@ std::string scenario_plots(const Scenario& scenario, const ScenarioResult& resul
   std::vector<const Endpoint*> leading;
   std::map<std::string, std::vector<const Endpoint*>> grids;
   for (const auto& endpoint : result.endpoints) {
-    if (endpoint.kind != Kind::kRatio) continue;
+    if (endpoint.kind != Kind::kRatio || endpoint.heap) continue;
     if (endpoint.gated && !endpoint.is_spot_check) leading.push_back(&endpoint);
     const bool matters = scenario.decision.gates.empty() ||
                          gate_for(scenario, scenario.metrics[endpoint.metric]) != nullptr;
     if (endpoint.size && matters) grids[endpoint.group].push_back(&endpoint);
   }
-  if (leading.empty() && !result.endpoints.empty()) leading.push_back(&result.endpoints.front());
+  if (leading.empty() && !result.endpoints.empty() && !result.endpoints.front().heap)
+    leading.push_back(&result.endpoints.front());
   std::ranges::stable_sort(leading, std::greater{}, &Endpoint::verdict);
   leading.resize(std::min(leading.size(), kMostPlotted));
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <list>
 
+#include "common/analysis/heap.hpp"
 #include "common/analysis/layouts.hpp"
 #include "common/analysis/measure.hpp"
 #include "common/artifact/gates.hpp"
 #include "common/artifact/limits.hpp"
 #include "common/checks/correctness.hpp"
 #include "common/checks/coverage.hpp"
+#include "common/protocols/heap.hpp"
 #include "common/protocols/rounds.hpp"
 
 namespace benchpair {
@@ -71,6 +73,7 @@ ScenarioEvidence check_scenario(const Scenario& scenario, std::span<const Scenar
                                 Measurement measured) {
   ScenarioEvidence evidence{facts_of(scenario), check_coverage(scenario, all), std::move(measured)};
   evidence.moved = scenario.layouts.moved;
+  evidence.heap = measure_heap(scenario);
   if (const auto failure = check_correctness(scenario)) evidence.findings.push_back(*failure);
   add(evidence.findings, check_benchmark_text(scenario, evidence.measured.estimates));
   add(evidence.findings, check_sharing(scenario));
@@ -98,16 +101,34 @@ void add_confirmations(const std::vector<Scenario>& scenarios, const Resampling&
   }
 }
 
+/// What rose with the time of that metric, and where.
+std::optional<HeapRise> rise_beside(const Scenario& scenario, std::size_t metric) {
+  const auto series =
+      std::ranges::find(scenario.heap, heap_subjects(scenario).at(metric), &HeapSeries::metric);
+  auto rise = series != scenario.heap.end() ? rise_in(*series) : std::nullopt;
+  for (const auto& profile : scenario.profiles) {
+    if (rise && profile.figure == rise->figure && profile.metric == series->metric) {
+      const std::vector<Growth> functions = explain(profile).functions;
+      if (!functions.empty()) rise->function = functions.front().function.name;
+    }
+  }
+  return rise;
+}
+
 void add_explanations(const Scenario& scenario, ScenarioEvidence& evidence) {
   for (const auto& profile : scenario.profiles) {
-    const Explanation explanation = explain(profile);
+    Explanation explanation = explain(profile);
+    explanation.is_for_a_call = scenario.metrics[profile.metric].benchmark.has_value();
+    if (!profile.figure) explanation.heap = rise_beside(scenario, profile.metric);
     const auto attach = [&](Measurement& measurement) {
       for (auto& estimate : measurement.estimates) {
-        if (estimate.kind == Kind::kRatio && estimate.metric == profile.metric)
+        if (estimate.kind == Kind::kRatio && estimate.metric == profile.metric &&
+            estimate.heap == profile.figure)
           estimate.explanation = explanation;
       }
     };
     attach(evidence.measured);
+    attach(evidence.heap);
     if (evidence.over_layouts) attach(*evidence.over_layouts);
   }
 }

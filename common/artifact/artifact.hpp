@@ -165,6 +165,7 @@ struct Scenario {
   double cpu_tick_ms = 0;
   Layouts layouts;
   std::vector<Profile> profiles;
+  std::vector<HeapSeries> heap;
   Benchmarks benchmarks;
   BenchmarkText text = BenchmarkText::kSame;
   /// The first of the benchmark files that differ between the revisions.

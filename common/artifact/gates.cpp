@@ -37,8 +37,22 @@ double threshold_of(const Scenario& scenario, const Gate* gate, const Metric& me
   return rule_of(scenario, metric).threshold.value_or(of_gate);
 }
 
-bool is_all_exact(const Decision& decision) {
-  return !decision.gates.empty() && std::ranges::all_of(decision.gates, &Gate::exact);
+std::optional<HeapFigure> heap_figure_of(const Gate& gate) {
+  const std::string last = gate.metric.substr(gate.metric.rfind(' ') + 1);
+  return from_name<HeapFigure>(last.substr(0, last.find(':')));
+}
+
+bool is_heap_gate(const Scenario& scenario, const Gate& gate) {
+  return heap_figure_of(gate) && std::ranges::none_of(scenario.metrics, [&](const Metric& metric) {
+           return selects(gate, metric);
+         });
+}
+
+bool is_all_exact(const Scenario& scenario) {
+  const std::vector<Gate>& gates = scenario.decision.gates;
+  return !gates.empty() && std::ranges::all_of(gates, [&](const Gate& gate) {
+    return gate.exact || is_heap_gate(scenario, gate);
+  });
 }
 
 bool goes_by_reach(const Scenario& scenario) {
@@ -68,6 +82,10 @@ BenchmarkRule rule_for(const Decision& decision, const std::string& benchmark) {
 bool would_gate(const Decision& decision, const Benchmark& benchmark) {
   if (rule_for(decision, benchmark.name).treatment != Treatment::kGate) return false;
   return std::ranges::any_of(decision.gates, [&](const Gate& gate) {
+    const auto figure = heap_figure_of(gate);
+    if (figure &&
+        (gate.metric == name_of(*figure) || gate.metric.starts_with(benchmark.name + ' ')))
+      return true;
     return benchmark.quantities.empty() ||
            std::ranges::any_of(benchmark.quantities, [&](const std::string& quantity) {
              return selects(gate, {benchmark.name, quantity}) ||

@@ -11,8 +11,14 @@ namespace benchpair {
 [[nodiscard]] const Gate* gate_for(const Scenario& scenario, const Metric& metric);
 /// That of its benchmark, unless the gate is exact; or else the gate's, or else the decision's.
 [[nodiscard]] double threshold_of(const Scenario& scenario, const Gate* gate, const Metric& metric);
-/// Whether there are gates, and none needs statistics.
-[[nodiscard]] bool is_all_exact(const Decision& decision);
+/// The figure that its name has, as "allocated", "allocated:1000" and "sort allocated" do.
+[[nodiscard]] std::optional<HeapFigure> heap_figure_of(const Gate& gate);
+
+/// Whether it is ours to count: a program may report a metric of that name itself.
+[[nodiscard]] bool is_heap_gate(const Scenario& scenario, const Gate& gate);
+
+/// Whether there are gates, and none needs statistics of the timed pairs.
+[[nodiscard]] bool is_all_exact(const Scenario& scenario);
 
 /// Whether a spot check may stand for a measurement. It cannot for a `max` or a `min`.
 [[nodiscard]] bool goes_by_reach(const Scenario& scenario);

@@ -40,6 +40,8 @@ std::size_t count_cells(const Artifact& artifact) {
     std::map<std::size_t, std::size_t> metrics;
     for (const auto& metric : scenario.metrics) ++metrics[metric.part];
     for (const auto& pair : scenario.pairs) cells += metrics[pair.part];
+    for (const auto& series : scenario.heap)
+      cells += kHeapFigures.size() * series.counts.head.size();
   }
   return cells;
 }

@@ -3,6 +3,7 @@
 // The one table of what can be measured. A new measure is a row here, and a sampler or a listing.
 
 #include "common/artifact/decision.hpp"
+#include "common/artifact/heap.hpp"
 
 namespace benchpair {
 
@@ -52,6 +53,8 @@ struct MeasureTraits {
   std::string_view default_gates;
   Protocol default_protocol = Protocol::kSequential;
   double default_budget_seconds = 30;
+  /// A command or a worker may turn out to need another runtime's.
+  Counters counters = Counters::kMalloc;
 
   [[nodiscard]] constexpr bool times_itself() const { return timing == Timing::kOwnClock; }
   /// Flags are added to its command, which so cannot go through a shell.
@@ -60,9 +63,10 @@ struct MeasureTraits {
   }
 };
 
-[[nodiscard]] constexpr MeasureTraits framework(Measure measure, std::string_view name) {
-  return {measure, name, Harness::kFramework, Timing::kOwnClock, "time", Protocol::kSequential,
-          120};
+[[nodiscard]] constexpr MeasureTraits framework(Measure measure, std::string_view name,
+                                                Counters counters = Counters::kMalloc) {
+  return {measure, name,    Harness::kFramework, Timing::kOwnClock, "time", Protocol::kSequential,
+          120,     counters};
 }
 
 inline constexpr std::array kMeasures{
@@ -71,25 +75,26 @@ inline constexpr std::array kMeasures{
     MeasureTraits{Measure::kReport, "report", Harness::kCommand, Timing::kOwnClock, "wallMs"},
     MeasureTraits{Measure::kWorker, "worker", Harness::kWorker, Timing::kOwnClock, "time",
                   Protocol::kSequential, 120},
-    framework(Measure::kGo, "go"),
+    framework(Measure::kGo, "go", Counters::kGo),
     framework(Measure::kGoogleBenchmark, "google-benchmark"),
     framework(Measure::kPytestBenchmark, "pytest-benchmark"),
     framework(Measure::kCriterion, "criterion"),
-    framework(Measure::kJmh, "jmh"),
+    framework(Measure::kJmh, "jmh", Counters::kJvm),
     framework(Measure::kPyperf, "pyperf"),
-    framework(Measure::kVitest, "vitest"),
-    framework(Measure::kTinybench, "tinybench"),
-    framework(Measure::kMitata, "mitata"),
-    framework(Measure::kBenchmarkJs, "benchmark.js"),
+    framework(Measure::kVitest, "vitest", Counters::kNode),
+    framework(Measure::kTinybench, "tinybench", Counters::kNode),
+    framework(Measure::kMitata, "mitata", Counters::kNode),
+    framework(Measure::kBenchmarkJs, "benchmark.js", Counters::kNode),
     framework(Measure::kAsv, "asv"),
     framework(Measure::kPytestCodspeed, "pytest-codspeed"),
-    framework(Measure::kLibtest, "libtest"),
+    framework(Measure::kLibtest, "libtest", Counters::kNone),
     framework(Measure::kDivan, "divan"),
     MeasureTraits{Measure::kJson, "json", Harness::kFramework, Timing::kOwnClock, kTimesAndSizes,
-                  Protocol::kSequential, 120},
+                  Protocol::kSequential, 120, Counters::kNone},
     MeasureTraits{Measure::kService, "service", Harness::kService, Timing::kOwnClock,
-                  "time serverCpu", Protocol::kSequential, 50},
-    MeasureTraits{Measure::kFiles, "files", Harness::kFiles, Timing::kOwnClock, "size gzip"}};
+                  "time serverCpu", Protocol::kSequential, 50, Counters::kNone},
+    MeasureTraits{Measure::kFiles, "files", Harness::kFiles, Timing::kOwnClock, "size gzip",
+                  Protocol::kSequential, 30, Counters::kNone}};
 
 [[nodiscard]] constexpr const MeasureTraits& traits_of(Measure measure) {
   return *std::ranges::find(kMeasures, measure, &MeasureTraits::measure);

@@ -1,15 +1,17 @@
 #pragma once
 
-// Stacks that were sampled on both sides after the verdict, to say where the time went.
+// Stacks that were sampled on both sides after the verdict, to say where time or memory went.
 
 #include <cstdint>
 
+#include "common/artifact/heap.hpp"
 #include "common/support/names.hpp"
 #include "common/support/text.hpp"
 
 namespace benchpair {
 
 // What one profile may hold. The schema has the same numbers.
+/// Of time, of the heap that went with those, and of the heap under a gate: so many of each.
 inline constexpr std::size_t kMostProfiles = 3;
 inline constexpr std::size_t kMostProfileRuns = 40;
 inline constexpr std::size_t kMostFunctions = 8000;
@@ -53,6 +55,8 @@ struct Profile {
   /// Equally many. The two at one place ran right after each other.
   std::vector<StackCounts> base;
   std::vector<StackCounts> head;
+  /// Its counts are allocations or bytes, and stand for no time.
+  std::optional<HeapFigure> figure;
 };
 
 }  // namespace benchpair

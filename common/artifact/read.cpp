@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "common/artifact/limits.hpp"
 #include "common/artifact/migrate.hpp"
@@ -38,6 +39,9 @@ void assign(const Node& node, Enum& target) {
   target = *value;
 }
 void assign(const Node& node, Gate& gate);
+void assign(const Node& node, HeapRun& run);
+void assign(const Node& node, HeapCount& count);
+void assign(const Node& node, HeapSeries& series);
 void assign(const Node& node, BenchmarkRule& rule);
 void assign(const Node& node, Calibration& calibration);
 void assign(const Node& node, Benchmarks& benchmarks);
@@ -243,6 +247,7 @@ void assign(const Node& node, Profile& profile) {
   read("metric", profile.metric);
   read("sampleMs", profile.sample_ms);
   read("calls", profile.calls);
+  read("figure", profile.figure);
   read("functions", profile.functions);
   read("stacks", profile.stacks);
   read("base", profile.base);
@@ -255,6 +260,25 @@ void assign(const Node& node, Profile& profile) {
     require_indexes(node["base"].at(i)["stacks"], profile.base[i].stacks, profile.stacks.size());
     require_indexes(node["head"].at(i)["stacks"], profile.head[i].stacks, profile.stacks.size());
   }
+}
+
+void assign(const Node& node, HeapRun& run) {
+  Fields{node}("calls", run.calls);
+  for (const HeapFigure figure : kHeapFigures) Fields{node}(name_of(figure), run[figure]);
+}
+
+void assign(const Node& node, HeapCount& count) {
+  const Fields read{node};
+  read("run", count.run);
+  read("shorter", count.shorter);
+  read("floored", count.is_floored);
+}
+
+void assign(const Node& node, HeapSeries& series) {
+  Fields{node}("metric", series.metric);
+  Fields{node}.sides(series.counts);
+  if (series.counts.base.size() != series.counts.head.size())
+    node["head"].fail("not as many counts as the base has");
 }
 
 void assign(const Node& node, Change& change) {
@@ -289,6 +313,12 @@ void check_indexes(const Node& node, const Scenario& scenario) {
   for (std::size_t i = 0; i < scenario.profiles.size(); ++i) {
     if (scenario.profiles[i].metric >= scenario.metrics.size())
       node["profiles"].at(i)["metric"].fail("the scenario has no such metric");
+  }
+  std::set<std::size_t> counted;
+  for (const auto& series : scenario.heap) {
+    if (const std::size_t place = counted.size();
+        series.metric >= scenario.metrics.size() || !counted.insert(series.metric).second)
+      node["heap"].at(place)["metric"].fail("the scenario has no such metric, or counts it twice");
   }
   const auto require_part = [&](const char* list, std::size_t index, std::size_t part) {
     if (part > 0 && part >= scenario.parts.size())
@@ -333,6 +363,7 @@ void assign(const Node& node, Scenario& scenario) {
   read("cpuTickMs", scenario.cpu_tick_ms);
   read("layouts", scenario.layouts);
   read("profiles", scenario.profiles);
+  read("heap", scenario.heap);
   if (node.has("parts")) {
     read("parts", scenario.parts);
     read("benchmarks", scenario.benchmarks);

@@ -129,6 +129,7 @@ void write_profile(Writer& out, const Profile& profile) {
   out.field("metric", profile.metric);
   out.field("sampleMs", profile.sample_ms);
   out.field("calls", profile.calls);
+  if (profile.figure) out.field("figure", name_of(*profile.figure));
   out.key("functions").objects(profile.functions, [&](const Function& function) {
     out.field("name", function.name);
     if (function.kind != FunctionKind::kFunction) out.field("kind", name_of(function.kind));
@@ -140,6 +141,25 @@ void write_profile(Writer& out, const Profile& profile) {
   };
   out.key("base").objects(profile.base, write_run);
   out.key("head").objects(profile.head, write_run);
+}
+
+void write_heap(Writer& out, const HeapSeries& series) {
+  const auto write_run = [&](const char* name, const HeapRun& run) {
+    out.key(name).object([&] {
+      out.field("calls", run.calls);
+      for (const HeapFigure figure : kHeapFigures) {
+        if (run[figure]) out.field(name_of(figure), run[figure]);
+      }
+    });
+  };
+  out.field("metric", series.metric);
+  for (const Side side : kSides) {
+    out.key(name_of(side)).objects(series.counts[side], [&](const HeapCount& count) {
+      write_run("run", count.run);
+      if (count.shorter) write_run("shorter", *count.shorter);
+      if (count.is_floored) out.field("floored", true);
+    });
+  }
 }
 
 void write_reach(Writer& out, const Reach& reach) {
@@ -208,6 +228,8 @@ void write_scenario(Writer& out, const Scenario& scenario) {
   out.key("metrics").objects(scenario.metrics,
                              [&](const Metric& metric) { write_metric(out, metric); });
   out.key("pairs").objects(scenario.pairs, [&](const Pair& pair) { write_pair(out, pair); });
+  if (!scenario.heap.empty())
+    out.key("heap").objects(scenario.heap, [&](const HeapSeries& one) { write_heap(out, one); });
   if (scenario.profiles.empty()) return;
   out.key("profiles").objects(scenario.profiles, [&](const Profile& profile) {
     write_profile(out, profile);

@@ -81,7 +81,7 @@ Findings check_coverage(const Scenario& scenario, std::span<const Scenario> all)
     const auto slices = std::ranges::count(all, scenario.name, &Scenario::name);
     const bool is_whole =
         slices >= scenario.slice.count || (slices > 1 && scenario.parts.size() <= 1);
-    if (is_whole && std::ranges::none_of(scenario.metrics, selected) &&
+    if (is_whole && !heap_figure_of(gate) && std::ranges::none_of(scenario.metrics, selected) &&
         std::ranges::none_of(all, is_in_a_slice))
       findings.push_back({Cause::kGateUnmeasured, gate.metric});
   }

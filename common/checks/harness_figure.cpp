@@ -72,9 +72,7 @@ Findings check_harness_figures(const Scenario& scenario, std::span<const Estimat
   for (const auto& estimate : estimates) {
     const auto found = against.find(scenario.metrics[estimate.metric].benchmark.value_or(SIZE_MAX));
     if (!estimate.gated || found == against.end()) continue;
-    Finding& finding = findings.emplace_back(found->second);
-    finding.estimate = estimate.name;
-    finding.part = estimate.part;
+    findings.emplace_back(found->second).estimate = estimate.name;
   }
   return findings;
 }

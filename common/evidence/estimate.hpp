@@ -92,6 +92,8 @@ struct Estimate {
   /// The widest half-width that was asked for.
   std::optional<double> precision;
 
+  /// It is of the heap, in the work that its metric is the time of.
+  std::optional<HeapFigure> heap;
   std::optional<Explanation> explanation;
 };
 

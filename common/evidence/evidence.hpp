@@ -91,6 +91,8 @@ struct ScenarioEvidence {
   /// Of the parts that were sampled again after a regression, and the share of the code that moved.
   std::optional<Measurement> over_layouts;
   double moved = 0;
+  /// No layout changes it.
+  Measurement heap;
 };
 
 /// The runner's remarks: what a reader can act on, what matters only if noise keeps a verdict back,

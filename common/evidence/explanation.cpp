@@ -59,8 +59,9 @@ class Comparison {
   }
 
   [[nodiscard]] Explanation explanation() const {
-    const double unit = ms_per_count(profile_);
+    const double unit = worth_of_count(profile_);
     Explanation result{profile_.base.size(), {whole_.base * unit, whole_.head * unit}};
+    result.figure = profile_.figure;
     if (result.runs < 2) return result;
     const auto candidates = std::ranges::count_if(accounts_, [&](const auto& entry) {
       return entry.second.sum.base + entry.second.sum.head >= kLeastOfWhole * whole_.base;
@@ -74,13 +75,13 @@ class Comparison {
     }
     double sum = 0;
     for (const auto& [function, count] : grown) {
-      if (count < kLeastOfWhole * whole_.base) continue;
+      if (count < least_growth()) continue;
       result.functions.push_back(describe(function, count));
       sum += count;
     }
     for (auto& growth : result.functions)
       growth.share = std::min(1.0, growth.share / std::max(sum, whole_.head - whole_.base));
-    std::ranges::stable_sort(result.functions, std::greater{}, &Growth::ms);
+    std::ranges::stable_sort(result.functions, std::greater{}, &Growth::amount);
     return result;
   }
 
@@ -131,7 +132,17 @@ class Comparison {
 
   static double growth_of(const Account& account) { return account.sum.head - account.sum.base; }
 
-  [[nodiscard]] static bool stands_out(const Account& account, double critical) {
+  /// The heap has no noise of builds, and its gate may be for a rise of one in a million.
+  [[nodiscard]] double least_growth() const {
+    return kLeastOfWhole * (profile_.figure ? std::abs(whole_.head - whole_.base) : whole_.base);
+  }
+
+  [[nodiscard]] bool stands_out(const Account& account, double critical) const {
+    const auto is_like_the_first = [&](const PerSide<double>& run) {
+      return run.base == account.runs.front().base && run.head == account.runs.front().head;
+    };
+    if (profile_.figure && std::ranges::all_of(account.runs, is_like_the_first))
+      return growth_of(account) > 0;
     if (growth_of(account) <= 0 || growth_of(account) < kLeastOfOwn * account.sum.base)
       return false;
     // Noise scales with the time taken, so plain differences vary most where the growth is largest.
@@ -168,10 +179,10 @@ class Comparison {
 
   /// Its share is still a count.
   [[nodiscard]] Growth describe(std::size_t function, double count) const {
-    const double unit = ms_per_count(profile_);
+    const double unit = worth_of_count(profile_);
     Growth growth{
         .function = profile_.functions[function],
-        .ms = count * unit,
+        .amount = count * unit,
         .share = count,
         .added = kind(function) == FunctionKind::kFunction && !is_on(Side::kBase, function)};
     const PerSide<FunctionTime>& times = times_[function];
@@ -204,8 +215,8 @@ std::vector<PerSide<double>> summed_counts(const Profile& profile) {
   return counts;
 }
 
-double ms_per_count(const Profile& profile) {
-  return profile.sample_ms / static_cast<double>(profile.calls) /
+double worth_of_count(const Profile& profile) {
+  return (profile.figure ? 1 : profile.sample_ms) / static_cast<double>(profile.calls) /
          static_cast<double>(std::max<std::size_t>(profile.base.size(), 1));
 }
 

@@ -50,6 +50,7 @@ enum class Cause {
   kTooFewBlocks,
   kTooFewTrialPairs,
   kTooFewSavedSamples,
+  kTooFewCounts,
   /// After `found` pairs.
   kCutShort,
   kEndedByFailFast,

@@ -170,6 +170,12 @@ void Results::rename(const std::function<std::string(const std::string&)>& renam
   for (const auto& name : std::exchange(skipped_, {})) skipped_.insert(renamed(name));
 }
 
+std::optional<double> Results::last_reading(const std::string& benchmark,
+                                            std::string_view quantity) const {
+  const Observed* observed = find(fmt::format("{} {}", benchmark, quantity));
+  return observed != nullptr ? std::optional(observed->pooled().back()) : std::nullopt;
+}
+
 const Observed* Results::find(const std::string& metric) const {
   const auto found = places_.find(metric);
   return found == places_.end() ? nullptr : &series_[found->second.index];

@@ -91,6 +91,9 @@ class Results {
   /// In the file's order.
   [[nodiscard]] const std::vector<Observed>& series() const { return series_; }
   [[nodiscard]] const Observed* find(const std::string& metric) const;
+  /// Of a quantity beside the benchmark's time.
+  [[nodiscard]] std::optional<double> last_reading(const std::string& benchmark,
+                                                   std::string_view quantity) const;
   [[nodiscard]] const std::set<std::string>& skipped() const { return skipped_; }
   [[nodiscard]] const std::set<std::string>& announced() const { return announced_; }
   [[nodiscard]] const std::set<std::string>& caveats() const { return caveats_; }

@@ -112,6 +112,9 @@ ScenarioResult judge_scenario(ScenarioEvidence evidence, Grounds& counted) {
   Weighed weighed = weigh(std::move(evidence.measured), result.findings);
   if (evidence.over_layouts)
     weigh_layouts(std::move(*evidence.over_layouts), evidence.moved, result, weighed);
+  Weighed heap = weigh(std::move(evidence.heap), result.findings);
+  add(weighed.findings, heap.findings);
+  std::ranges::move(heap.endpoints, std::back_inserter(weighed.endpoints));
   add(result.findings, weighed.findings);
   result.endpoints = std::move(weighed.endpoints);
   result.sensitivity = std::move(weighed.sensitivity);

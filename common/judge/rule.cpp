@@ -70,6 +70,7 @@ Weight weight_of(Cause cause) {
     case kTooFewBlocks:
     case kTooFewTrialPairs:
     case kTooFewSavedSamples:
+    case kTooFewCounts:
     case kCutShort:
     case kEndedByFailFast:
     case kTooFewAudits:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "common/stats/betting.hpp"
 
 namespace benchpair {
 namespace {
@@ -119,6 +120,18 @@ void set_estimate(Estimate& estimate, double value, std::optional<stats::Interva
   if (!interval) return;
   estimate.interval = {shown(interval->low), shown(interval->high)};
   estimate.half_width = std::max(value - interval->low, interval->high - value);
+}
+
+void estimate_from(Estimate& estimate, const stats::Values& values, double alpha) {
+  const double centre = stats::interquartile_mean(values);
+  auto interval = stats::centre_sequence(values, alpha);
+  if (interval) interval = {std::min(interval->low, centre), std::max(interval->high, centre)};
+  set_estimate(estimate, centre, interval);
+  estimate.pairs = values.size();
+}
+
+bool is_constant(const stats::Values& values) {
+  return values.size() > 1 && std::ranges::min(values) == std::ranges::max(values);
 }
 
 void widen_to(Estimate& estimate, double value) {

@@ -42,6 +42,12 @@ struct Column {
 
 /// Sets the value and the interval from the scale on which they were computed.
 void set_estimate(Estimate& estimate, double value, std::optional<stats::Interval> interval);
+/// Likewise from log ratios, with an interval that holds whenever it is looked at.
+void estimate_from(Estimate& estimate, const stats::Values& values, double alpha);
+
+/// Of two values or more.
+[[nodiscard]] bool is_constant(const stats::Values& values);
+
 /// Widens the interval, if need be, so that it holds the value.
 void widen_to(Estimate& estimate, double value);
 

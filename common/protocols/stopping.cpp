@@ -48,18 +48,6 @@ bool has_slow_runs(const Estimate& estimate, const PerSide<stats::Values>& readi
   return stats::surely_above(stats::far_from_median(changes, std::log1p(kSlowRun)), 0, alpha);
 }
 
-bool is_constant(const stats::Values& values) {
-  return values.size() > 1 && std::ranges::min(values) == std::ranges::max(values);
-}
-
-void estimate_from(Estimate& estimate, const stats::Values& values, double alpha) {
-  const double centre = stats::interquartile_mean(values);
-  auto interval = stats::centre_sequence(values, alpha);
-  if (interval) interval = {std::min(interval->low, centre), std::max(interval->high, centre)};
-  set_estimate(estimate, centre, interval);
-  estimate.pairs = values.size();
-}
-
 }  // namespace
 
 double error_share(const Scenario& scenario, bool of_unreached) {
@@ -82,7 +70,10 @@ double error_share(const Scenario& scenario, bool of_unreached) {
 }
 
 std::size_t fewest_for_interval(const Scenario& scenario, double alpha) {
-  return is_all_exact(scenario.decision) ? kExactPairs : stats::fewest_for_centre(alpha);
+  if (!is_all_exact(scenario)) return stats::fewest_for_centre(alpha);
+  // The heap has pairs of its own, and one in each order here only tells what there is to count.
+  const auto is_counted = [&](const Gate& gate) { return is_heap_gate(scenario, gate); };
+  return std::ranges::all_of(scenario.decision.gates, is_counted) ? 2 : kExactPairs;
 }
 
 bool has_enough_calls(const Scenario& scenario, std::size_t metric, std::size_t pairs) {
@@ -230,7 +221,7 @@ Estimates Stopping::estimates(double seconds) const {
       estimate.seconds = is_done() ? 0 : seconds;
     } else if (!column.values.empty()) {
       estimate_from(estimate, column.values, 1 - scenario().decision.confidence);
-      if (is_all_exact(scenario().decision) && is_constant(column.values))
+      if (is_constant(column.values) && is_all_exact(scenario()))
         set_exactly(estimate, std::exp(column.values.front()));
     }
     result.estimates.push_back(std::move(estimate));

@@ -138,6 +138,9 @@ Note words_for(const Finding& finding) {
       return {"it was not measured as the policy asks, which a maintainer has to accept:",
               fmt::format("{} {}", subject, finding.detail)};
 
+    case kTooFewCounts:
+      return {fmt::format("it was counted {} of the {} times that a verdict needs", finding.found,
+                          finding.expected)};
     case kGateUnmeasured:
       return {"a gated metric was not measured:", subject};
     case kExcludedButGated:

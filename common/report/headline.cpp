@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "common/report/figures.hpp"
+#include "common/report/growth.hpp"
 #include "common/report/phrases.hpp"
 
 namespace benchpair::report {
@@ -72,7 +73,10 @@ class Headline {
 
   [[nodiscard]] std::string regression() const {
     const std::vector<Row> worse = of_rank(Rank::kRegression);
-    return worse.empty() ? "Regression" : "Regression: " + with_bar(worse);
+    if (worse.empty()) return "Regression";
+    const auto& explanation = worse.front().endpoint->explanation;
+    const Strings why = explanation && inert_ ? heap_sentences(*explanation, inert_) : Strings();
+    return "Regression: " + with_bar(worse) + (why.empty() ? "" : "; " + why.front());
   }
 
   [[nodiscard]] std::string doubt() const {

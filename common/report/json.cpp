@@ -32,23 +32,32 @@ void write_notes(Writer& out, std::string_view name, const std::vector<Note>& no
 }
 
 void write_explanation(Writer& out, const Explanation& explanation) {
+  // Those of the heap are in the endpoint's unit.
+  const auto amount = [&](const std::string& name, double value) {
+    out.field(explanation.figure ? name : name + "Ms", value);
+  };
   out.field("runs", explanation.runs);
-  out.field("baseMs", explanation.total_ms.base);
-  out.field("headMs", explanation.total_ms.head);
+  amount("base", explanation.totals.base);
+  amount("head", explanation.totals.head);
   out.key("functions").objects(explanation.functions, [&](const Growth& growth) {
     out.field("name", growth.function.name);
     out.field("kind", name_of(growth.function.kind));
-    out.field("growthMs", growth.ms);
+    amount("growth", growth.amount);
     out.field("share", growth.share);
     out.field("added", growth.added);
     out.field_or_null("replaces", growth.replaces);
     out.field_or_null("via", growth.via);
     for (const Side side : kSides) {
       out.key(name_of(side)).object([&] {
-        out.field("selfMs", growth.sides[side].self);
-        out.field("totalMs", growth.sides[side].total);
+        amount("self", growth.sides[side].self);
+        amount("total", growth.sides[side].total);
       });
     }
+  });
+  object_or_null(out, "heap", explanation.heap, [&](const HeapRise& rise) {
+    out.field("figure", name_of(rise.figure));
+    for (const Side side : kSides) out.field(name_of(side), rise.values[side]);
+    out.field_or_null("function", rise.function);
   });
 }
 

@@ -62,14 +62,22 @@ std::string results_table(const Listing& listing, std::size_t most_rows) {
 /// A small table, which counts as one line.
 std::string explanation_lines(const Row& row, const Explanation& explanation) {
   const auto rows = growth_rows(explanation, code_cell);
-  if (rows.empty())
-    return fmt::format("In {}, {}.\n", code_span(row.subject), no_growth(explanation));
-  std::string text = fmt::format(
-      "Where the extra time of {} goes:\n\n| Function | Base | Head | Share of the slowdown "
-      "|\n|---|--:|--:|--:|\n",
-      code_span(row.subject));
+  const std::string subject = code_span(row.subject);
+  std::string text;
+  if (explanation.functions.empty()) {
+    text = fmt::format("In {}, {}.\n", subject, no_growth(explanation));
+  } else if (!rows.empty()) {
+    text = fmt::format(
+        "Where the extra time of {} goes:\n\n| Function | Base | Head | Share of the slowdown "
+        "|\n|---|--:|--:|--:|\n",
+        subject);
+  }
   for (const auto& cells : rows) text += table_row(cells) + '\n';
-  return text;
+  const Strings sentences =
+      heap_sentences(explanation, [](std::string_view name) { return code_span(name); });
+  if (sentences.empty()) return text;
+  return fmt::format("{}{}In {}, {}.\n", text, text.empty() ? "" : "\n", subject,
+                     join(sentences, "; "));
 }
 
 Strings remark_lines(const Analysis& analysis, bool for_details) {

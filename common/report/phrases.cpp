@@ -131,7 +131,7 @@ std::string method(const ScenarioResult& scenario) {
   std::size_t fewest = scenario.pairs;
   std::string noun = lockstep ? "lockstep pair" : "consecutive pair";
   for (const auto& endpoint : scenario.endpoints) {
-    if (!endpoint.gated || endpoint.is_spot_check) continue;
+    if (!endpoint.gated || endpoint.is_spot_check || endpoint.heap) continue;
     fewest = std::min(fewest, endpoint.pairs);
     if (endpoint.lockstep != lockstep) noun = "pair";
   }
@@ -288,7 +288,8 @@ std::vector<Remark> remarks(const Analysis& analysis, bool for_details) {
 }
 
 bool is_lone_check(const Endpoint& endpoint) {
-  return endpoint.kind == Kind::kRatio && !endpoint.stands_for && !endpoint.interval;
+  return endpoint.kind == Kind::kRatio && !endpoint.stands_for && !endpoint.interval &&
+         !endpoint.heap;
 }
 
 std::string label(const Endpoint& endpoint) {

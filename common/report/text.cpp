@@ -24,10 +24,14 @@ std::string explanation_text(const Explanation& explanation) {
   constexpr std::size_t kLongestFunction = 80;
   std::vector<Strings> rows = growth_rows(
       explanation, [](std::string_view name) { return one_line(name, kLongestFunction); });
-  if (rows.empty()) return fmt::format("      {}\n", no_growth(explanation));
+  std::string text;
+  if (explanation.functions.empty()) text = fmt::format("      {}\n", no_growth(explanation));
   // A name must not begin a line, where it could be a workflow command.
   for (auto& row : rows) row = {fmt::format("      {:>4}", row[3]), row[1], "→", row[2], row[0]};
-  return "      where the extra time goes:\n" + join(align(rows), "\n") + '\n';
+  if (!rows.empty()) text = "      where the extra time goes:\n" + join(align(rows), "\n") + '\n';
+  for (const auto& sentence : heap_sentences(explanation, quote))
+    text += "      " + sentence + '\n';
+  return text;
 }
 
 std::string listing_text(const Listing& listing, bool colour) {

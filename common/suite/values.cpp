@@ -194,7 +194,15 @@ void read_gates(const Setting& setting, ScenarioSpec& spec) {
   Strings measured{"wall"};
   if (spec.measure == Measure::kExit) measured = {"wall", "cpu", "rss", "instructions"};
   if (spec.instructions == Instructions::kValgrind) measured = {"instructions"};
+  for (const auto& figure : kHeapFigures) measured.emplace_back(name_of(figure));
+  // These may report a metric of such a name themselves.
+  const bool names_its_own = spec.measure == Measure::kJson || spec.client_reports;
   for (const auto& gate : gates) {
+    if (const auto figure = heap_figure_of(gate); figure && !names_its_own) {
+      if (const std::string why = why_not_counted(spec.traits().counters, *figure); !why.empty())
+        setting.fail(why);
+      continue;
+    }
     if (spec.traits().times_itself() || std::ranges::find(measured, gate.metric) != measured.end())
       continue;
     setting.fail(fmt::format("this scenario records {}, and no {}{}", join(measured, ", "),
@@ -206,7 +214,9 @@ void read_gates(const Setting& setting, ScenarioSpec& spec) {
   for (auto& gate : gates) gate.exact |= spec.measure == Measure::kFiles;
   spec.decision.gates = std::move(gates);
   // Lockstep has nothing to add to values that do not vary.
-  if (is_all_exact(spec.decision)) spec.decision.pairing = Pairing::kConsecutive;
+  const auto is_timed = [](const Gate& gate) { return !gate.exact && !heap_figure_of(gate); };
+  if (!spec.decision.gates.empty() && std::ranges::none_of(spec.decision.gates, is_timed))
+    spec.decision.pairing = Pairing::kConsecutive;
 }
 
 }  // namespace benchpair

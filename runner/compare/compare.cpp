@@ -17,6 +17,7 @@
 #include "runner/compare/secrets.hpp"
 #include "runner/explain/explain.hpp"
 #include "runner/frameworks/framework_sampler.hpp"
+#include "runner/heap/stages.hpp"
 #include "runner/measures/command_sampler.hpp"
 #include "runner/measures/file_sampler.hpp"
 #include "runner/measures/worker_sampler.hpp"
@@ -116,6 +117,7 @@ std::deque<Sampled> sample_scenarios(const Commission& run, std::vector<Scenario
   for (std::size_t i = 0; i < texts.size(); ++i) {
     all[i].failure = failures[i];
     texts[i].mark_untouched(artifact.scenarios[i]);
+    if (all[i].sampler) count_heap(all[i].sampler->inner(), artifact.scenarios[i], ledger);
   }
   ledger.save();
   return all;
@@ -140,8 +142,9 @@ void explain_slowdowns(const Commission& run, const std::deque<Sampled>& all, Le
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (!all[i].sampler) continue;
     ledger.save_if_cheap();
-    add_profiles(run.suite.scenarios[i].explain, verdicts.scenarios[i], all[i].sampler->inner(),
-                 artifact.scenarios[i], ledger);
+    for (const auto explain : {add_profiles, explain_heap})
+      explain(run.suite.scenarios[i].explain, verdicts.scenarios[i], all[i].sampler->inner(),
+              artifact.scenarios[i], ledger);
   }
 }
 

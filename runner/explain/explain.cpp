@@ -26,13 +26,14 @@ std::vector<std::size_t> metrics_to_explain(Explain when, const Scenario& record
                                             const ScenarioResult& result) {
   if (when == Explain::kNever || record.added || result.verdict() == Verdict::kFailure) return {};
   const bool gates_speed = std::ranges::any_of(result.endpoints, [&](const Endpoint& endpoint) {
-    return endpoint.gated && record.metrics[endpoint.metric].is_speed();
+    return endpoint.gated && !endpoint.heap && record.metrics[endpoint.metric].is_speed();
   });
   std::vector<const Endpoint*> endpoints;
   for (const auto& endpoint : result.endpoints) {
     const bool is_wanted =
         when == Explain::kAlways ? endpoint.gated || !gates_speed : endpoint.is_surely_worse();
-    if (is_wanted && record.metrics[endpoint.metric].is_speed()) endpoints.push_back(&endpoint);
+    if (is_wanted && !endpoint.heap && record.metrics[endpoint.metric].is_speed())
+      endpoints.push_back(&endpoint);
   }
   std::ranges::stable_sort(endpoints, std::greater{}, [](const Endpoint* endpoint) {
     const double ratio = endpoint->kind == Kind::kRatio ? endpoint->estimate.value_or(1) : 1;
@@ -56,7 +57,7 @@ bool is_explained(const Profile& profile) {
   const Explanation explanation = explain(profile);
   double share = 0;
   for (const auto& growth : explanation.functions) share += growth.share;
-  return share >= 0.85 && explanation.total_ms.head >= 1.05 * explanation.total_ms.base;
+  return share >= 0.85 && explanation.totals.head >= 1.05 * explanation.totals.base;
 }
 
 /// A change of the machine's speed among a few long runs hides any growth, so those get more time.
@@ -95,9 +96,7 @@ void add_profile(Explain when, std::size_t metric, ProcessSampler& sampler, Scen
     progress.update(runs, std::max(kProfileSeconds, each * kFewestProfileRuns) - spent, true);
   }
   const Profile& profile = profiler.profile();
-  std::size_t numbers = profile.functions.size() * 4;
-  for (const auto& stack : profile.stacks) numbers += stack.size() / 4 + profile.base.size();
-  ledger.admit(0, 0, numbers);
+  ledger.admit(0, 0, profiling::numbers_in(profile));
   record.profiles.push_back(profile);
   // An interpreter or a shell is often stripped, and seldom to blame.
   Strings& remarks = blames_nameless_code(explain(profile)) ? record.notes : record.method;

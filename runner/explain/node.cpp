@@ -8,21 +8,6 @@
 namespace benchpair::profiling {
 namespace {
 
-Function function_of_frame(const json::Node& frame) {
-  const std::string url = frame["url"].text();
-  std::string name = frame["functionName"].text();
-  // What V8 has inlined into a harness's loop must not be blamed on the harness.
-  static const Strings not_own =
-      split("/node_profiler.cjs /benchpair_ /tinybench/ /mitata/ /benchmark/benchmark.js");
-  const bool is_own =
-      !url.empty() && !url.starts_with("node:") &&
-      std::ranges::none_of(not_own, [&](const std::string& part) { return contains(url, part); });
-  if (name.empty())
-    name = url.empty() ? "(anonymous)"
-                       : fmt::format("(anonymous in {})", fs::path(url).filename().string());
-  return {name, is_own ? FunctionKind::kFunction : FunctionKind::kLibrary};
-}
-
 /// From a .cpuprofile, in which a node comes after its parent.
 Timeline timeline_of(const json::Node& profile) {
   std::map<std::uint64_t, std::shared_ptr<const Stack>> stacks;
@@ -31,7 +16,7 @@ Timeline timeline_of(const json::Node& profile) {
     const auto caller = callers[node["id"].whole()];
     Stack stack = caller ? *caller : Stack();
     if (stack.size() >= kDeepestStack) stack.erase(stack.begin());
-    if (caller) stack.push_back(function_of_frame(node["callFrame"]));
+    if (caller) stack.push_back(function_of_v8_frame(node["callFrame"]));
     const auto& own = stacks[node["id"].whole()] = std::make_shared<const Stack>(std::move(stack));
     for (const auto& child : node["children"].items_or_none()) callers[child.whole()] = own;
   }
@@ -77,6 +62,22 @@ class NodeRuntime : public Runtime {
 };
 
 }  // namespace
+
+Function function_of_v8_frame(const json::Node& frame) {
+  const std::string url = frame["url"].text();
+  std::string name = frame["functionName"].text();
+  // What V8 has inlined into a harness's loop must not be blamed on the harness.
+  static const Strings not_own = split(
+      "/node_profiler.cjs /node_counter.cjs /benchpair_ /tinybench/ /mitata/ "
+      "/benchmark/benchmark.js");
+  const bool is_own =
+      !url.empty() && !url.starts_with("node:") &&
+      std::ranges::none_of(not_own, [&](const std::string& part) { return contains(url, part); });
+  if (name.empty())
+    name = url.empty() ? "(anonymous)"
+                       : fmt::format("(anonymous in {})", fs::path(url).filename().string());
+  return {name, is_own ? FunctionKind::kFunction : FunctionKind::kLibrary};
+}
 
 std::unique_ptr<Runtime> make_node_runtime() {
   return std::make_unique<NodeRuntime>();

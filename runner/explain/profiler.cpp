@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/support/inert.hpp"
 #include "runner/explain/stack_tracer.hpp"
 
 namespace benchpair::profiling {
@@ -12,17 +11,6 @@ namespace {
 /// The first that knows a thread names its functions.
 constexpr std::array kRuntimes{make_node_runtime, make_python_runtime, make_jvm_runtime,
                                make_native_runtime};
-
-/// What is left of a stack when the profile has no room for its callers.
-Stack shortened(const Stack& stack) {
-  const auto own =
-      std::ranges::find(stack.rbegin(), stack.rend(), FunctionKind::kFunction, &Function::kind);
-  Stack kept{{"(callers left out)", FunctionKind::kLibrary}};
-  if (own != stack.rend()) kept.push_back(*own);
-  if (own == stack.rend() || stack.back().kind > FunctionKind::kLibrary)
-    kept.push_back(stack.back());
-  return kept;
-}
 
 }  // namespace
 
@@ -39,28 +27,7 @@ Stack Profiler::stack_at(const Moment& moment) const {
   if (stack->empty()) return {};
   if (moment.state != FunctionKind::kFunction)
     stack->push_back({fmt::format("({})", name_of(moment.state)), moment.state});
-  if (stack->size() > kDeepestStack) stack->erase(stack->begin(), stack->end() - kDeepestStack);
   return *stack;
-}
-
-std::size_t Profiler::index_of(Stack stack) {
-  const auto lacks_room = [&](std::size_t quarters) {
-    return !stacks_.contains(stack) &&
-           (4 * stacks_.size() >= quarters * (kMostStacks - 1) ||
-            4 * (functions_.size() + stack.size()) >= quarters * (kMostFunctions - 1));
-  };
-  if (lacks_room(3)) stack = shortened(stack);
-  if (lacks_room(4)) stack = {{"(left out)", FunctionKind::kLibrary}};
-  const auto [known, is_new] = stacks_.try_emplace(stack, stacks_.size());
-  if (!is_new) return known->second;
-  auto& indexes = profile_.stacks.emplace_back();
-  for (const auto& function : stack) {
-    indexes.push_back(functions_.try_emplace(function, functions_.size()).first->second);
-    if (functions_.size() > profile_.functions.size())
-      profile_.functions.push_back(
-          {one_line(function.name, kLongestFunctionName - 1), function.kind});
-  }
-  return known->second;
 }
 
 std::optional<StackCounts> Profiler::run(Side side) {
@@ -93,7 +60,7 @@ std::optional<StackCounts> Profiler::run(Side side) {
       return function.name.ends_with(rehearsal->focus);
     };
     if (std::ranges::none_of(stack, is_focus)) continue;
-    counts[index_of(std::move(stack))] += static_cast<double>(moment.count);
+    counts[stacks_.index_of(std::move(stack))] += static_cast<double>(moment.count);
     all += static_cast<double>(moment.count);
   }
   double scale = 1;

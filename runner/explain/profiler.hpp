@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/explain/runtime.hpp"
+#include "runner/explain/stack_table.hpp"
 #include "runner/measures/process_sampler.hpp"
 
 namespace benchpair::profiling {
@@ -19,14 +19,12 @@ class Profiler {
  private:
   [[nodiscard]] std::optional<StackCounts> run(Side side);
   [[nodiscard]] Stack stack_at(const Moment& moment) const;
-  [[nodiscard]] std::size_t index_of(Stack stack);
 
   ProcessSampler& sampler_;
   const Metric& metric_;
   std::vector<std::unique_ptr<Runtime>> runtimes_;
   Profile profile_;
-  std::map<Function, std::size_t> functions_;
-  std::map<Stack, std::size_t> stacks_;
+  StackTable stacks_{profile_};
 };
 
 }  // namespace benchpair::profiling

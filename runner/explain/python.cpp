@@ -8,8 +8,7 @@ namespace {
 class PythonRuntime : public Runtime {
  public:
   void enter(process::Command& command, const fs::path& folder) override {
-    write_file(folder / "python" / "sitecustomize.py", embedded::python_profiler());
-    process::prepend_to(command, "PYTHONPATH", folder / "python", ':');
+    load_into_python(command, folder / "python", embedded::python_profiler());
   }
 
   void read(const fs::path& folder) override {
@@ -42,6 +41,12 @@ class PythonRuntime : public Runtime {
 };
 
 }  // namespace
+
+void load_into_python(process::Command& command, const fs::path& folder, std::string_view script) {
+  write_file(folder / "sitecustomize.py", script);
+  write_file(folder / "python_site.py", embedded::python_site());
+  process::prepend_to(command, "PYTHONPATH", folder, ':');
+}
 
 std::unique_ptr<Runtime> make_python_runtime() {
   return std::make_unique<PythonRuntime>();

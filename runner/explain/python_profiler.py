@@ -12,30 +12,18 @@ import os
 import sys
 import time
 
+from python_site import FOLDER, load_hidden_sitecustomize, name_of
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, FrameType
 
-FOLDER = os.path.dirname(__file__)
-STANDARD = os.path.dirname(os.__file__) + os.sep
 PERIOD_SECONDS = 0.0005
 DEEPEST = 127
 LINES_PER_WRITE = 8
 
 names: dict[CodeType, str] = {}
 lines: list[str] = []
-
-
-def name_of(code: CodeType) -> str:
-    name = getattr(code, "co_qualname", code.co_name)
-    file = code.co_filename
-    is_standard = file.startswith(("<frozen", FOLDER)) or (
-        file.startswith(STANDARD) and "-packages" not in file[len(STANDARD):])
-    # A comprehension is a part of the function that holds it.
-    is_part = code.co_name in ("<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>")
-    if name.startswith("<"):
-        name += f" in {os.path.basename(file)}"
-    return ("-" if is_standard or is_part else "+") + " ".join(name.split())
 
 
 def stack_of(frame: FrameType | None) -> str:
@@ -74,17 +62,6 @@ def sample(main: int) -> None:
 def start() -> None:
     lines.clear()
     _thread.start_new_thread(sample, (_thread.get_ident(),))
-
-
-def load_hidden_sitecustomize() -> None:
-    sys.path.remove(FOLDER)
-    ours = sys.modules.pop("sitecustomize")
-    try:
-        __import__("sitecustomize")
-    except ImportError:
-        pass
-    sys.modules["benchpair_profiler"] = ours
-    sys.modules.setdefault("sitecustomize", ours)
 
 
 load_hidden_sitecustomize()

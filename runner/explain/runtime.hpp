@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "common/artifact/profile.hpp"
+#include "common/json/document.hpp"
 #include "runner/explain/stack_log.hpp"
 #include "runner/process/command.hpp"
 
@@ -37,6 +38,11 @@ class Runtime {
 /// It has a stack for every moment.
 [[nodiscard]] std::unique_ptr<Runtime> make_native_runtime();
 
+/// Has every Python below the command run the script first, from that folder.
+void load_into_python(process::Command& command, const fs::path& folder, std::string_view script);
+/// Of a `callFrame` in one of V8's profiles.
+[[nodiscard]] Function function_of_v8_frame(const json::Node& frame);
+
 /// The stacks that a runtime's own sampler saw in one thread.
 class Timeline {
  public:
@@ -61,5 +67,6 @@ namespace benchpair::embedded {
 
 [[nodiscard]] std::string_view node_profiler();
 [[nodiscard]] std::string_view python_profiler();
+[[nodiscard]] std::string_view python_site();
 
 }  // namespace benchpair::embedded

@@ -93,11 +93,13 @@ void remove_filters(Command& command, std::string_view with_values) {
   const Strings flags = split(with_values);
   Strings& words = command.words;
   std::erase(words, "--exact");
+  // What stands before the last executable that is named belongs to a wrapper, as in `taskset 1
+  // ./bench`.
   for (std::size_t i = words.size(); i-- > 1;) {
+    if (words[i].starts_with('-') || std::ranges::count(flags, words[i - 1]) > 0) continue;
     std::error_code too_long;
-    if (!words[i].starts_with('-') && std::ranges::count(flags, words[i - 1]) == 0 &&
-        !fs::is_regular_file(command.directory / words[i], too_long))
-      words.erase(words.begin() + static_cast<std::ptrdiff_t>(i));
+    if (fs::is_regular_file(command.directory / words[i], too_long)) return;
+    words.erase(words.begin() + static_cast<std::ptrdiff_t>(i));
   }
 }
 

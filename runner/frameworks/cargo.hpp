@@ -19,7 +19,7 @@ struct BenchTarget {
 /// From the lines "NAME: benchmark" of a listing.
 [[nodiscard]] Strings names_listed(const std::string& output);
 
-/// Takes out the words that are no flag, no file, and no value of the flags `with_values`.
+/// Takes out the executable's words that are no flag, and no value of the flags `with_values`.
 void remove_filters(Command& command, std::string_view with_values);
 
 }  // namespace benchpair::frameworks

@@ -73,6 +73,18 @@ class DivanDriver : public Driver {
     return formats::read_divan(output, true);
   }
 
+  [[nodiscard]] Command counted(const Plan& plan) const override {
+    Command command = selecting(plan);
+    remove_flag(command, "--timer");
+    const auto calls = static_cast<double>(std::max<std::uint64_t>(plan.back().dose.iterations, 1));
+    return with(counting(command, calls, 1), {"--timer=os"});
+  }
+
+  void describe(const formats::Results& /*results*/, const std::string& /*benchmark*/,
+                Exercise& exercise) const override {
+    exercise.is_rough = true;
+  }
+
   [[nodiscard]] bool is_parallel(const Call& call) const override {
     return most_threads_.at(call.name) > 1;
   }

@@ -3,7 +3,7 @@
 // How one side's harness is asked for its benchmarks, and then for some of them.
 
 #include "common/formats/results.hpp"
-#include "runner/measures/launcher.hpp"
+#include "runner/measures/process_sampler.hpp"
 #include "runner/tuning/dose.hpp"
 
 namespace benchpair::frameworks {
@@ -78,6 +78,11 @@ class Driver {
   [[nodiscard]] virtual Command own_way(const Plan& plan) const = 0;
   /// In lockstep a stopwatch runs twice as fast, so a time has to be asked for twice over.
   [[nodiscard]] virtual Command dosed(const Plan& plan, bool lockstep) const = 0;
+  /// For a count of the heap.
+  [[nodiscard]] virtual Command counted(const Plan& plan) const { return dosed(plan, false); }
+  /// Adds what is particular to the harness to the description of such a run.
+  virtual void describe(const formats::Results& /*results*/, const std::string& /*benchmark*/,
+                        Exercise& /*exercise*/) const {}
   /// Of a process that ended with `last`. Without the warm-ups, and under the listing's names.
   /// Throws InputError.
   [[nodiscard]] virtual formats::Results read(const std::string& output, const Step& last) const;

@@ -41,6 +41,9 @@ struct Framework {
   std::string_view timed_function;
   /// Between bars: parts of the paths of what it makes of files that it reads anyway.
   std::string_view caches;
+  /// In a count of the heap. Python keeps its numbers up to 256, and allocates any other that a
+  /// harness's loop counts with.
+  std::uint64_t most_counted_calls = UINT64_MAX;
 };
 
 template <typename Own>

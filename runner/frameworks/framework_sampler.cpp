@@ -197,6 +197,12 @@ void FrameworkSampler::calibrate(Scenario& record) {
     rig_.set_deadline(tuning.began + tuning.budget_seconds);
     tuning::tune(tuning, subjects_);
   }
+#ifndef __x86_64__
+  if (survey)
+    record.method.emplace_back(
+        "machine code is compared on x86-64 alone, so a binary that differs reaches all that it "
+        "runs");
+#endif
   name_parts(record, ours);
   if (survey) record.reach = survey->record(std::span(subjects_).first(benchmarks_.size()));
 }
@@ -213,9 +219,13 @@ void FrameworkSampler::promote(Scenario& /*record*/, const std::vector<std::size
 // A shared machine's speed may have halved or doubled since the harness's own run.
 void FrameworkSampler::review(Scenario& record) {
   constexpr int kMostTries = 6;
-  rig_.set_deadline(HUGE_VAL);
+  // Past a budget of the user's own, it gets as long as the least tuning does.
+  const bool is_limited = stops_by_part(record) && !launcher_.spec().budget_stretches;
+  rig_.set_deadline(is_limited ? now() + kLeastTuningSeconds : HUGE_VAL);
   for (int tries = 0; tries < kMostTries; ++tries) {
-    for (const auto& [index, finding] : against_harness_figures(record)) {
+    const auto against = against_harness_figures(record);
+    if (against.empty()) return;
+    for (const auto& [index, finding] : against) {
       Benchmark& benchmark = record.benchmarks.named(record.benchmarks.at(index).name);
       const auto subject = std::ranges::find(subjects_, benchmark.name, &tuning::Subject::name);
       if (finding.cause != Cause::kHarnessDisagrees || subject == subjects_.end()) continue;
@@ -358,15 +368,54 @@ void FrameworkSampler::take_in(Scenario& record, const Slot& slot, Side side, co
   span_at(sample, slot.place) = span_of(turns, is_known ? timed_ms : turns.own_ms);
 }
 
+Order FrameworkSampler::order_behind(const Metric& metric) const {
+  const auto benchmark = std::ranges::find_if(benchmarks_, [&](const Common& one) {
+    return one.metrics && std::ranges::count(*one.metrics, metric.name, &Metric::name) > 0;
+  });
+  if (benchmark == benchmarks_.end()) throw RunError("{} has not run", quote(metric.name));
+  return benchmark->order;
+}
+
+Exercise FrameworkSampler::exercise(const Metric& metric, Side side, Workout workout) {
+  Order order = order_behind(metric);
+  Dose& dose = order.dose;
+  dose.readings = 1;
+  dose.warm_ups = std::max<std::size_t>(dose.warm_ups, 1);
+  const auto shorten_to = [&](std::uint64_t most) {
+    const std::uint64_t shorter = dose.iterations > most ? 1 + dose.iterations / most : 1;
+    dose.reading_ms /= static_cast<double>(shorter);
+    dose.iterations = std::min(dose.iterations, most);
+    return shorter;
+  };
+  dose.warm_ups *= std::min<std::size_t>(shorten_to(framework_.most_counted_calls / 2), 100);
+  shorten_to(workout.most_calls / 2);
+  if (workout.is_longer) {
+    dose.iterations *= 2;
+    dose.reading_ms *= 2;
+  } else if (launcher_.spec().traits().counters == Counters::kGo) {
+    // Go rounds down what it gives for a call, which loses nothing of a single one.
+    dose.iterations = 1;
+    dose.reading_ms = 1e-5;
+  }
+  const Yield yield = rig_.run_counted(side, {order});
+  const formats::Observed* observed = yield.results.find(metric.name);
+  if (observed == nullptr)
+    throw SideFailure(side, fmt::format("gave no result for {}", quote(metric.name)));
+  Exercise exercise{.window = rig_.window(side), .passes = dose.warm_ups + 1};
+  const Readings readings = observed->pooled();
+  for (std::size_t i = 0; i < readings.size(); ++i) {
+    const double calls = std::max(observed->counts.at(i), 1.0);
+    exercise.readings.push_back({cost_of(observed->metric, readings[i]) * calls, calls});
+  }
+  rig_.driver(side).describe(yield.results, observed->benchmark, exercise);
+  return exercise;
+}
+
 std::optional<Rehearsal> FrameworkSampler::rehearse(const Metric& metric, Side side) {
   if (framework_.is_unknown) throw RunError("one benchmark cannot be run alone");
   // Enough that the framework's own start is the smaller part.
   constexpr std::size_t kReadings = 8;
-  const auto benchmark = std::ranges::find_if(benchmarks_, [&](const Common& one) {
-    return one.metrics && std::ranges::count(*one.metrics, metric.name, &Metric::name) > 0;
-  });
-  if (benchmark == benchmarks_.end()) return std::nullopt;
-  Order order = benchmark->order;
+  Order order = order_behind(metric);
   const frameworks::Call& call = *rig_.find(side, order.benchmark);
   Dose& dose = order.dose;
   if (dose.iterations != 1 && !call.is_as_written) {

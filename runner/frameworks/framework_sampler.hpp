@@ -27,6 +27,7 @@ class FrameworkSampler : public ProcessSampler {
   formats::Catalog survey(Side side) override;
   Launcher& launcher() override { return launcher_; }
   std::optional<Rehearsal> rehearse(const Metric& metric, Side side) override;
+  Exercise exercise(const Metric& metric, Side side, Workout workout) override;
   [[nodiscard]] OwnBuilds own_builds() const override {
     return {rig_.compilations(), rig_.folder()};
   }
@@ -44,6 +45,7 @@ class FrameworkSampler : public ProcessSampler {
     std::optional<Calibration> calibration;
   };
 
+  [[nodiscard]] Order order_behind(const Metric& metric) const;
   /// Returns those of this shard.
   tuning::Subjects make_subjects(const Scenario& record, const tuning::Tuning& tuning);
   /// Keeps those that are to be measured, with their doses.

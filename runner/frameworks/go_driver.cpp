@@ -142,6 +142,16 @@ class GoDriver : public Driver {
     return results;
   }
 
+  [[nodiscard]] Command counted(const Plan& plan) const override {
+    return with(dosed(plan, false), {"-test.benchmem=true"});
+  }
+
+  void describe(const formats::Results& results, const std::string& benchmark,
+                Exercise& exercise) const override {
+    exercise.own[HeapFigure::kAllocations] = results.last_reading(benchmark, "allocs/op");
+    exercise.own[HeapFigure::kAllocated] = results.last_reading(benchmark, "B/op");
+  }
+
   /// RunParallel waits for its goroutines, which a profile of blocking shows.
   [[nodiscard]] bool is_parallel(const Call& call) const override {
     if (!packages_.at(call.process).has_run_parallel) return false;

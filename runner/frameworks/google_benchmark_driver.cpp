@@ -76,6 +76,15 @@ class GoogleBenchmarkDriver : public Driver {
     return results;
   }
 
+  /// Its real time may be a manual one, and a benchmark seldom reads a CPU clock itself.
+  void describe(const formats::Results& results, const std::string& benchmark,
+                Exercise& exercise) const override {
+    const double calls = exercise.readings.back().calls;
+    exercise.readings = {{results.last_reading(benchmark, "cpu").value_or(0) * calls, calls}};
+    exercise.is_by_cpu_clock = true;
+    exercise.threads = threads_of(benchmark);
+  }
+
   [[nodiscard]] bool is_parallel(const Call& call) const override {
     return threads_of(call.name) > 1;
   }

@@ -137,6 +137,17 @@ class JmhDriver : public Driver {
     return command;
   }
 
+  [[nodiscard]] Command counted(const Plan& plan) const override {
+    Command command = dosed(plan, false);
+    remove_flag(command, "-prof");
+    return with(command, {"-prof", "gc"});
+  }
+
+  void describe(const formats::Results& results, const std::string& benchmark,
+                Exercise& exercise) const override {
+    exercise.own[HeapFigure::kAllocated] = results.last_reading(benchmark, "gc.alloc.rate.norm");
+  }
+
   [[nodiscard]] bool is_parallel(const Call& call) const override {
     return combinations_.at(call.process).threads > 1;
   }

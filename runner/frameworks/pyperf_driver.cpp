@@ -68,7 +68,8 @@ Framework pyperf_framework() {
           .files = {"*.py", "pyperf.Runner(|from pyperf import"},
           .drive = drive<PyperfDriver>,
           .manner = {.ignores_wall_time = true},
-          .lists_by_running = true};
+          .lists_by_running = true,
+          .most_counted_calls = 256};
 }
 
 }  // namespace benchpair::frameworks

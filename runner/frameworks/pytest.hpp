@@ -30,7 +30,8 @@ class PytestDriver : public PluginDriver {
                     .finds_its_files = true},
           .drive = drive<PytestDriver>,
           .manner = {.shares_processes = true},
-          .lists_by_running = true};
+          .lists_by_running = true,
+          .most_counted_calls = 256};
 }
 
 }  // namespace benchpair::frameworks

@@ -218,6 +218,11 @@ Yield Rig::run_alone(Side side, const Orders& orders, bool counts_threads) {
       .value_or(Yield{});
 }
 
+Yield Rig::run_counted(Side side, const Orders& orders) {
+  const Plan plan = plan_of(side, orders);
+  return run(side, plan, driver(side).counted(plan), HUGE_VAL).value_or(Yield{});
+}
+
 tuning::Traces Rig::run_bare(Side side, const Orders& orders, double seconds) {
   Plan plan;
   for (const auto& [benchmark, dose] : orders) plan.push_back({find(side, benchmark), dose});

@@ -48,6 +48,7 @@ class Rig : public tuning::TestBench {
   [[nodiscard]] std::vector<Orders> by_process(const Orders& orders) const;
   // Each of these takes one such group.
   [[nodiscard]] Yield run_alone(Side side, const Orders& orders, bool counts_threads = false);
+  [[nodiscard]] Yield run_counted(Side side, const Orders& orders);
   /// The first of the sides has the first turn.
   [[nodiscard]] PerSide<Yield> run_in_lockstep(const std::vector<Side>& sides, const Orders& orders,
                                                const process::Conditions& conditions);

@@ -68,7 +68,7 @@ void CommandSampler::calibrate(Scenario& record) {
   constexpr double kSurelyLongMs = 20 * kShortestLockstepMs;
   const bool may_batch =
       spec_.measure == Measure::kExit && stops_by_part(record) && record.parts.empty() &&
-      record.decision.pairing != Pairing::kConsecutive && !is_all_exact(record.decision) &&
+      record.decision.pairing != Pairing::kConsecutive && !is_all_exact(record) &&
       record.cpu_tick_ms == 0 && spec_.prepare.empty() && spec_.cleanup.empty() &&
       !against_lockstep({spec_.traits(), record.cpus.size(),
                          spec_.instructions != Instructions::kNone, !spec_.sizes.empty()});
@@ -298,7 +298,7 @@ std::string CommandSampler::take_in_report(Scenario& record, Pair& pair, Side si
   }
   for (const auto& gate : spec_.decision.gates) {
     const std::string key = size ? gate.metric.substr(0, gate.metric.rfind(':')) : gate.metric;
-    if (std::ranges::count(keys, key) > 0) continue;
+    if (std::ranges::count(keys, key) > 0 || heap_figure_of(gate)) continue;
     throw SideFailure(
         side,
         fmt::format(

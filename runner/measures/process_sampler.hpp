@@ -20,6 +20,37 @@ struct Rehearsal {
   std::string focus;
 };
 
+/// How many calls a count of the heap asks for, where the harness lets it.
+struct Workout {
+  bool is_longer = false;
+  /// For the longer one.
+  std::uint64_t most_calls = UINT64_MAX;
+};
+
+/// A reading, as the harness gave it.
+struct Stretch {
+  double ms = 0;
+  double calls = 1;
+};
+
+/// One process that did a metric's work for a count of the heap. Without readings, all of it
+/// counts.
+struct Exercise {
+  /// The last is the one that counts.
+  std::vector<Stretch> readings;
+  bool is_by_cpu_clock = false;
+  /// Each timed its own part, and a reading is their sum.
+  std::size_t threads = 1;
+  /// The harness rounds its times, or takes its own cost off them.
+  bool is_rough = false;
+  /// On the steady clock: around all readings, where the harness says.
+  std::optional<std::pair<Clock::time_point, Clock::time_point>> window;
+  /// For one call, by the runtime's own counters.
+  HeapRun own;
+  /// Of the same length, in all of the process.
+  std::size_t passes = 1;
+};
+
 /// What a framework has built for itself, beside the suite's `build`.
 struct OwnBuilds {
   PerSide<std::vector<process::Command>> commands;
@@ -49,6 +80,12 @@ class ProcessSampler : public Sampler {
   virtual std::optional<Rehearsal> rehearse(const Metric& /*metric*/, Side /*side*/) {
     return std::nullopt;
   }
+  /// Likewise, and warm. Throws RunError.
+  virtual Exercise exercise(const Metric& metric, Side side, Workout /*workout*/) {
+    rehearse(metric, side);
+    return {};
+  }
+
   [[nodiscard]] virtual OwnBuilds own_builds() const { return {}; }
 };
 

@@ -231,6 +231,22 @@ std::optional<Rehearsal> WorkerSampler::rehearse(const Metric& metric, Side side
   return done;
 }
 
+Exercise WorkerSampler::exercise(const Metric& metric, Side side, Workout workout) {
+  constexpr int kWarmBatches = 4;
+  const Case& one =
+      *std::ranges::find(cases_, metric.name, [](const Case& each) { return each.metric.name; });
+  Worker worker(launcher_, side, launcher_.supervisor());
+  const std::size_t workload = index_of(worker.workloads(), one.workload);
+  const std::uint64_t batch = std::min(one.repetitions, workout.most_calls / 2);
+  for (int i = 0; i < (batch > 1 ? kWarmBatches : 1); ++i)
+    std::ignore = worker.time(workload, one.size, batch);
+  const std::uint64_t calls = batch * (workout.is_longer ? 2 : 1);
+  worker.begin_batch(workload, one.size, calls);
+  const double ms = worker.end_timing().value;
+  worker.finish();
+  return {.readings = {{ms, static_cast<double>(calls)}}};
+}
+
 void WorkerSampler::sample(Scenario& record, Batch batch) {
   launcher_.begin_pair();
   const std::size_t sizes = launcher_.sizes().size();

@@ -18,6 +18,7 @@ class WorkerSampler : public ProcessSampler {
   std::string probe(Side side) override;
   Launcher& launcher() override { return launcher_; }
   std::optional<Rehearsal> rehearse(const Metric& metric, Side side) override;
+  Exercise exercise(const Metric& metric, Side side, Workout workout) override;
 
  private:
   /// A workload at one size.

@@ -103,6 +103,7 @@ std::vector<Failure> collect(const std::vector<Task>& tasks, Ledger& ledger) {
       Progress progress(sampling.title);
       for (auto& schedule : sampling.schedules)
         schedule.extend(progress, before + spare_seconds / static_cast<double>(open.size()));
+      sampling.sampler->review(sampling.record);
     });
     spare_seconds -= sampling.collector.seconds() - before;
   }

@@ -39,6 +39,9 @@ void RoundSampler::take(Batch batch, std::size_t layout, std::vector<Series>& ro
   } catch (const RunError&) {
     finish(pairs.front()->lockstep ? Rejection::kClash : Rejection::kNone);
     throw;
+  } catch (...) {
+    select_(0);
+    throw;
   }
   finish(Rejection::kNone);
   for (const Pair* pair : pairs)

@@ -78,9 +78,9 @@ void SequentialSchedule::stretch_budget() {
     double round = 0;
     for (const auto& batch : collector_.batches_of(tracks_)) round += pair_seconds(batch);
     seconds = std::max(seconds, kPairsForEachPart * round);
-    fewest_pairs_ = std::max(
-        fewest_pairs_,
-        is_all_exact(record.decision) ? 0 : static_cast<std::size_t>(rules_.processes_before_pass));
+    fewest_pairs_ =
+        std::max(fewest_pairs_,
+                 is_all_exact(record) ? 0 : static_cast<std::size_t>(rules_.processes_before_pass));
   }
   limit_seconds_ =
       std::max(limit_seconds_, began_seconds_ + std::min(seconds, kLongestBudgetSeconds));

@@ -4,8 +4,8 @@ import os
 import sys
 import tempfile
 
-from . import (after_init, bisection, costs, efficiency, explain, harnesses, layouts, projects, reach,
-               self_timed, truth)
+from . import (after_init, bisection, costs, efficiency, explain, harnesses, heap, layouts, projects,
+               reach, self_timed, truth)
 
 PARTS = {
     "costs": costs.everything,
@@ -29,6 +29,8 @@ PARTS = {
     "layouts": layouts.neutral_and_real,
     "layouts-cost": layouts.cost,
     "explain": explain.tripled_function,
+    "heap-unchanged": heap.unchanged,
+    "heaptrack": heap.against_heaptrack,
     "vitest": projects.vitest,
     "service": projects.service,
     "bundle": projects.bundle,

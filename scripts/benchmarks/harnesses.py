@@ -62,7 +62,7 @@ export function same() { spin(10000); }
 
 def criterion(version: str) -> dict[str, str]:
     return {
-        "bench.toml": 'measure = "criterion"\ncommand = "cargo bench"\n',
+        "bench.toml": 'measure = "criterion"\nbuild = "cargo bench --no-run"\ncommand = "cargo bench"\n',
         "Cargo.toml": '[package]\nname = "work"\nversion = "0.1.0"\nedition = "2021"\n[dev-dependencies]\n'
                       f'criterion = {{ version = "{version}", default-features = false }}\n'
                       '[[bench]]\nname = "work"\nharness = false\n'

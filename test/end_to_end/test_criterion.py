@@ -41,6 +41,11 @@ fn all(c: &mut new::Criterion) {
     assert_eq!(std::env::var("CARGO_PKG_VERSION").unwrap(), "1.2.3");
     let steps = sample::steps();
     c.bench_function("slow (b)", |b| b.iter(|| sample::spin(steps)));
+    c.bench_function("boxes", |b| {
+        let _unused: Vec<_> = (0..5000).map(Box::new).collect();
+        let boxes = |_| (0..steps / 1000).for_each(|i| drop(Box::new(i)));
+        b.iter_batched(|| Box::new(0), boxes, new::BatchSize::SmallInput)
+    });
     c.bench_function("filtered out", |_| panic!());
     // The listing cuts a title short.
     c.bench_function(&format!("same {}", "x".repeat(120)), |b| b.iter(|| sample::spin(1000)));
@@ -69,3 +74,7 @@ def test_each_benchmark_of_each_target_gets_its_harnesss_figure():
         "same/for long": False}
     assert all(each["calibration"]["harness"]["head"] for each in artifact()["scenarios"][0]["benchmarks"])
     assert ratios("--bench new -- --quick slow")["slow (b)"] > 6
+    bench_run(*(f"STEPS={steps} cargo bench --bench new boxes" for steps in (1000, 3000)), "--measure=criterion",
+              "--gate=allocations", "--explain=never", code=1)
+    counted = endpoints(analysis()["scenarios"][0])["boxes allocations"]
+    assert (counted["base"]["median"], counted["head"]["median"]) == (1, 3)

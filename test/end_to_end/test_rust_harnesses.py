@@ -56,6 +56,11 @@ def test_divan_takes_its_own_target_alone():
               "--runs=1", "--pairing=lockstep", "--layouts=1")
     assert ratios_and_rest() == ({"d::slow": True, "d::group::same::a b": False},
                                  {"skipped": ["d::group::ignored"]})
+    bench_run(*(f"STEPS={steps} cargo bench slow" for steps in (1000, 10000)), "--measure=divan",
+              "--gate=allocated", "--explain=never", code=1)
+    # It reads its variable into a string.
+    counted = endpoints(analysis()["scenarios"][0])["d::slow allocated"]
+    assert (counted["base"]["median"], counted["head"]["median"]) == (4, 5)
 
 
 def test_libtest_is_filtered_watched_and_read():

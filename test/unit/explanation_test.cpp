@@ -23,11 +23,11 @@ TEST(Explanation, RanksByGrowthInTimeAndNotByHeat) {
   const Explanation explanation = explain(profile);
   ASSERT_THAT(names_in(explanation), ElementsAre("small", "tiny"));
   const Growth& small = explanation.functions.front();
-  EXPECT_DOUBLE_EQ(small.ms, 15);
+  EXPECT_DOUBLE_EQ(small.amount, 15);
   EXPECT_DOUBLE_EQ(small.share, 0.75);
   EXPECT_DOUBLE_EQ(small.sides.base.self, 10);
   EXPECT_DOUBLE_EQ(small.sides.head.total, 32);
-  EXPECT_DOUBLE_EQ(explanation.total_ms.head, 120);
+  EXPECT_DOUBLE_EQ(explanation.totals.head, 120);
 }
 
 TEST(Explanation, ShareThatRisesBecauseAnotherFellIsNoGrowth) {
@@ -63,7 +63,7 @@ TEST(Explanation, AddedFunctionAnswersForWhatItTakesBeyondTheOneThatItReplaces) 
                                                       {"main;save;check", 0, 100},
                                                       {"main;save", 100, 100}}));
   ASSERT_THAT(names_in(explanation), ElementsAre("scan", "check"));
-  EXPECT_DOUBLE_EQ(explanation.functions[0].ms, 300);
+  EXPECT_DOUBLE_EQ(explanation.functions[0].amount, 300);
   EXPECT_EQ(explanation.functions[0].replaces, "hash");
   EXPECT_TRUE(explanation.functions[1].added);
   EXPECT_EQ(explanation.functions[1].replaces, "");

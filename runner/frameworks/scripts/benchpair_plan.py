@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import sys
 import time
 from contextlib import contextmanager
 from typing import Any, Callable, Dict, Iterator, List, NamedTuple, Optional, Tuple
@@ -61,12 +62,15 @@ def timed_part(name: str) -> Iterator[None]:
     if not PLAN.get(name, ONCE).readings:
         yield
         return
+    follow_calls = getattr(sys.modules.get("benchpair_profiler"), "follow_calls", bool)
+    follow_calls(True)
     meet_other_side(name)
     began = time.monotonic_ns()
     try:
         yield
     finally:
         ended = time.monotonic_ns()
+        follow_calls(False)
         meet_other_side("")
         with open(os.environ["BENCHPAIR_WINDOW"], "w", encoding="utf-8") as window:
             print(began, ended, file=window)
