@@ -20,12 +20,12 @@ apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$wo
 
 wanted=()
 for package in "$@"; do
-  if grep --quiet --extended-regexp 'LGPL|(Lesser|Library) General Public|MPL' "/usr/share/doc/$package/copyright"; then
+  if grep --quiet --extended-regexp 'LGPL|(Lesser|Library) General Public|\bMPL\b' "/usr/share/doc/$package/copyright"; then
     wanted+=("$(dpkg-query --show --showformat='${source:Package}=${source:Version}\n' "$package" | head -1)")
   fi
 done
 (cd "$work/sources/libraries" && printf '%s\n' "${wanted[@]}" | sort --unique | xargs "${apt[@]}" source --download-only --only-source) || {
-  echo "pack-sources.sh: the archive keeps only the latest sources; upgrade this machine's packages, and build again" >&2
+  echo "pack-sources.sh: a source is not to be had. The archive keeps only the latest, so upgrade this machine's packages, and build again" >&2
   exit 1
 }
 git ls-files -z | tar --create --gzip --null --files-from=- --transform='s,^,benchpair/,' --file="$work/sources/benchpair.tar.gz"

@@ -23,7 +23,9 @@ mv "$top"/lib/benchpair/ld-linux* "$top/lib/benchpair/loader"
 linked=(libcxxopts-dev libboost-dev libdw-dev libeigen3-dev libfmt-dev libiberty-dev libprotozero-dev libspdlog-dev
   libssl-dev libtomlplusplus-dev libutfcpp-dev rapidjson-dev libbz2-dev liblzma-dev libelf-dev libzstd-dev)
 for library in "${libraries[@]}"; do
-  linked+=("$(dpkg --search "*/$(basename "$(realpath "$library")")" | head -1 | cut -d: -f1)")
+  # dpkg may know it below /lib or /usr/lib.
+  file=$(realpath "$library")
+  linked+=("$(dpkg --search "*${file#/usr}" | head -1 | cut -d: -f1)")
 done
 for package in "${linked[@]}"; do
   cp "/usr/share/doc/$package/copyright" "$top/share/doc/benchpair/licences/$package"

@@ -26,7 +26,7 @@ for purpose in "$@"; do
       packages+=(libgtest-dev libgmock-dev libbenchmark-dev python3-numpy time
         python3-pytest-benchmark)
       programs+=(node:nodejs npm:npm hyperfine:hyperfine curl:curl sqlite3:sqlite3 go:golang-go
-        heaptrack:heaptrack jq:jq cmark-gfm:cmark-gfm)
+        heaptrack:heaptrack jq:jq cmark:cmark)
       ;;
     lint)
       packages+=(clang-format mypy flake8 python3-numpy)

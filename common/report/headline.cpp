@@ -75,7 +75,13 @@ class Headline {
     const std::vector<Row> worse = of_rank(Rank::kRegression);
     if (worse.empty()) return "Regression";
     const auto& explanation = worse.front().endpoint->explanation;
-    const Strings why = explanation && inert_ ? heap_sentences(*explanation, inert_) : Strings();
+    // Of several benchmarks, nobody could tell whose it is.
+    const bool is_one_work = std::ranges::all_of(worse, [&](const Row& row) {
+      return row.scenario == worse.front().scenario &&
+             row.endpoint->part == worse.front().endpoint->part;
+    });
+    const Strings why =
+        explanation && inert_ && is_one_work ? heap_sentences(*explanation, inert_) : Strings();
     return "Regression: " + with_bar(worse) + (why.empty() ? "" : "; " + why.front());
   }
 

@@ -1,7 +1,6 @@
 """Loaded as sitecustomize. It appends each thread's stack, again and again, to `stacks` beside it.
 
-A line has the time, the thread and the functions from the outermost in, between tabs. A function
-begins with + if it is the program's own, and with - if it is the standard library's.
+A line has the time, the thread and the functions from the outermost in, between tabs.
 """
 
 from __future__ import annotations

@@ -59,7 +59,7 @@ def follow_calls(is_on: bool, set_tracer: Any = sys.settrace) -> None:
 load_hidden_sitecustomize()
 STATE[STACK] = OUTSIDE
 # pytest-benchmark would turn it off for the very calls that count.
-setattr(sys, "settrace", lambda tracer: tracer is follow and follow_calls(True))
+setattr(sys, "settrace", lambda tracer: follow_calls(True) if tracer is follow else None)
 # A plugin of ours turns it on for the timed part alone, which spares the harness's own work.
 if "BENCHPAIR_PLAN" not in os.environ:
     follow_calls(True)

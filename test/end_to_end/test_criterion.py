@@ -74,7 +74,7 @@ def test_each_benchmark_of_each_target_gets_its_harnesss_figure():
         "same/for long": False}
     assert all(each["calibration"]["harness"]["head"] for each in artifact()["scenarios"][0]["benchmarks"])
     assert ratios("--bench new -- --quick slow")["slow (b)"] > 6
-    bench_run(*(f"STEPS={steps} cargo bench --bench new boxes" for steps in (1000, 3000)), "--measure=criterion",
-              "--gate=allocations", "--explain=never", code=1)
+    bench_run(*(f"STEPS={steps} cargo bench --bench new boxes" for steps in (1000, 3000)),
+              "--measure=criterion", "--gate=allocations", "--explain=never", code=1)
     counted = endpoints(analysis()["scenarios"][0])["boxes allocations"]
     assert (counted["base"]["median"], counted["head"]["median"]) == (1, 3)

@@ -130,7 +130,8 @@ def test_fork_gets_one_comment_and_a_status_and_cannot_forge_its_baseline(gitea)
         wait_until(lambda: gitea.has(f"repos/forker/app/branches/{branch}", "forker"))
         gitea.call("repos/owner/app/pulls", {"title": "A change", "head": f"forker:{branch}", "base": "main"},
                    "forker")
-    gitea.call("repos/owner/app/issues/1/comments", {"body": "<!-- bench-publish run=9 attempt=9 -->"}, "forker")
+    gitea.call("repos/owner/app/issues/1/comments", {"body": "<!-- bench-publish run=9 attempt=9 -->"},
+               "forker")
 
     gitea.measure(slower, slow_base)
     assert "older than the point where" in gitea.publish(slower, code=64)
@@ -173,6 +174,6 @@ def test_plain_http_to_a_host_is_taken_from_the_forges_own_runner_alone(variable
         closed.bind(("127.0.0.2", 0))
         address = f"http://127.0.0.2:{closed.getsockname()[1]}/api/v1"
         done = run("bench-publish", "absent.json", "--forge=gitea", "--head", "1" * 40, code=(3, 64), env={
-            **os.environ, **variables, "GITHUB_API_URL": address, "GITHUB_REPOSITORY": "o/r", "GITEA_TOKEN": "secret",
-            "no_proxy": "*"})
+            **os.environ, **variables, "GITHUB_API_URL": address, "GITHUB_REPOSITORY": "o/r",
+            "GITEA_TOKEN": "secret", "no_proxy": "*"})
     assert words in done.stderr

@@ -28,7 +28,7 @@ benchmark: {<<: *branches, stage: check, script: ["true"]}
 
 
 class GitLab:
-    """One merge request, its repository over git's plain protocol, and a release, under a private authority."""
+    """One merge request, its repository over git's protocol, and a release, under a private authority."""
 
     def __init__(self, folder, release):
         self.folder, self.repository = folder, folder / "upstream.git"
@@ -83,13 +83,14 @@ class GitLab:
         # It would copy no file that has kept its size and its second.
         shutil.rmtree(".gitlab-ci-local", ignore_errors=True)
         environment = {name: value for name, value in os.environ.items() if name != "GIT_SSL_CAINFO"}
-        return run("gitlab-ci-local", "--force-shell-executor", "--shell-isolation", f"--home={self.folder}", *flags,
-                   *(f"--variable={name}={value}" for name, value in variables.items()),
+        return run("gitlab-ci-local", "--force-shell-executor", "--shell-isolation", f"--home={self.folder}",
+                   *flags, *(f"--variable={name}={value}" for name, value in variables.items()),
                    env={**environment, "PATH": without_our_programs()}, code=(0, 1)).stdout
 
     def results(self, **variables):
         """By job. Its own exit code ignores a job that has any `allow_failure`."""
-        return {job: result for result, job in re.findall(r"(PASS|FAIL|WARN)  ([\w-]+) *$", self.run(**variables), re.M)}
+        ends = re.findall(r"(PASS|FAIL|WARN)  ([\w-]+) *$", self.run(**variables), re.M)
+        return {job: result for result, job in ends}
 
     def starts(self, **variables):
         """The jobs of the pipeline for such an event. GitLab starts none that has only the outer stages."""
@@ -110,7 +111,8 @@ def gitlab_server(tmp_path, release, monkeypatch):
 
 def test_pipeline_fails_comments_and_recovers_with_merged_results(gitlab):
     gitlab.set_up()
-    for milliseconds, job, verdict, state in ((150, "FAIL", "regression", "failed"), (100, "PASS", "pass", "success")):
+    for milliseconds, job, verdict, state in ((150, "FAIL", "regression", "failed"),
+                                              (100, "PASS", "pass", "success")):
         git("checkout", "change")
         gitlab.push(milliseconds)
         git("checkout", "--detach", "main")

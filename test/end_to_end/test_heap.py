@@ -63,8 +63,8 @@ def test_all_three_figures_are_exact_and_told_in_every_format():
     for sentence in ("'parse_row' allocates 2,000 more times\n", "'parse_row' allocates 125.0 KiB more\n",
                      "'parse_row' holds 125.0 KiB more at the peak"):
         assert sentence in text
-    for form, words in (("markdown", "`parse_row` allocates 2,000 more times"), ("html", "<b>+2000</b> parse_row"),
-                        ("folded", "parse_row;xmalloc 0 ")):
+    for form, words in (("markdown", "`parse_row` allocates 2,000 more times"),
+                        ("html", "<b>+2000</b> parse_row"), ("folded", "parse_row;xmalloc 0 ")):
         assert words in run("bench-analyze", "../artifact.json", "--format", form, code=1).stdout
 
 
@@ -100,7 +100,8 @@ await serve({ w: { input: () => 0, run: () => new Array(length), digest: () => 0
 def test_worker_needs_no_change(script):
     runtime, library, text = WORKERS[script]
     shutil.copy(ROOT / "runner/workers" / library, ".")
-    compare(f"{runtime} {write(script, text)}", 8000, "--measure=worker", "--gate=allocated", "--explain=never")
+    compare(f"{runtime} {write(script, text)}", 8000, "--measure=worker", "--gate=allocated",
+            "--explain=never")
     assert figures() == {"w allocated": pytest.approx((10000, 18000), rel=0.1 if runtime == "node" else 0.01)}
 
 

@@ -42,7 +42,8 @@ def test_release_is_installed_only_with_its_checksum(tmp_path, release, reply, c
     server.close()
     assert server.requests[0].path == f"/org/benchpair/releases/download/v0.1.0/{RELEASE}"
     assert Path("tools/bin/bench-run").exists() == (code == 0)
-    write(script.parent.parent / "packaging/release.sha256", f"{'0' * 64}  {RELEASE.replace('0.1.0', '0.0.9')}\n")
+    write(script.parent.parent / "packaging/release.sha256",
+          f"{'0' * 64}  {RELEASE.replace('0.1.0', '0.0.9')}\n")
     run(script, "unused", "tools", code=2)
 
 
@@ -69,10 +70,11 @@ def commits_for_github():
 
 
 def run_act(folder, name, workflow, event, variables, *flags, code=0):
-    return run("act", name, "--workflows", f".github/workflows/{workflow}", "--eventpath", write("../act.json", event),
+    return run("act", name, "--workflows", f".github/workflows/{workflow}",
+               "--eventpath", write("../act.json", event),
                *(f"--platform=ubuntu-{image}=-self-hosted" for image in ("latest", "24.04", "24.04-arm")),
-               "--container-daemon-socket=-", "--no-cache-server", "--no-skip-checkout", "--action-offline-mode",
-               "--artifact-server-addr=127.0.0.1", "--cache-server-addr=127.0.0.1",
+               "--container-daemon-socket=-", "--no-cache-server", "--no-skip-checkout",
+               "--action-offline-mode", "--artifact-server-addr=127.0.0.1", "--cache-server-addr=127.0.0.1",
                f"--secret=GITHUB_TOKEN={TOKEN}", *flags, *stand_in_flags(folder),
                *(f"--env={name}={value}" for name, value in variables.items()), code=code,
                env={**os.environ, "PATH": without_our_programs(), "ACT_DISABLE_VERSION_CHECK": "1",
@@ -149,7 +151,8 @@ def test_action_at_a_releases_tag_installs_that_release(tmp_path, release, monke
     git("clone", "--bare", ".", "../upstream.git")
     monkeypatch.setenv("PATH", f"{shutil.copytree('scripts', tmp_path / 'tools')}:{os.environ['PATH']}")
     (tmp_path / "tarball").write_bytes(release)
-    variables = {"UPSTREAM": f"file://{tmp_path}/upstream.git", "RELEASES": tmp_path, "TARBALL": tmp_path / "tarball"}
+    variables = {"UPSTREAM": f"file://{tmp_path}/upstream.git", "RELEASES": tmp_path,
+                 "TARBALL": tmp_path / "tarball"}
     run_act(tmp_path, "workflow_dispatch", "release.yml", {}, variables)
     assert (tmp_path / "v0.1.0/published").exists()
 
@@ -158,4 +161,5 @@ def test_action_at_a_releases_tag_installs_that_release(tmp_path, release, monke
     run("../tagged/scripts/install-release.sh", server.url, "../installed")
     server.close()
     assert run("../installed/bin/bench-run", "--version").stdout.endswith(" 0.1.0\n")
-    assert "has been released" in run_act(tmp_path, "workflow_dispatch", "release.yml", {}, variables, code=1).stdout
+    again = run_act(tmp_path, "workflow_dispatch", "release.yml", {}, variables, code=1)
+    assert "has been released" in again.stdout

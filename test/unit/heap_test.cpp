@@ -125,8 +125,11 @@ TEST(TimedPart, IsTheReadingsOfTheClockThatAddUpToTheHarnesssTime) {
 }
 
 TEST(TimedPart, PausesThatAddUpByChanceAreNotTakenForIt) {
-  const heap::Trace trace =
-      trace_of_gaps({{700, 9}, {100, 0}, {300, 2}, {450, 70}, {200, 3}, {50, 70}});
+  std::vector<std::pair<int, int>> gaps{{700, 9}};
+  for (const int pause : {10, 10, 10, 10, 450}) gaps.insert(gaps.end(), {{pause, 70}, {100, 1}});
+  // With the pause of 450 ns, this makes 500 as well.
+  gaps.emplace_back(50, 70);
+  const heap::Trace trace = trace_of_gaps(gaps);
   EXPECT_EQ(allocations_lasting(trace, {{0.0007}, {0.0005}}), 5);
 }
 
