@@ -143,7 +143,9 @@ void explain_one(std::size_t subject, std::optional<HeapFigure> figure, ProcessS
     return one.metric == subject && one.figure == figure;
   };
   if (!figure || std::ranges::any_of(record.profiles, is_the_same)) return;
-  const Progress progress(record.name + ", " + record.metrics[subject].name,
+  const Metric& metric = record.metrics[subject];
+  const std::string workload = metric.quantity == "wall" ? "" : metric.name + " ";
+  const Progress progress(record.name + ", " + workload + std::string(name_of(*figure)),
                           "finding who allocates in");
   add_heap_profile(counter, *series, *figure, record, ledger);
 }
