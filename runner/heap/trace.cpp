@@ -61,7 +61,8 @@ constexpr std::size_t kMostLaterReads = 200;
 
 Windows windows_by_turns(const ClockReads& reads, std::span<const Stretch> readings) {
   constexpr std::size_t kMostReadsBetween = 6;
-  for (std::size_t end = reads.size(); end-- > 0 && end + kMostLaterReads > reads.size();) {
+  for (std::size_t later = 0; later < std::min(reads.size(), kMostLaterReads); ++later) {
+    const std::size_t end = reads.size() - 1 - later;
     const auto start = reads.start_of_turns(end, readings.back().ms);
     if (!start) continue;
     // Many short gaps add up to any time now and then, but not to two in a row.
@@ -78,7 +79,8 @@ Windows windows_by_turns(const ClockReads& reads, std::span<const Stretch> readi
 
 /// For a benchmark that reads the clock itself.
 Windows one_window(const ClockReads& reads, double ms, bool is_rough) {
-  for (std::size_t end = reads.size(); end-- > 0 && end + kMostLaterReads > reads.size();) {
+  for (std::size_t later = 0; later < std::min(reads.size(), kMostLaterReads); ++later) {
+    const std::size_t end = reads.size() - 1 - later;
     const auto start = reads.start_before(end, is_rough ? 0.999 * ms : ms);
     if (start && (is_rough || ClockReads::is_same_time(reads.between(*start, end), ms)))
       return {reads.window(*start, end)};

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import urllib.error
@@ -45,9 +46,14 @@ class Gitea:
                                  "--access-token").stdout.split("... ")[1].split()[0]
                        for name in ("owner", "forker", "bot")}
         # The scopes that the manual names. With those, a token cannot ask for its own name.
-        self.least = {name: run(*self.program, "admin", "user", "generate-access-token", "--username", name,
-                                "--token-name=least", "--scopes=write:issue,write:repository",
-                                "--raw").stdout.split()[-1] for name in ("owner", "bot")}
+        self.least = {name: self.make_token(name, "write:issue,write:repository")
+                      for name in ("owner", "bot")}
+
+    def make_token(self, user, scopes):
+        """Lines of its log may come before and after it."""
+        printed = run(*self.program, "admin", "user", "generate-access-token", "--username", user,
+                      "--token-name=least", f"--scopes={scopes}", "--raw").stdout
+        return re.search(r"^[0-9a-f]{40}$", printed, re.M)[0]
 
     def call(self, path, body=None, user="owner", method=None):
         request = urllib.request.Request(

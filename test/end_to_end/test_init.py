@@ -167,7 +167,7 @@ def test_workflows_keep_their_promises():
 
 def test_every_action_is_pinned_to_a_commit():
     files = [ROOT / "action.yml", *ROOT.glob(".github/workflows/*"), *ROOT.glob("runner/init/*")]
-    used = set(re.findall(r"uses: (\S+)", "".join(map(Path.read_text, files))))
+    used = set(re.findall(r"\buses: (\S+)", "".join(map(Path.read_text, files))))
     assert len(used) > 5
     assert {each for each in used if not re.fullmatch(r"[\w/-]+@[0-9a-f]{40}", each)} == {"{action}"}
     assert "full commit hash" in run("bench-run", "init", "--action=org/benchpair@v1").stdout

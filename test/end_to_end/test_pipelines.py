@@ -51,7 +51,7 @@ def stand_in_flags(folder):
     """For each third-party action that the workflows or our own action use."""
     files = [*Path(".github/workflows").iterdir(), ROOT / "action.yml"]
     flags = set()
-    for name, inner, version in re.findall(r"uses: (actions/[\w-]+)(\S*)@(\S+)",
+    for name, inner, version in re.findall(r"\buses: (actions/[\w-]+)(\S*)@(\S+)",
                                            "".join(map(Path.read_text, files))):
         inputs, script = STAND_INS[name]
         variables = {"DEPTH": "fetch-depth", "REF": "ref", "FILE": "path", "NAME": "name"}

@@ -158,7 +158,7 @@ def test_from_init_to_the_comment(github, tmp_path):
     run("bash", "-c", command_in("benchmark.yml", "bench-run"), env={
         **os.environ, "RUNNER_TEMP": str(tmp_path), "GITHUB_REPOSITORY": "org/repo",
         "GITHUB_REPOSITORY_ID": "1", "GITHUB_RUN_ID": str(RUN), "GITHUB_RUN_ATTEMPT": "2",
-        "GITHUB_EVENT_PATH": str(write("../pull.json", event))})
+        "GITHUB_EVENT_PATH": str(write("../pull.json", event)), "BASELINE": "HEAD^1"})
 
     log = [line.split() for line in git("log", "--format=%H %T %P").splitlines()]
     github.commits = {sha: (tree, parents) for sha, tree, *parents in log}
