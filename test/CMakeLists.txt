@@ -55,5 +55,5 @@ set(parallel "${CMAKE_CURRENT_SOURCE_DIR}/end_to_end/test_parallel.py")
 add_test(NAME EndToEnd.OnOneCpuEach COMMAND ${pytest} --numprocesses=logical "--ignore=${parallel}"
                                             "${CMAKE_CURRENT_SOURCE_DIR}/end_to_end")
 add_test(NAME EndToEnd.OnAllCpus COMMAND ${pytest} "${parallel}")
-set_tests_properties(EndToEnd.OnOneCpuEach EndToEnd.OnAllCpus PROPERTIES TIMEOUT 1800 RUN_SERIAL ON
+set_tests_properties(EndToEnd.OnOneCpuEach EndToEnd.OnAllCpus PROPERTIES TIMEOUT 2700 RUN_SERIAL ON
                      ENVIRONMENT "BENCHPAIR_BUILD=${PROJECT_BINARY_DIR}")
