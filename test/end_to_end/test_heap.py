@@ -53,7 +53,7 @@ def test_planted_change_has_its_figure_and_its_function(language, monkeypatch):
     assert named["name"] == case["function"]
     is_right = named["growth"] == pytest.approx(case["growth"], rel=0.4 * is_sampled)
     if language == "java" and not is_right:
-        pytest.xfail("the Flight Recorder's samples can miss a function on one side")
+        pytest.xfail("the Flight Recorder's samples can favour one place in a loop")
     assert is_right
 
 
