@@ -42,6 +42,8 @@ class Runtime {
 void load_into_python(process::Command& command, const fs::path& folder, std::string_view script);
 /// Of a `callFrame` in one of V8's profiles.
 [[nodiscard]] Function function_of_v8_frame(const json::Node& frame);
+/// Of a JVM's class, as "java/lang/String", and its method.
+[[nodiscard]] Function function_of_method(const std::string& type, const std::string& method);
 
 /// The stacks that a runtime's own sampler saw in one thread.
 class Timeline {

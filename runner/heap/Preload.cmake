@@ -1,23 +1,30 @@
-# The preloaded library is compiled into bench-run, so no package can lack it. It links the stub of
-# libdl alone: that has `dlsym` before glibc 2.34, and gives no symbol a version.
-add_library(benchpair-heap MODULE "${CMAKE_CURRENT_LIST_DIR}/preload/preload.cpp")
-target_include_directories(benchpair-heap PRIVATE "${PROJECT_SOURCE_DIR}")
-target_compile_options(benchpair-heap PRIVATE -O2 -g0 -Wall -Wextra -Wconversion -Wno-missing-field-initializers
-  -fno-builtin -fno-exceptions -fno-stack-protector -U_FORTIFY_SOURCE -U_GLIBCXX_ASSERTIONS
-  $<$<BOOL:${BENCHPAIR_WERROR}>:-Werror>)
-target_link_options(benchpair-heap PRIVATE -nostdlib -s)
-target_link_libraries(benchpair-heap PRIVATE -Wl,--no-as-needed -l:libdl.so.2 gcc)
+# The libraries that are loaded into a user's program are compiled into bench-run, as `embedded::<name>()`,
+# so no package can lack them. They link the stub of libdl alone: that has `dlsym` before glibc 2.34, and
+# gives no symbol a version.
+function(benchpair_guest name source)
+  add_library(${name} MODULE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/preload/${source}")
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_options(${name} PRIVATE -O2 -g0 -Wall -Wextra -Wconversion -Wno-missing-field-initializers
+    -fno-builtin -fno-exceptions -fno-stack-protector -U_FORTIFY_SOURCE -U_GLIBCXX_ASSERTIONS
+    $<$<BOOL:${BENCHPAIR_WERROR}>:-Werror>)
+  target_link_options(${name} PRIVATE -nostdlib -s)
+  target_link_libraries(${name} PRIVATE -Wl,--no-as-needed -l:libdl.so.2 gcc)
 
-set(embedded "${CMAKE_CURRENT_BINARY_DIR}/embedded/heap_library.cpp")
-file(GENERATE OUTPUT "${embedded}" CONTENT [[
+  set(embedded "${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.cpp")
+  set(library "${CMAKE_CURRENT_BINARY_DIR}/lib${name}.so")
+  file(CONFIGURE OUTPUT "${embedded}" @ONLY CONTENT [=[
 #include <string_view>
-asm(".pushsection .rodata\nheap_library_begin: .incbin \"$<TARGET_FILE:benchpair-heap>\"\nheap_library_end: .popsection");
-extern "C" [[gnu::visibility("hidden")] ] const char heap_library_begin[], heap_library_end[];
+asm(".pushsection .rodata\n@name@_begin: .incbin \"@library@\"\n@name@_end: .popsection");
+extern "C" [[gnu::visibility("hidden")]] const char @name@_begin[], @name@_end[];
 namespace benchpair::embedded {
-std::string_view heap_library() { return {heap_library_begin, heap_library_end}; }
+std::string_view @name@() { return {@name@_begin, @name@_end}; }
 }
-]])
-target_sources(benchpair_heap PRIVATE "${embedded}")
-set_source_files_properties("${embedded}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -fno-sanitize=all
-  OBJECT_DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/libbenchpair-heap.so")
-add_dependencies(benchpair_heap benchpair-heap)
+]=])
+  target_sources(benchpair_heap PRIVATE "${embedded}")
+  set_source_files_properties("${embedded}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_OPTIONS -fno-sanitize=all OBJECT_DEPENDS "${library}")
+  add_dependencies(benchpair_heap ${name})
+endfunction()
+
+benchpair_guest(heap_library preload.cpp)
+benchpair_guest(jvm_agent jvm_agent.cpp)

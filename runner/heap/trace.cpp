@@ -164,7 +164,9 @@ TimedPart find_timed_part(std::span<const Mark> marks, const Exercise& exercise)
   const auto begin = exercise.window ? mark_at(marks, exercise.window->first) : std::nullopt;
   const auto end = exercise.window ? mark_at(marks, exercise.window->second) : std::nullopt;
   std::map<std::pair<std::uint32_t, std::uint64_t>, ClockReads> by_thread;
-  for (std::size_t i = begin.value_or(0); i < end.value_or(marks.size()); ++i) {
+  const std::size_t first = begin.value_or(0);
+  const std::size_t last = end.value_or(marks.size());
+  for (std::size_t i = first; i < last; ++i) {
     if (marks[i].is_cpu_clock == exercise.is_by_cpu_clock)
       by_thread.try_emplace({marks[i].process, marks[i].thread}, marks).first->second.add(i);
   }
@@ -183,7 +185,7 @@ TimedPart find_timed_part(std::span<const Mark> marks, const Exercise& exercise)
     if (!windows.empty()) return {windows, calls};
   }
   if (!begin || !end) return {};
-  TimedPart whole{{{*begin, *end}}, 0};
+  TimedPart whole{{{first, last}}, 0};
   for (const auto& reading : exercise.readings) whole.calls += reading.calls;
   return whole;
 }

@@ -51,10 +51,7 @@ def test_planted_change_has_its_figure_and_its_function(language, monkeypatch):
     is_sampled = language in ("node", "java")
     assert list(rises().values()) == [pytest.approx(case["growth"], rel=0.1 * is_sampled)]
     assert named["name"] == case["function"]
-    is_right = named["growth"] == pytest.approx(case["growth"], rel=0.4 * is_sampled)
-    if language == "java" and not is_right:
-        pytest.xfail("the Flight Recorder's samples can favour one place in a loop")
-    assert is_right
+    assert named["growth"] == pytest.approx(case["growth"], rel=0.4 * is_sampled)
 
 
 def test_all_three_figures_are_exact_and_told_in_every_format():
