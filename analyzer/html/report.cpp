@@ -34,7 +34,7 @@ std::string growth_table(const Explanation& explanation) {
         "slowdown</th></tr>\n" +
         rows + "</table>\n";
   for (const auto& sentence : report::heap_sentences(explanation, as_code))
-    markup += "<p>" + sentence + ".</p>\n";
+    markup += (explanation.heap ? "<p>The heap: " : "<p>") + sentence + ".</p>\n";
   return markup;
 }
 
@@ -47,7 +47,7 @@ std::string explanations(const Scenario& scenario, const ScenarioResult& result)
           return one.metric == endpoint.metric && one.figure == endpoint.heap;
         });
     markup += fmt::format(
-        "<h3>Where the {} of {} goes</h3>\n{}{}", endpoint.heap ? "memory" : "time",
+        "<h3>{1}: where the {0} goes</h3>\n{2}{3}", endpoint.heap ? "memory" : "time",
         markup_text(endpoint.heap ? scenario.name + ": " + endpoint.name : endpoint.name),
         growth_table(*endpoint.explanation), flame_graph(profile));
   }

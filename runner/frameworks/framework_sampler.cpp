@@ -166,6 +166,7 @@ void FrameworkSampler::name_parts(Scenario& record, const tuning::Subjects& ours
     Common& benchmark = kept.emplace_back(
         std::move(benchmarks_[static_cast<std::size_t>(subject - subjects_.data())]));
     benchmark.order.dose = subject->dose;
+    rig_.settle(benchmark.order);
     if (!framework_.is_unknown && subject->has_figure && !subject->dose.is_brief)
       benchmark.calibration = calibration_of(*subject);
     if (stops_by_part(record)) record.parts.push_back(name);

@@ -1,6 +1,7 @@
 #include "runner/frameworks/rig.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "common/checks/harness_figure.hpp"
 #include "common/support/inert.hpp"
@@ -132,6 +133,28 @@ Dose Rig::in_passing(const std::string& benchmark, Dose dose) const {
   return dose;
 }
 
+void Rig::settle(const Order& order) {
+  const Manner& manner = framework_.manner;
+  if (manner.has_jit && manner.shares_processes && order.dose.iterations > 0 &&
+      !order.dose.is_brief)
+    settled_[order.benchmark] = order.dose;
+}
+
+Dose Rig::preceding(const std::string& benchmark, double ms) const {
+  const auto settled = settled_.find(benchmark);
+  if (settled == settled_.end()) {
+    return ms > 0 ? in_passing(benchmark, {.reading_ms = ms, .readings = 0})
+                  : Dose{.reading_ms = 0,
+                         .readings = 0,
+                         .is_brief = passed_through_.contains(benchmark)};
+  }
+  const Dose& own = settled->second;
+  return {.iterations = own.iterations,
+          .reading_ms = own.reading_ms,
+          .warm_ups = own.warm_ups + static_cast<std::size_t>(std::ceil(ms / own.reading_ms)),
+          .readings = 0};
+}
+
 void Rig::hurry(Plan& plan) const {
   constexpr double kFewSteps = 15;
   if (passed_through_.empty() || framework_.manner.shares_processes) return;
@@ -148,9 +171,7 @@ Plan Rig::plan_of(Side side, const Orders& orders) const {
     for (const auto& name : dose.context) {
       if (const auto place = own.places.find(name);
           place != own.places.end() && place->second < last)
-        doses.try_emplace(
-            place->second,
-            in_passing(name, {.reading_ms = framework_.manner.own_run_ms, .readings = 0}));
+        doses.try_emplace(place->second, preceding(name, framework_.manner.own_run_ms));
     }
   }
   // Or a benchmark would lose what the earlier ones left it as soon as those have their verdicts.
@@ -161,8 +182,7 @@ Plan Rig::plan_of(Side side, const Orders& orders) const {
       files.insert(call.file);
     } else if (call.is_benchmark && files.contains(call.file) &&
                !left_out_.contains(own.names[i])) {
-      doses[i] = {
-          .reading_ms = 0, .readings = 0, .is_brief = passed_through_.contains(own.names[i])};
+      doses[i] = preceding(own.names[i], 0);
     }
   }
   Plan plan;
@@ -280,6 +300,9 @@ void Rig::add_traces(Side side, const Strings& benchmarks, const std::optional<Y
 }
 
 tuning::Traces Rig::run_dosed(Side side, const Orders& orders) {
+  for (const auto& order : orders) {
+    if (!order.dose.is_series) settle(order);
+  }
   tuning::Traces traces;
   for (const auto& some : by_process(orders)) {
     const Plan plan = plan_of(side, some);

@@ -57,6 +57,9 @@ class Rig : public tuning::TestBench {
   tuning::Traces run_bare(Side side, const Orders& orders, double seconds);
   /// In a shared process, it takes next to no time from now on, where it only precedes another.
   void pass_through(const std::string& benchmark) { passed_through_.insert(benchmark); }
+  /// Under a JIT, it makes the same calls on both sides from now on, where it only precedes
+  /// another.
+  void settle(const Order& order);
   /// When the latest process was in its last timed part, if it said.
   [[nodiscard]] std::optional<std::pair<Clock::time_point, Clock::time_point>> window(Side side);
 
@@ -88,6 +91,8 @@ class Rig : public tuning::TestBench {
 
   [[nodiscard]] Context context(Side side);
   [[nodiscard]] Dose in_passing(const std::string& benchmark, Dose dose) const;
+  /// For one that runs for so long after its warm-up, and is not read.
+  [[nodiscard]] Dose preceding(const std::string& benchmark, double ms) const;
   /// One time holds for all steps, so it is short where there are many that are not reached.
   void hurry(Plan& plan) const;
   /// With the steps of their context.
@@ -108,6 +113,7 @@ class Rig : public tuning::TestBench {
   PerSide<Listed> sides_;
   std::set<std::string> left_out_;
   std::set<std::string> passed_through_;
+  std::map<std::string, Dose> settled_;
   double deadline_ = HUGE_VAL;
   double build_seconds_ = 0;
   PerSide<std::vector<Command>> compilations_;

@@ -37,11 +37,12 @@ class Reconciler {
         patience_seconds_(2 * tuning.seconds() + 10) {}
 
   void run() {
-    // In a shared process, the series of the earlier benchmarks has warmed the later ones.
+    // The end of a series, after the series of earlier benchmarks, may run other code than a dose.
     for (Subject* subject : subjects_) {
-      if (tuning_.manner.shares_processes && tuning_.manner.has_jit) subject->ours = {};
+      if (tuning_.manner.has_jit && !subject->is_as_written) subject->ours = {};
     }
     for (const Side side : kSides) take_ours(off(subjects_, side), side);
+    if (tuning_.manner.has_jit) warm_up_for_longer();
     find_contexts();
     for (int round = 0; round < kRounds; ++round) {
       for (const Side side : kSides) {
@@ -73,14 +74,17 @@ class Reconciler {
                  &Subject::ours);
   }
 
-  /// A harness that reads more than we do may still be cold, and gets `stretch` times as long.
+  /// A harness that reads more than we do may still be cold, and gets `stretch` times as long, for
+  /// as long as that helps.
   void take_harness(const Subjects& subjects, Side side, double stretch) const {
     Orders orders;
     for (const Subject* subject : subjects) {
       const Readings& ours = subject->ours[side];
       const Readings& theirs = subject->harness[side];
       const bool is_slower = !ours.empty() && !theirs.empty() && theirs.back() > ours.back();
-      orders.push_back(in_own_way(tuning_.manner, *subject, is_slower ? stretch : 1));
+      const bool was_cold = stretch <= kLonger || theirs.size() < 2 ||
+                            near_ * theirs.back() < theirs[theirs.size() - 2];
+      orders.push_back(in_own_way(tuning_.manner, *subject, is_slower && was_cold ? stretch : 1));
     }
     note_figures(tuning_.bench.run_own_way(side, orders), subjects, side, &Subject::harness);
     // What a later run shows to have been cold or disturbed must not vouch for a figure of ours.
@@ -88,6 +92,33 @@ class Reconciler {
       Readings& theirs = subject->harness[side];
       const double most = theirs.empty() ? 0 : kMostHarnessGapLater * theirs.back();
       std::erase_if(theirs, [&](double cost) { return cost > most; });
+    }
+  }
+
+  /// A compiler may change the code, for better or worse, at any time in the harness's run, and is
+  /// later with that on one CPU. No other cause is as likely, or as cheap to try.
+  void warm_up_for_longer() {
+    for (const Side side : kSides) take_ours(off(subjects_, side), side);
+    const Subjects due = those(subjects_, [&](const Subject& one) {
+      return is_off(gap_of(one)) && !one.is_as_written && !one.is_mostly_untimed;
+    });
+    std::deque<Subject> changed;
+    Subjects tried;
+    for (const Subject* subject : due) {
+      Subject& other = *tried.emplace_back(&changed.emplace_back(*subject));
+      other.ours = {};
+      other.dose.warm_ups +=
+          static_cast<std::size_t>(std::ceil(tuning_.manner.own_run_ms / other.dose.reading_ms));
+    }
+    for (const Side side : kSides) take_ours(tried, side);
+    adopt_the_better(due, tried);
+  }
+
+  /// A dose that costs more has to earn that.
+  void adopt_the_better(const Subjects& due, const Subjects& tried) const {
+    for (std::size_t i = 0; i < due.size(); ++i) {
+      const double gap = gap_of(*tried[i]);
+      if (gap <= near_ || gap * near_ < gap_of(*due[i])) *due[i] = *tried[i];
     }
   }
 
@@ -185,11 +216,7 @@ class Reconciler {
       take_ours(tried, side);
       take_harness(off(tried, side), side, 1);
     }
-    for (std::size_t i = 0; i < due.size(); ++i) {
-      // A dose that costs more has to earn that.
-      const double gap = gap_of(*tried[i]);
-      if (gap <= near_ || gap * near_ < gap_of(*due[i])) *due[i] = *tried[i];
-    }
+    adopt_the_better(due, tried);
   }
 
   const Tuning& tuning_;

@@ -3,6 +3,7 @@
 import os
 import shutil
 from pathlib import Path
+from statistics import multimode
 
 import pytest
 
@@ -15,7 +16,9 @@ needs_python = pytest.mark.skipif(not PYTHON, reason="BENCHPAIR_TEST_PYTHON is n
 
 JAVASCRIPT = """let seed = 3;
 function spin(n) { let x = seed; for (let i = 0; i < n; i++) x = Math.imul(x, x) + i | 0; seed = x; }
-exports.slow = function slow() { spin(FACTOR * 10000); };
+let calls = 0;
+process.on("exit", () => require("fs").appendFileSync(process.env.LOG, `${calls} ${process.cwd()}\\n`));
+exports.slow = function slow() { calls++; spin(FACTOR * 10000); };
 exports.same = function same() { spin(10000); };
 """
 WORK = "def slow(): return sum(range(FACTOR * 2000))\ndef same(): return sum(range(2000))\n"
@@ -48,12 +51,18 @@ def flags_the_slow_one(files, command, measure, *flags):
     ("benchmark.js", """new (require("benchmark").Suite)().add("same", same).add("same", same)
         .add("slow", slow).on("cycle", (event) => console.log(String(event.target))).run({ async: true });""",
      ["same", "same #2", "slow"])], ids=["tinybench", "mitata", "benchmark.js"])
-def test_node(measure, script, names):
+def test_node(measure, script, names, monkeypatch):
+    log = Path("../log").resolve()
+    monkeypatch.setenv("LOG", str(log))
     os.symlink(PACKAGES / "node_modules", "node_modules")
     files = {".gitignore": "node_modules", "work.js": JAVASCRIPT, "package.json": '{"version": "FACTOR.0.0"}',
              "bench/a.js": 'const { same, slow } = require("../work.js");\n' + script}
     scenario = flags_the_slow_one(files, "node bench/a.js", measure, "--share=node_modules")
     assert sorted(endpoints(scenario)) == [f"bench/a.js > {name}" for name in names]
+    # Or a JIT might have got further on one side.
+    base, head = (max(multimode(int(line.split()[0]) for line in log.read_text().splitlines()
+                                if line.endswith(side))) for side in ("base", "head"))
+    assert base == head > 1
 
 
 @needs_node

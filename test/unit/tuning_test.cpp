@@ -17,8 +17,9 @@ using tuning::Traces;
 struct Costs {
   double ms = 0.001;
   double first_call_ms = 0;
-  /// So many calls take three times as long.
+  /// So many calls take that factor as long.
   double cold_calls = 0;
+  double cold_factor = 3;
   double untimed_ms = 0;
   /// The factor holds where that benchmark has run in the process.
   std::string sibling;
@@ -99,8 +100,9 @@ class FakeBench : public tuning::TestBench {
     Trace trace{.process_ms = 2};
     for (std::size_t i = 0; i < dose.warm_ups + dose.readings; ++i) {
       const double cold = std::clamp(costs.cold_calls - static_cast<double>(i) * calls, 0.0, calls);
-      const double timed = ms * noise() * (std::ceil(calls / costs.cpus) + 2 * cold) +
-                           (i == 0 ? costs.first_call_ms : 0);
+      const double timed =
+          ms * noise() * (std::ceil(calls / costs.cpus) + (costs.cold_factor - 1) * cold) +
+          (i == 0 ? costs.first_call_ms : 0);
       trace.process_ms += timed + calls * costs.untimed_ms;
       if (i < dose.warm_ups) continue;
       trace.costs.push_back(timed / calls);
@@ -146,6 +148,13 @@ TEST(Tuning, CompilerGetsAsManyCallsAsItNeeds) {
     EXPECT_NEAR(bench.reading_of(subject).cost(), 0.001, 1e-5) << cold_calls;
     EXPECT_LE(subject.dose.warm_up_ms(), 0.002 * cold_calls + 50);
   }
+}
+
+TEST(Tuning, CompilerThatMakesTheCodeSlowerIsWaitedForToo) {
+  FakeBench bench({{"a", {.cold_calls = 2e5, .cold_factor = 0.3}}});
+  const Subject subject = bench.tuned({.own_run_ms = 400, .has_jit = true}).at("a");
+  EXPECT_NEAR(bench.reading_of(subject).cost(), 0.001, 1e-5);
+  EXPECT_FALSE(subject.dose.on_all_cpus);
 }
 
 TEST(Tuning, ContextIsTheOneSiblingThatMatters) {

@@ -39,13 +39,14 @@ async function byCount(loop, work, options, dose) {
   const isBatched = dose.ms / dose.iterations <= BATCHED_MS;
   const batch = isBatched ? Math.min(BATCH, UNROLLED * Math.ceil(dose.iterations / UNROLLED)) : 1;
   const inReading = Math.max(1, Math.round(dose.iterations / batch));
-  const [untimed, all] = [dose.warmUps * inReading, (dose.warmUps + dose.readings) * inReading];
+  const [untimed, all] = [dose.warmUps * inReading, (dose.warmUps + dose.readings) * inReading || 1];
   const ms = new Array(dose.readings).fill(0);
   let [edges, began, wallMs] = [0, 0, 0];
   let endTimedPart = () => 0;
   function heap() {
     const now = performance.now();
     const sample = Math.floor(edges / 2);
+    if (!dose.readings) return 0;
     if (edges++ % 2 === 0) {
       if (sample === untimed) endTimedPart = beginTimedPart(name);
       began = performance.now();
@@ -61,7 +62,7 @@ async function byCount(loop, work, options, dose) {
     ...options, gc, heap, $counters: false, min_samples: all, max_samples: all, batch_samples: batch,
     warmup_threshold: isBatched ? Infinity : -1, batch_threshold: Infinity,
   });
-  report(name, { ms, calls: dose.readings * inReading * batch }, wallMs);
+  if (dose.readings) report(name, { ms, calls: dose.readings * inReading * batch }, wallMs);
   return stats;
 }
 

@@ -78,6 +78,7 @@ export function takeOver({ Bench, Task }, nameOf, reach) {
   const added = new WeakMap();
   /** A bench's own options, which its tasks share. @type {WeakMap<Loose, Loose>} */
   const options = new WeakMap();
+  const defaults = optionsOf(new Bench());
   const { add } = Bench.prototype;
   const { run, runSync, warmup, warmupSync } = Task.prototype;
   /** Under a tracer, a task that is not in the plan must not fill a cache for one that is. */
@@ -119,21 +120,32 @@ export function takeOver({ Bench, Task }, nameOf, reach) {
     return perMs;
   }
 
+  /** V8 compiles a function again after so many calls, and not always for the better. In a time, a slower
+   * side would make fewer and might run other code. So only a time that the author chose is kept as one.
+   * @param {Loose} task @param {Loose} own @param {import("./benchpair_plan.mjs").Dose} dose */
+  function warmUpOf(task, own, dose) {
+    const [ms, calls] = own.warmup === false || dose.isBrief ? [0, 0] : [own.warmupTime, own.warmupIterations];
+    // Hooks may take most of the time.
+    const readings = added.get(task)?.hasHooks ? Math.min(1, ms / dose.ms) : ms / dose.ms;
+    const fitting = dose.iterations && Math.ceil(readings * dose.iterations);
+    return {
+      ms: fitting && ms === defaults.warmupTime ? 0 : ms * stretch,
+      calls: Math.max(calls, fitting) + dose.warmUps * dose.iterations,
+    };
+  }
+
   /** Warms a task up, and sets how long it then runs.
    * @param {Loose} task @param {Loose} bench @param {Loose} warmUp
    * @param {import("./benchpair_plan.mjs").Dose} dose @returns {Steps} */
   function* prepare(task, bench, warmUp, dose) {
-    const own = options.get(bench);
-    const perMs = yield* callsInAMillisecond(task, bench, warmUp);
+    const wanted = warmUpOf(task, options.get(bench), dose);
+    const perMs = dose.iterations && !wanted.ms ? Infinity : yield* callsInAMillisecond(task, bench, warmUp);
     /** @param {number} ms @param {number} calls */
     const lasting = (ms, calls) => perMs === Infinity ? [ms, calls] : [0, Math.max(calls, Math.ceil(ms * perMs))];
-    const [askedMs, askedCalls] = own.warmup === false || dose.isBrief ? [0, 0] : [own.warmupTime, own.warmupIterations];
-    const fitting = dose.iterations && perMs === Infinity ? Math.ceil(askedMs / dose.ms * dose.iterations) : 0;
-    const [warmupTime, warmupIterations] =
-      lasting(askedMs * stretch, Math.max(askedCalls, fitting) + dose.warmUps * dose.iterations);
+    const [warmupTime, warmupIterations] = lasting(wanted.ms, wanted.calls);
     setOptions(bench, { warmupTime, warmupIterations });
     if (warmupTime > 0 || warmupIterations > 0) yield warmUp.call(task);
-    const [time, iterations] = dose.iterations ? [0, dose.iterations * dose.readings] : lasting(dose.ms, 1);
+    const [time, iterations] = dose.iterations ? [0, dose.iterations * dose.readings || 1] : lasting(dose.ms, 1);
     setOptions(bench, { time, iterations });
     laps.every = dose.iterations || Infinity;
   }
