@@ -181,6 +181,7 @@ void FrameworkSampler::calibrate(Scenario& record) {
                         .manner = framework_.manner,
                         .sides = order_of(record, {}),
                         .has_more_cpus = launcher_.has_more_cpus(),
+                        .gates_time = !is_all_exact(record),
                         .began = now()};
   // The first shard tells of those that were not compared.
   if (record.slice.index > 1) record.benchmarks = {};
@@ -220,6 +221,7 @@ void FrameworkSampler::promote(Scenario& /*record*/, const std::vector<std::size
 // A shared machine's speed may have halved or doubled since the harness's own run.
 void FrameworkSampler::review(Scenario& record) {
   constexpr int kMostTries = 6;
+  if (is_all_exact(record)) return;
   // Past a budget of the user's own, it gets as long as the least tuning does.
   const bool is_limited = stops_by_part(record) && !launcher_.spec().budget_stretches;
   rig_.set_deadline(is_limited ? now() + kLeastTuningSeconds : HUGE_VAL);

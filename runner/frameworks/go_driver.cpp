@@ -45,7 +45,7 @@ std::vector<Command> go_binaries(const Context& context, Command command) {
   return binaries;
 }
 
-std::string go_pattern(const std::string& benchmark) {
+std::string go_pattern(const std::string& benchmark, bool is_whole_name) {
   // A level may be empty, as in "BenchmarkRoute//users".
   Strings levels(1);
   for (const char next : benchmark.substr(benchmark.find(".Benchmark") + 1)) {
@@ -58,8 +58,8 @@ std::string go_pattern(const std::string& benchmark) {
   for (auto& level : levels) {
     // A last "-4" may be GOMAXPROCS or a part of the name.
     const auto dash = level.rfind('-');
-    const bool has_suffix = &level == &levels.back() && dash != std::string::npos &&
-                            parse_unsigned(level.substr(dash + 1));
+    const bool has_suffix = !is_whole_name && &level == &levels.back() &&
+                            dash != std::string::npos && parse_unsigned(level.substr(dash + 1));
     level = has_suffix
                 ? fmt::format("^{}({})?$", escaped(level.substr(0, dash)), level.substr(dash))
                 : "^" + escaped(level) + "$";
@@ -106,6 +106,9 @@ class GoDriver : public Driver {
                                  .is_as_written = has_flag(binary, "-test.benchtime")});
       }
       require_readings(context().side, results, listed_);
+      for (const auto& name : results.announced()) {
+        if (listed_.contains(name.substr(0, name.rfind('-')))) whole_names_.insert(name);
+      }
       std::ranges::copy(results.skipped(), std::back_inserter(listing.skipped));
       const std::string program = text_if_any(process::find_program(binary).value_or(""));
       packages_.push_back({std::move(binary), contains(program, kRunParallel)});
@@ -179,13 +182,16 @@ class GoDriver : public Driver {
 
   [[nodiscard]] Command selecting(const Plan& plan) const {
     Strings patterns;
-    for (const auto& step : plan) patterns.push_back(go_pattern(step.call->name));
+    for (const auto& step : plan)
+      patterns.push_back(go_pattern(step.call->name, whole_names_.contains(step.call->name)));
     return with(packages_.at(plan.back().call->process).command,
                 {"-test.v=false", "-test.count=1", "-test.bench=" + join(patterns, "|")});
   }
 
   std::vector<Package> packages_;
   std::set<std::string> listed_;
+  /// As "Size-2" beside "Size", which must not run with it.
+  std::set<std::string> whole_names_;
 };
 
 }  // namespace

@@ -44,6 +44,7 @@ class Reconciler {
     for (const Side side : kSides) take_ours(off(subjects_, side), side);
     if (tuning_.manner.has_jit) warm_up_for_longer();
     find_contexts();
+    if (!tuning_.gates_time) return;
     for (int round = 0; round < kRounds; ++round) {
       for (const Side side : kSides) {
         take_harness(off(subjects_, side), side, std::pow(kLonger, round));

@@ -89,6 +89,8 @@ struct Tuning {
   std::vector<Side> sides{Side::kBase, Side::kHead};
   /// Whether there are more CPUs than the scenario's.
   bool has_more_cpus = false;
+  /// Where only counts are gated, a benchmark needs its context, but not the harness's very speed.
+  bool gates_time = true;
   /// A budget that does not stretch, and the time on the bench's clock at which it began.
   double budget_seconds = HUGE_VAL;
   double began = 0;

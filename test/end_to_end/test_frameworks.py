@@ -58,6 +58,12 @@ def test_go(monkeypatch):
     scenario = flags_the_slow_one_alone(files, "go test ./...", "go")
     assert scenario["unmatched"] == {"skipped": ["example.com/sample/inner.BenchmarkSkipped"]}
     assert any(each["name"].endswith("allocs/op") for each in scenario["endpoints"])
+    # Its slower namesake would take most of the process.
+    record = artifact()["scenarios"][0]
+    part = next(i for i, name in enumerate(record["parts"]) if name.endswith("]-2"))
+    spans = [span for pair in record["pairs"] if pair.get("part", 0) == part
+             for span in pair["head"].get("spans", [])]
+    assert min(span["ownMs"] / span["timedMs"] for span in spans) < 5
 
 
 def test_go_gives_both_sides_the_count_that_fills_a_reading_of_the_slower():
