@@ -19,4 +19,6 @@ target_include_directories(benchpair_json SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/
 target_include_directories(benchpair_stats SYSTEM PRIVATE "${BOOST_HEADERS}")
 # Unoptimised, Eigen is a hundred times slower.
 target_compile_options(benchpair_stats PRIVATE -O2)
+# All text goes through it, whole binaries too.
+target_compile_options(benchpair_support PRIVATE $<$<CONFIG:Debug>:-O1>)
 target_compile_definitions(benchpair_cli PRIVATE BENCHPAIR_VERSION="${PROJECT_VERSION}")

@@ -52,8 +52,15 @@ gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST)
 find_program(BENCHPAIR_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(pytest "${BENCHPAIR_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider -p no:benchmark --durations=20)
 set(parallel "${CMAKE_CURRENT_SOURCE_DIR}/end_to_end/test_parallel.py")
-add_test(NAME EndToEnd.OnOneCpuEach COMMAND ${pytest} --numprocesses=logical "--ignore=${parallel}"
+# These measure nothing, and mostly wait for a forge.
+set(waiting "${CMAKE_CURRENT_SOURCE_DIR}/end_to_end/test_github.py"
+            "${CMAKE_CURRENT_SOURCE_DIR}/end_to_end/test_github_status.py")
+list(TRANSFORM waiting PREPEND --ignore= OUTPUT_VARIABLE not_waiting)
+add_test(NAME EndToEnd.OnOneCpuEach COMMAND ${pytest} --numprocesses=logical "--ignore=${parallel}" ${not_waiting}
                                             "${CMAKE_CURRENT_SOURCE_DIR}/end_to_end")
 add_test(NAME EndToEnd.OnAllCpus COMMAND ${pytest} "${parallel}")
-set_tests_properties(EndToEnd.OnOneCpuEach EndToEnd.OnAllCpus PROPERTIES TIMEOUT 2700 RUN_SERIAL ON
+add_test(NAME EndToEnd.BesideUnitTests COMMAND ${pytest} --numprocesses=3 ${waiting})
+set_tests_properties(EndToEnd.OnOneCpuEach EndToEnd.OnAllCpus PROPERTIES RUN_SERIAL ON)
+set_tests_properties(EndToEnd.BesideUnitTests PROPERTIES COST 1)
+set_tests_properties(EndToEnd.OnOneCpuEach EndToEnd.OnAllCpus EndToEnd.BesideUnitTests PROPERTIES TIMEOUT 2700
                      ENVIRONMENT "BENCHPAIR_BUILD=${PROJECT_BINARY_DIR}")

@@ -45,6 +45,8 @@ Takings Counter::run(Side side, bool is_longer, std::optional<HeapFigure> named)
     throw;
   }
   inspect();
+  if (!named && !exercise.readings.empty())
+    ms_for_a_call_ = exercise.readings.back().ms / exercise.readings.back().calls;
   Takings takings = meter_->read(errand, exercise);
   counters_ = takings.counters;
   return takings;
@@ -56,9 +58,15 @@ HeapCount Counter::count(Side side) {
   if (takes_two_runs()) count.shorter = run(side, false, std::nullopt).run;
   // So few that the stack of every allocation can be taken.
   constexpr double kMostNamed = 2e4;
-  if (const auto each = count.figure(HeapFigure::kAllocations); each > 0)
+  constexpr double kFewestNamed = 8;
+  // Following Python's calls makes them a hundred times as slow.
+  constexpr double kLongestNamedMs = 5;
+  if (const auto each = count.figure(HeapFigure::kAllocations); each > 0) {
+    const double calls =
+        std::clamp(kLongestNamedMs / ms_for_a_call_, kFewestNamed / *each, kMostNamed / *each);
     most_named_calls_ =
-        std::min(most_named_calls_, static_cast<std::uint64_t>(std::max(4.0, kMostNamed / *each)));
+        std::min(most_named_calls_, static_cast<std::uint64_t>(std::max(4.0, calls)));
+  }
   return count;
 }
 

@@ -25,6 +25,8 @@ class Counter {
   std::unique_ptr<Meter> meter_;
   PerSide<bool> was_inspected_;
   std::uint64_t most_named_calls_ = UINT64_MAX;
+  /// In the latest count.
+  double ms_for_a_call_ = 0;
 };
 
 }  // namespace benchpair::heap

@@ -219,7 +219,9 @@ def test_real_vitest(version):
     commit({"unused.txt": ""})
     flags = ("--baseline=HEAD~1", "--share=node_modules", "node_modules/.bin/vitest bench",
              "--measure=vitest")
-    bench_run(*flags, "--threshold=400%", "--budget=0.1", code=2)
+    # One version is enough to follow a spot check that looks slower, which takes a dozen pairs.
+    threshold, code = ("400%", 2) if version == "5" else ("9000%", 0)
+    bench_run(*flags, f"--threshold={threshold}", "--budget=0.1", code=code)
     found = endpoints(analysis()["scenarios"][0])
     assert {name.removeprefix("src/a.bench.mjs > "): (each["reached"], each["estimate"] > 5)
             for name, each in found.items()} == {
