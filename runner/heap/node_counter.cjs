@@ -60,5 +60,10 @@ if (wantsMarks) {
 }
 
 fs.writeFileSync(file, "");
-if (interval > 0) session.connect();
+if (interval > 0) {
+  // The profiler would name the caller of an inlined function, which may be the harness's loop.
+  v8.setFlagsFromString("--no-turbo-inlining");
+  if (parseInt(process.versions.v8) >= 12) v8.setFlagsFromString("--no-maglev-inlining");
+  session.connect();
+}
 resume(!wantsMarks);

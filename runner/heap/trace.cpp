@@ -61,12 +61,18 @@ constexpr std::size_t kMostLaterReads = 200;
 
 Windows windows_by_turns(const ClockReads& reads, std::span<const Stretch> readings) {
   constexpr std::size_t kMostReadsBetween = 6;
+  // Many short gaps add up to any time now and then, so one gap of that length comes first.
+  for (std::size_t later = 0; later + 1 < std::min(reads.size(), kMostLaterReads); ++later) {
+    const std::size_t end = reads.size() - 1 - later;
+    if (ClockReads::is_same_time(reads.between(end - 1, end), readings.back().ms))
+      return {reads.window(end - 1, end)};
+  }
   for (std::size_t later = 0; later < std::min(reads.size(), kMostLaterReads); ++later) {
     const std::size_t end = reads.size() - 1 - later;
     const auto start = reads.start_of_turns(end, readings.back().ms);
     if (!start) continue;
-    // Many short gaps add up to any time now and then, but not to two in a row.
-    bool is_sure = readings.size() == 1 || *start + 1 == end;
+    // Nor do they add up to two times in a row.
+    bool is_sure = readings.size() == 1;
     for (std::size_t gap = 1; !is_sure && gap <= std::min(*start, kMostReadsBetween); ++gap)
       is_sure = reads.start_of_turns(*start - gap, readings[readings.size() - 2].ms).has_value();
     Windows windows;

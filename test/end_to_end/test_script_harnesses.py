@@ -95,8 +95,8 @@ def skip_large(size):
 time_slow.params, time_slow.setup = [1, 2], skip_large
 def track_size(): return 1
 """
-    files = {"asv.conf.json": '{\n// "benchmark_dir": "other",\n"benchmark_dir": "speed"}', "work.py": WORK,
-             "speed/__init__.py": "", "speed/suite.py": suite}
+    config = '{// "benchmark_dir": "a",\n/* "benchmark_dir": "b", */ "url": "//", "benchmark_dir": "speed"}'
+    files = {"asv.conf.json": config, "work.py": WORK, "speed/__init__.py": "", "speed/suite.py": suite}
     scenario = flags_the_slow_one(files, f"PYTHONPATH={{dir}} {PYTHON} -m asv run", "asv")
     assert sorted(endpoints(scenario)) == ["suite.Fresh.time_same", "suite.time_slow(1)"]
     assert scenario["unmatched"] == {"skipped": ["suite.time_slow(2)", "suite.track_size"]}

@@ -124,6 +124,11 @@ TEST(TimedPart, IsTheReadingsOfTheClockThatAddUpToTheHarnesssTime) {
   EXPECT_EQ(allocations_lasting(trace, {{0.00555}}), std::nullopt);
 }
 
+TEST(TimedPart, LaterReadsThatAddUpByChanceAreNotTakenForIt) {
+  const heap::Trace trace = trace_of_gaps({{500, 3}, {90, 70}, {200, 70}, {40, 70}, {300, 70}});
+  EXPECT_EQ(allocations_lasting(trace, {{0.0005}}), 3);
+}
+
 TEST(TimedPart, PausesThatAddUpByChanceAreNotTakenForIt) {
   std::vector<std::pair<int, int>> gaps{{700, 9}};
   for (const int pause : {10, 10, 10, 10, 450}) gaps.insert(gaps.end(), {{pause, 70}, {100, 1}});

@@ -33,7 +33,9 @@ class Case(NamedTuple):
 
 def cases_of(config: Path) -> Iterator[Case]:
     # The file is JSON with comments.
-    named = re.search(r'^\s*"benchmark_dir"\s*:\s*"(.*?)"', config.read_text(encoding="utf-8-sig"), re.M)
+    text = re.sub(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', r"\1", config.read_text(encoding="utf-8-sig"),
+                  flags=re.S)
+    named = re.search(r'"benchmark_dir"\s*:\s*"(.*?)"', text)
     root = str((config.parent / (named[1] if named else "benchmarks")).resolve())
     discovery.update_sys_path(root)
     for benchmark in discovery.disc_benchmarks(root):

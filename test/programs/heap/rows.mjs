@@ -5,9 +5,10 @@ function load() {
   for (let i = 0; i < 5000; i++) kept = new Array(1000);
 }
 
+/** Small enough to be inlined. */
 function parseRow() {
-  for (let i = Number(process.env.EXTRA); i > 0; i--) kept = new Array(1000);
+  kept = new Array(100);
 }
 
 load();
-parseRow();
+for (let i = 10 * Number(process.env.EXTRA); i > 0; i--) parseRow();
