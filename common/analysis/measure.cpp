@@ -26,7 +26,7 @@ void add_part(const Part& part, std::size_t index, const PairingChoice& choice, 
   take_in_pairing(part, choice, own);
   widen_by_clock(*part.scenario, own.estimates);
   for (auto& estimate : own.estimates) estimate.reached = is_reached(*part.scenario, index);
-  add(findings, check_parallelism(part));
+  add(findings, check_parallelism(part, choice.lockstep));
   add(findings, check_pairing(choice, own.estimates));
   for (auto& finding : findings) finding.part = index;
   add(whole.findings, findings);

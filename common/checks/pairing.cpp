@@ -10,7 +10,10 @@ namespace {
 
 Arrangement arrangement_of(const Part& part) {
   const Scenario& scenario = *part.scenario;
-  Arrangement arrangement{traits_of(scenario.measure), cpus_of(part)};
+  const MeasureTraits& traits = traits_of(scenario.measure);
+  // A framework's own stopwatch serves on all CPUs too.
+  Arrangement arrangement{
+      traits, traits.harness == Harness::kFramework ? scenario.cpus.size() : cpus_of(part)};
   for (const std::size_t index : part.metrics) {
     const Metric& metric = scenario.metrics[index];
     arrangement.counts_instructions |=

@@ -21,12 +21,12 @@ bool loses_parallelism(const PerSide<double>& threads) {
          threads.head < kLeastThreadsKept * threads.base;
 }
 
-Findings check_parallelism(const Part& part) {
+Findings check_parallelism(const Part& part, bool lockstep) {
   const PerSide<double> threads = threads_of(part);
   if (cpus_of(part) == 1) return check_on_one_cpu(*part.scenario, threads);
 
   stats::Values used;
-  for (const Pair* pair : measured_pairs(part, false)) {
+  for (const Pair* pair : measured_pairs(part, lockstep)) {
     if (pair->samples.base && pair->samples.base->cpus_used)
       used.push_back(*pair->samples.base->cpus_used);
   }

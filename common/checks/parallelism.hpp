@@ -10,6 +10,6 @@ namespace benchpair {
 [[nodiscard]] bool loses_parallelism(const PerSide<double>& threads);
 
 /// On one CPU, that lost parallelism was not measured. On several, that the base did not get them.
-[[nodiscard]] Findings check_parallelism(const Part& part);
+[[nodiscard]] Findings check_parallelism(const Part& part, bool lockstep);
 
 }  // namespace benchpair

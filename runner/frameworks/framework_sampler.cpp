@@ -21,6 +21,9 @@ const Dose kOnce{.iterations = 1, .reading_ms = 1};
 constexpr double kLeastTuningSeconds = 5;
 /// In the usual turns, code that a runtime's threads still compile takes up to 4 times as long.
 constexpr double kTurnWithJitMs = 6;
+/// There, each turn has to look at every thread.
+constexpr double kTurnOnAllCpusMs = 0.8;
+constexpr double kTurnForEachCpuMs = 0.1;
 
 /// Notes it in the record, if so.
 bool is_excluded(Scenario& record, const std::string& benchmark) {
@@ -140,11 +143,10 @@ tuning::Subjects FrameworkSampler::make_subjects(const Scenario& record,
     for (const Side side : tuning.sides) {
       const frameworks::Call& call = *rig_.find(side, subject.name);
       subject.is_as_written |= call.is_as_written;
-      subject.dose.on_all_cpus =
-          subject.dose.on_all_cpus ||
-          (tuning.has_more_cpus && !subject.is_elsewhere && rig_.driver(side).is_parallel(call));
+      subject.dose.is_parallel = subject.dose.is_parallel ||
+                                 (!subject.is_elsewhere && rig_.driver(side).is_parallel(call));
     }
-    benchmarks_[i].is_parallel = subject.dose.on_all_cpus;
+    subject.dose.on_all_cpus = subject.dose.is_parallel && tuning.has_more_cpus;
     if (subject.dose.on_all_cpus)
       subject.cpus = static_cast<double>(process::allowed_cpus().size());
   }
@@ -250,7 +252,13 @@ PerSide<Yield> FrameworkSampler::run(const Scenario& record, const Pair& pair, c
   const std::vector<Side> order = order_of(record, pair);
   if (pair.lockstep) {
     process::Conditions conditions = launcher_.lockstep_conditions(record, pair);
-    if (framework_.manner.has_jit) conditions.limits.turn_ms = kTurnWithJitMs;
+    double& turn_ms = conditions.limits.turn_ms;
+    if (orders.front().dose.on_all_cpus) {
+      conditions.cpus.clear();
+      turn_ms = kTurnOnAllCpusMs +
+                kTurnForEachCpuMs * static_cast<double>(process::allowed_cpus().size());
+    }
+    if (framework_.manner.has_jit) turn_ms = std::max(turn_ms, kTurnWithJitMs);
     return rig_.run_in_lockstep(order, orders, conditions);
   }
   PerSide<Yield> yields;
@@ -321,12 +329,15 @@ void FrameworkSampler::get_to_know(Scenario& record, const Slot& slot,
                             record);
 }
 
-double FrameworkSampler::factor_of(const Pair& pair, Side side, const Metric& metric,
+double FrameworkSampler::factor_of(const Slot& slot, Side side, const Metric& metric,
                                    const formats::Observed& observed, const process::Turns& turns,
                                    const process::Exit& exit) {
+  const Pair& pair = *slot.pair;
   const auto clock = rig_.driver(side).clock_of(metric);
   // Its share of a process of its own does not move with the machine's speed, as its mean does.
-  if (!clock && observed.calls > 0 && !shares_processes() && !framework_.is_unknown)
+  // A parallel one may first search for its count, which takes any share.
+  if (!clock && observed.calls > 0 && !shares_processes() && !framework_.is_unknown &&
+      !benchmarks_[slot.benchmark].order.dose.is_parallel)
     return clock_.factor_of_total(pair, side, metric, observed.mean(), exit, observed.calls);
   if (!clock) return clock_.factor_of_mean(pair, side, metric, observed.mean(), turns);
   if (clock != MetricClock::kStopwatch) return 1;
@@ -346,7 +357,7 @@ void FrameworkSampler::take_in(Scenario& record, const Slot& slot, Side side, co
     // Repetitions inside one process are one observation. Their median would pick those that no
     // turn cut into.
     const Reading reading{observed->mean(),
-                          factor_of(*slot.pair, side, metric, *observed, turns, yield.exit)};
+                          factor_of(slot, side, metric, *observed, turns, yield.exit)};
     if (metric.quantity == "time" && metric.unit == "ms")
       timed_ms += reading.real() * observed->calls;
     table_.put(record, sample, metric, {reading});
@@ -356,11 +367,11 @@ void FrameworkSampler::take_in(Scenario& record, const Slot& slot, Side side, co
     if (framework_.is_unknown && !record.benchmarks.has(valid_utf8(observed.benchmark)))
       formats::list_incomparable(observed.metric, record);
   }
-  if (benchmark.is_parallel) {
+  if (benchmark.order.dose.runs_in_parallel()) {
     Usage usage;
     usage.add(yield.exit);
     sample.threads = usage.threads();
-    sample.cpus_used = usage.cpu_ms / usage.wall_ms;
+    sample.cpus_used = usage.cpu_ms / (slot.pair->lockstep ? turns.own_ms : usage.wall_ms);
   }
   if (!slot.pair->lockstep) return;
   // One that runs for a time waits and warms up at its own pace, so the whole process is its
@@ -382,6 +393,8 @@ Order FrameworkSampler::order_behind(const Metric& metric) const {
 Exercise FrameworkSampler::exercise(const Metric& metric, Side side, Workout workout) {
   Order order = order_behind(metric);
   Dose& dose = order.dose;
+  // Both runs need their very count.
+  dose.is_parallel = false;
   dose.readings = 1;
   dose.warm_ups = std::max<std::size_t>(dose.warm_ups, 1);
   const auto shorten_to = [&](std::uint64_t most) {
@@ -423,7 +436,8 @@ std::optional<Rehearsal> FrameworkSampler::rehearse(const Metric& metric, Side s
   Dose& dose = order.dose;
   if (dose.iterations != 1 && !call.is_as_written) {
     const std::size_t longer = std::max(kReadings / dose.readings, std::size_t{2});
-    dose.iterations *= longer;
+    // A parallel one is left to find its count, so its calls are not known.
+    dose.iterations *= dose.is_parallel ? 0 : longer;
     dose.reading_ms *= static_cast<double>(longer);
     dose.warm_ups = (dose.warm_ups + longer - 1) / longer;
   }
@@ -453,13 +467,8 @@ void FrameworkSampler::sample(Scenario& record, Batch batch) {
     by_name[all.emplace_back(benchmarks_[slot.benchmark].order).benchmark] = &slot;
   for (const auto& orders : rig_.by_process(all)) {
     const Slot& any = *by_name[orders.front().benchmark];
-    // No pilot has shown yet that it needs all CPUs.
-    for (const auto& order : orders) {
-      Pair& pair = *by_name[order.benchmark]->pair;
-      if (pair.phase == Phase::kSpot && order.dose.on_all_cpus) pair.lockstep = false;
-    }
     const PerSide<Yield> yields =
-        run(record, *any.pair, orders, is_first && benchmarks_[any.benchmark].is_parallel);
+        run(record, *any.pair, orders, is_first && orders.front().dose.runs_in_parallel());
     for (const auto& order : orders) {
       const Slot& slot = *by_name[order.benchmark];
       if (is_first) get_to_know(record, slot, yields);

@@ -37,8 +37,6 @@ class FrameworkSampler : public ProcessSampler {
   /// One that both sides have.
   struct Common {
     Order order;
-    /// It asks its harness for several threads. A dose may have all CPUs for other reasons too.
-    bool is_parallel = false;
     /// Of its first pair, which later ones must have too.
     std::optional<std::vector<Metric>> metrics;
     /// Goes to the record with the first pair, which tells the names of its results.
@@ -58,7 +56,7 @@ class FrameworkSampler : public ProcessSampler {
                                             const formats::Results& results) const;
   /// From its first pair: its metrics.
   void get_to_know(Scenario& record, const Slot& slot, const PerSide<frameworks::Yield>& yields);
-  [[nodiscard]] double factor_of(const Pair& pair, Side side, const Metric& metric,
+  [[nodiscard]] double factor_of(const Slot& slot, Side side, const Metric& metric,
                                  const formats::Observed& observed, const process::Turns& turns,
                                  const process::Exit& exit);
   void take_in(Scenario& record, const Slot& slot, Side side, const frameworks::Yield& yield);

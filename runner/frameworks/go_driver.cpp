@@ -85,6 +85,15 @@ void require_readings(Side side, const formats::Results& results,
   }
 }
 
+/// RunParallel hands calls out in lots that it sizes from the run before. With a count, that run
+/// has one call, and the threads spend their time on fetching tiny lots.
+bool needs_its_grain(const Dose& dose) {
+  constexpr std::uint64_t kFewCalls = 100;
+  constexpr double kLongCallMs = 0.01;
+  return dose.is_parallel && dose.iterations > kFewCalls &&
+         dose.reading_ms < kLongCallMs * static_cast<double>(dose.iterations);
+}
+
 class GoDriver : public Driver {
  public:
   using Driver::Driver;
@@ -124,7 +133,7 @@ class GoDriver : public Driver {
     const Dose& dose = plan.back().dose;
     // One count would hold for the context too, whose calls may take a million times as long.
     Command command =
-        dose.iterations > 0 && plan.size() == 1
+        dose.iterations > 0 && plan.size() == 1 && !needs_its_grain(dose)
             ? with(selecting(plan), {fmt::format("-test.benchtime={}x", dose.iterations)})
             : for_a_time(plan, dose.reading_ms * stretch_in(lockstep));
     return with(command, {fmt::format("-test.count={}", dose.warm_ups + dose.readings)});

@@ -23,6 +23,10 @@ bool can_run(const Descriptor& stat) {
   return bracket != std::string_view::npos && line.substr(bracket).starts_with(") R");
 }
 
+pid_t thread_of(const std::string& folder) {
+  return std::stoi(folder.substr(folder.rfind('/') + 1));
+}
+
 std::optional<double> cpu_ms_of(pid_t pid) {
   clockid_t clock{};
   timespec time{};
@@ -68,13 +72,7 @@ bool GroupWatch::read_clocks() {
   return members_.size() == known;
 }
 
-bool GroupWatch::survey() {
-  bool runnable = false;
-  const auto try_thread = [&](const std::string& folder) {
-    if (runnable) return;
-    busy_thread_ = stat_of(folder);
-    runnable = can_run(busy_thread_);
-  };
+void GroupWatch::survey(const std::function<void(const std::string&)>& visit) {
   // Orphans become the supervisor's children.
   std::vector<pid_t> found = children_of(getpid());
   std::erase_if(found, [&](pid_t pid) {
@@ -83,9 +81,8 @@ bool GroupWatch::survey() {
   });
   for (std::size_t next = 0; next < found.size(); ++next) {
     members_.try_emplace(found[next], 0);
-    for (const pid_t child : children_of(found[next], try_thread)) found.push_back(child);
+    for (const pid_t child : children_of(found[next], visit)) found.push_back(child);
   }
-  return runnable;
 }
 
 GroupWatch::Stretch GroupWatch::look(double length_ms) {
@@ -95,11 +92,25 @@ GroupWatch::Stretch GroupWatch::look(double length_ms) {
   bool is_whole = read_clocks();
   bool runnable = can_run(busy_thread_);
   if (!runnable || cpu_ms_ - before < kUsualShare * length_ms) {
-    runnable = survey();
+    runnable = false;
+    survey([&](const std::string& folder) {
+      if (runnable) return;
+      busy_thread_ = stat_of(folder);
+      runnable = can_run(busy_thread_);
+    });
     is_whole &= read_clocks();
   }
   const double used = cpu_ms_ - before;
   return {runnable && is_whole ? used : std::max(used, length_ms), !runnable};
+}
+
+GroupWatch::Stretch GroupWatch::look_on_all_cpus(double length_ms) {
+  busy_threads_.clear();
+  survey([&](const std::string& folder) {
+    if (can_run(stat_of(folder))) busy_threads_.push_back(thread_of(folder));
+  });
+  read_clocks();
+  return {length_ms, busy_threads_.empty()};
 }
 
 }  // namespace benchpair::process

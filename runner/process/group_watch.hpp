@@ -4,7 +4,9 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <map>
+#include <string>
 #include <vector>
 
 #include "common/files/descriptor.hpp"
@@ -28,6 +30,10 @@ class GroupWatch {
 
   /// To be called before the group is stopped, after it was free to run for `length_ms`.
   [[nodiscard]] Stretch look(double length_ms);
+  /// The same for a group on several CPUs, whose time is the whole stretch.
+  [[nodiscard]] Stretch look_on_all_cpus(double length_ms);
+  /// Those that could run at the last such look.
+  [[nodiscard]] const std::vector<pid_t>& busy_threads() const { return busy_threads_; }
   /// All that the looks have seen.
   [[nodiscard]] double cpu_ms() const { return cpu_ms_; }
   /// A descendant has left the group, and so gets no stop signal.
@@ -36,8 +42,8 @@ class GroupWatch {
  private:
   /// False if a process is gone, and its last CPU time with it.
   bool read_clocks();
-  /// Finds the group's processes, and tells whether any thread could run.
-  bool survey();
+  /// Finds the group's processes, and visits the folder of each of their threads.
+  void survey(const std::function<void(const std::string&)>& visit);
 
   pid_t group_;
   std::vector<pid_t> ours_;
@@ -45,6 +51,7 @@ class GroupWatch {
   std::map<pid_t, double> members_;
   /// The `stat` file of the thread that was running last.
   Descriptor busy_thread_;
+  std::vector<pid_t> busy_threads_;
   double cpu_ms_ = 0;
   bool escaped_ = false;
 };

@@ -1,6 +1,7 @@
 #include "runner/process/lockstep.hpp"
 
 #include <fcntl.h>
+#include <sys/syscall.h>
 
 #include <algorithm>
 #include <cmath>
@@ -37,6 +38,7 @@ class Lockstep {
       : events_(events),
         timeout_ms_(milliseconds(timeout_of(request.job.limits))),
         turn_ms_(request.job.limits.turn_ms),
+        is_on_all_cpus_(request.job.cpus.empty()),
         children_{{{request.job.launches.at(0), Child::Start::kStoppedBeforeExec},
                    {request.job.launches.at(1), Child::Start::kStoppedBeforeExec}}} {
     std::array<Descriptor, kMostLaunches> answers;
@@ -112,6 +114,9 @@ class Lockstep {
     const auto left = [&] { return wanted_ms - (exit.turns.own_ms - before); };
     run_for(player, wanted_ms, true);
     while (left() > kNearEnoughMs && player.is_playing && goes_on_) run_for(player, left(), false);
+    // The thread that the kernel picks for a group's signal may sleep, and then wait for a CPU
+    // while the others work on.
+    for (const pid_t thread : player.watch.busy_threads()) syscall(SYS_tkill, thread, SIGSTOP);
     player.child.signal_group(player.child.has_ended() ? SIGKILL : SIGSTOP);
     return exit.turns.own_ms - before;
   }
@@ -127,11 +132,7 @@ class Lockstep {
     const auto now = Clock::now();
     const double length = milliseconds(now - began);
     Exit& exit = player.child.exit();
-    // The clock of a process that has ended is gone, but its total is known.
-    const auto stretch =
-        event == Events::Kind::kEnded
-            ? GroupWatch::Stretch{std::clamp(exit.cpu_ms - player.watch.cpu_ms(), 0.0, length)}
-            : player.watch.look(length);
+    const auto stretch = look_at(player, event == Events::Kind::kEnded, length);
     exit.turns.elapsed_ms = milliseconds(now - player.first_turn.value_or(began));
     exit.turns.own_ms += stretch.own_ms;
     if (stretch.waiting && event == Events::Kind::kDeadline) exit.turns.waited_ms += length;
@@ -146,6 +147,13 @@ class Lockstep {
     if (event == Events::Kind::kOrder) obey(next_order());
   }
 
+  GroupWatch::Stretch look_at(Player& player, bool has_ended, double length_ms) const {
+    if (is_on_all_cpus_) return player.watch.look_on_all_cpus(length_ms);
+    if (!has_ended) return player.watch.look(length_ms);
+    // The clock of a process that has ended is gone, but its total is known.
+    return {std::clamp(player.child.exit().cpu_ms - player.watch.cpu_ms(), 0.0, length_ms)};
+  }
+
   void obey(const Order& order) {
     goes_on_ &= order.kind == Order::Kind::kEnd;
     for (std::size_t side = 0; side < kMostLaunches; ++side) {
@@ -158,6 +166,7 @@ class Lockstep {
   Events& events_;
   double timeout_ms_;
   double turn_ms_;
+  bool is_on_all_cpus_;
   std::array<Child, kMostLaunches> children_;
   std::optional<Child> burner_;
   std::vector<Player> sides_;

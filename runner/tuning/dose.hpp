@@ -20,12 +20,15 @@ struct Dose {
   std::size_t readings = 1;
   /// Each reading is wanted on its own, and not only their mean.
   bool is_series = false;
+  /// It asks its harness for several threads. It may have all CPUs for other reasons too.
+  bool is_parallel = false;
   bool on_all_cpus = false;
   /// It only has to show that nothing is amiss, so the author's warm-up is cut to a reading.
   bool is_brief = false;
   /// What has to run first in the same process, by name.
   Strings context;
 
+  [[nodiscard]] bool runs_in_parallel() const { return is_parallel && on_all_cpus; }
   /// One call, whose time nobody wants.
   [[nodiscard]] bool is_a_glance() const { return is_brief && iterations == 1 && reading_ms <= 1; }
   [[nodiscard]] double warm_up_ms() const { return static_cast<double>(warm_ups) * reading_ms; }

@@ -8,7 +8,7 @@ namespace benchpair::tuning {
 namespace {
 
 /// Threads take a moment to wake, and to find their CPUs.
-constexpr double kLeastParallelReadingMs = 100;
+constexpr double kLeastParallelReadingMs = 50;
 
 void run_whole_suite(const Tuning& tuning, const Subjects& subjects) {
   const Subjects in_suite =
@@ -66,6 +66,7 @@ void size_for_running_alone(const Tuning& tuning, const Subjects& after_tests) {
 
 void begin_in_full(const Tuning& tuning, Subject& subject) {
   subject.dose = {.reading_ms = reading_ms_of(tuning.manner, subject),
+                  .is_parallel = subject.dose.is_parallel,
                   .on_all_cpus = subject.dose.on_all_cpus};
   subject.ours = {};
   subject.most_iterations = Subject().most_iterations;
