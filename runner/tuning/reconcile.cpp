@@ -27,6 +27,15 @@ double gap_of(const Subject& subject) {
   return std::max(gap_of(subject, Side::kBase), gap_of(subject, Side::kHead));
 }
 
+/// By more than a machine's speed changes, so another try would show the same.
+bool is_plainly_slower(const Subject& subject, Side side) {
+  constexpr double kBeyondNoise = 3;
+  const Readings& ours = subject.ours[side];
+  const Readings& theirs = subject.harness[side];
+  return ours.size() > 1 && !theirs.empty() &&
+         std::ranges::min(ours) > kBeyondNoise * theirs.back();
+}
+
 class Reconciler {
  public:
   Reconciler(const Tuning& tuning, Subjects subjects)
@@ -47,11 +56,14 @@ class Reconciler {
     if (!tuning_.gates_time) return;
     for (int round = 0; round < kRounds; ++round) {
       for (const Side side : kSides) {
-        take_harness(off(subjects_, side), side, std::pow(kLonger, round));
-        take_ours(off(subjects_, side), side);
+        const Subjects unsure = those(subjects_, [&](const Subject& one) {
+          return round == 0 || !is_plainly_slower(one, side);
+        });
+        take_harness(off(unsure, side), side, std::pow(kLonger, round));
+        take_ours(off(unsure, side), side);
       }
     }
-    // Other CPUs cost lockstep, but a collector or a pool that needs them gains nothing by time.
+    // Other CPUs cost precision, but a collector or a pool that needs them gains nothing by time.
     std::vector<Remedy> remedies{{1, true}, {kLonger}, {kLonger, true}, {kLonger * kLonger}};
     if (tuning_.manner.has_jit) remedies = {{kLonger}, {1, true}, {kLonger, true}};
     std::map<const Subject*, Dose> plain;

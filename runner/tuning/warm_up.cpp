@@ -79,8 +79,12 @@ class Course {
     Readings& least = over_level_[side];
     least.resize(costs.size(), HUGE_VAL);
     for (std::size_t i = 0; i < costs.size(); ++i) least[i] = std::min(least[i], costs[i] / level);
+    ++tries_[side];
+    // Where the other side is as cold, its tries have shown the same.
+    const bool is_seconded = cold_readings(other(side)) >= cold_readings(side);
     wanted_[side] = cold_readings(side) > 0 && !has_jit_ &&
-                    ++tries_[side] < (least.front() < kSlight ? kTriesIfSlight : kTries);
+                    tries_[side] + (is_seconded ? tries_[other(side)] : 0) <
+                        (least.front() < kSlight ? kTriesIfSlight : kTries);
   }
 
   /// After a run of the sides that wanted one: whether to begin again with another dose.

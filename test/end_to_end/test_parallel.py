@@ -43,16 +43,25 @@ def test_parallel_program_on_one_cpu_gets_a_note():
 def test_go_benchmark_that_runs_in_parallel_gets_all_cpus_and_no_other_does():
     write("go.mod", "module sample\n")
     write("a_test.go", """package sample
-        import ("runtime"; "testing"; "time")
+        import ("reflect"; "runtime"; "testing"; "time")
         func BenchmarkAlone(b *testing.B) { for i := 0; i < b.N; i++ { time.Now() } }
         func BenchmarkWide(b *testing.B) {
-            b.RunParallel(func(p *testing.PB) { for p.Next() { time.Now() } })
+            lots := make(chan uint64, runtime.GOMAXPROCS(0))
+            b.RunParallel(func(p *testing.PB) {
+                lots <- reflect.ValueOf(p).Elem().FieldByName("grain").Uint()
+                for p.Next() {}
+            })
+            b.ReportMetric(float64(<-lots), "lot")
             b.ReportMetric(float64(runtime.NumCPU()), "cpus")
         }""")
     # A verdict would depend on whether the machine grants those CPUs.
-    done = bench_run(*["go test -buildvcs=false"] * 2, "--measure=go", *QUICK, "--report-only")
+    done = bench_run(*["go test -buildvcs=false"] * 2, "--measure=go", *QUICK, "--report-only",
+                     "--pairing=lockstep")
     found = endpoints(analysis()["scenarios"][0])
     assert found["sample.BenchmarkWide cpus"]["head"]["mean"] == len(os.sched_getaffinity(0))
+    assert found["sample.BenchmarkWide"]["lockstep"]
+    # Go's own run hands out 10,000 such calls at a time, and one with a count under 100.
+    assert found["sample.BenchmarkWide lot"]["head"]["median"] > 1000
     assert "measured on all CPUs: sample.BenchmarkWide\n" in details() and "lost" not in done.stdout
 
 

@@ -204,6 +204,25 @@ TEST(Limit, NearTheHeadsTimeIsHeldAgainstRunsWithoutLockstep) {
   }
 }
 
+TEST(Parallelism, BenchmarkOnAllCpusTakesTurnsAndHasToGetThem) {
+  Scenario record{
+      .name = "suite", .measure = "go", .cpus = {0}, .decision = paired(Pairing::kAuto)};
+  record.decision.gates = {{.metric = "time"}};
+  Ledger ledger;
+  collect(
+      {{&record, 1, true, [] { return std::make_unique<FakeSampler>(std::vector<Program>(1)); }}},
+      ledger);
+  for (auto& metric : record.metrics) metric.cpus = 2;
+  record.pairs.front().samples.base->threads = 1.95;
+  for (const auto& [used, verdict] :
+       {std::pair{1.9, Verdict::kPass}, {1.2, Verdict::kInconclusive}}) {
+    for (auto& pair : record.pairs) pair.samples.base->cpus_used = used;
+    const ScenarioResult result = result_of(record);
+    EXPECT_TRUE(result.endpoints.back().lockstep);
+    EXPECT_EQ(result.verdict(), verdict);
+  }
+}
+
 TEST(Factors, ConvertTheReadingsAndTravelBesideThem) {
   Scenario scenario = reported({{200}, {300}});
   for (auto& pair : scenario.pairs) {

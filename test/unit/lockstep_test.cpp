@@ -74,6 +74,17 @@ TEST(Lockstep, ChildrensWorkIsTheSidesOwnAndSleepIsWaiting) {
   EXPECT_GT(outcomes[1].exit.turns.waited_ms, 50);
 }
 
+TEST(Lockstep, OnAllCpusASidesTimeIsItsTurnsHoweverManyThreadsWork) {
+  const process::Command two = workload({"start", "both", "100000", "report"});
+  const std::array commands{two, two};
+  for (const auto& outcome :
+       process::Running(process::chores(), commands, {{.stand_in = true}}).finish()) {
+    // By CPU time, it would be twice as much.
+    EXPECT_LT(outcome.exit.turns.share(), 0.6);
+    EXPECT_GT(outcome.exit.turns.share(), 0.1);
+  }
+}
+
 TEST(Lockstep, NeighbourOnTheSameCpuIsNotWaiting) {
   process::Supervisor second;
   const process::Command endless = workload({"spin", "99999999"});

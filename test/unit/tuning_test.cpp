@@ -190,7 +190,7 @@ TEST(Tuning, ParallelBenchmarkKeepsAllOfItsCpusBusy) {
       FakeBench bench({{"a", {.ms = ms, .cpus = cpus}}});
       const Trace reading = bench.reading_of(bench.tuned().at("a"));
       EXPECT_NEAR(reading.cost() * cpus / ms, 1, 0.01) << cpus << " CPUs, " << ms << " ms";
-      EXPECT_GE(reading.timed_ms(), 99);
+      EXPECT_GE(reading.timed_ms(), 49.5);
     }
   }
 }
