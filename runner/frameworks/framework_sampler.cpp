@@ -68,9 +68,14 @@ void announce(const tuning::Subjects& subjects, const Manner& manner) {
       subjects, [](const tuning::Subject* one) { return one->dose.is_brief; }));
   const std::size_t full = subjects.size() - brief;
   constexpr double kSpotChecksInAVerdict = 30;
-  const double seconds =
-      manner.seconds_for_each() *
-      (static_cast<double>(full) + static_cast<double>(brief) / kSpotChecksInAVerdict);
+  // Longer readings, and more of them.
+  constexpr double kOnAllCpus = 4;
+  double seconds = 0;
+  for (const tuning::Subject* one : subjects) {
+    seconds += manner.seconds_for_each() *
+               (one->dose.on_all_cpus && !manner.has_jit ? kOnAllCpus : 1) /
+               (one->dose.is_brief ? kSpotChecksInAVerdict : 1);
+  }
   log::info(fmt::format(
       "{}; expect about {:.0f} s",
       brief == 0 ? fmt::format("warming up and measuring {}", count_of(full, "benchmark"))
@@ -199,6 +204,12 @@ void FrameworkSampler::calibrate(Scenario& record) {
       tuning.budget_seconds =
           std::max(record.decision.as<SequentialRules>().budget_seconds, kLeastTuningSeconds);
     rig_.set_deadline(tuning.began + tuning.budget_seconds);
+    tuning.tell = [last = Clock::now()](const std::string& activity) mutable {
+      constexpr double kQuietSeconds = 20;
+      if (seconds_since(last) < kQuietSeconds) return;
+      last = Clock::now();
+      log::info(activity);
+    };
     tuning::tune(tuning, subjects_);
   }
 #ifndef __x86_64__

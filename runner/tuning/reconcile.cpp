@@ -2,6 +2,8 @@
 // next, so two ways agree as soon as any two of their figures do, and only a difference that shows
 // every time is acted on.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -36,6 +38,15 @@ bool is_plainly_slower(const Subject& subject, Side side) {
          std::ranges::min(ours) > kBeyondNoise * theirs.back();
 }
 
+/// What runs first may spare it some of a start that our warm figure does not have at all.
+bool is_only_colder_alone(const Subject& subject, Side side, const Readings& alone) {
+  const Readings& ours = subject.ours[side];
+  const Readings& in_suite = subject.harness[side];
+  return closest_factor(ours, in_suite) < kMostHarnessGapLater && !alone.empty() &&
+         std::ranges::max(ours) < std::ranges::min(in_suite) &&
+         std::ranges::max(in_suite) < std::ranges::min(alone);
+}
+
 class Reconciler {
  public:
   Reconciler(const Tuning& tuning, Subjects subjects)
@@ -52,10 +63,13 @@ class Reconciler {
     }
     for (const Side side : kSides) take_ours(off(subjects_, side), side);
     if (tuning_.manner.has_jit) warm_up_for_longer();
+    tuning_.tell("comparing with the harness's own figures");
     find_contexts();
     if (!tuning_.gates_time) return;
     for (int round = 0; round < kRounds; ++round) {
       for (const Side side : kSides) {
+        tuning_.tell(fmt::format("comparing with the harness's own figures, {} to go",
+                                 off(subjects_, side).size()));
         const Subjects unsure = those(subjects_, [&](const Subject& one) {
           return round == 0 || !is_plainly_slower(one, side);
         });
@@ -160,7 +174,8 @@ class Reconciler {
           if (trace.cost() > 0) alone[name].push_back(trace.cost());
         }
         doubtful = those(doubtful, [&](const Subject& one) {
-          return is_off(closest_factor(alone[one.name], one.harness[side]));
+          return is_off(closest_factor(alone[one.name], one.harness[side])) &&
+                 !is_only_colder_alone(one, side, alone[one.name]);
         });
       }
       for (Subject* subject : doubtful) {
@@ -187,14 +202,18 @@ class Reconciler {
       return gap <= near_ && gap < closest_factor(figure, alone);
     };
     // With a compiler, all that ran has some effect, and each try takes seconds.
-    while (context.size() > 1 && !tuning_.manner.has_jit && tuning_.has_time()) {
+    // A half that noise has hidden once would run in every process.
+    for (int misses = 0;
+         misses < 2 && context.size() > 1 && !tuning_.manner.has_jit && tuning_.has_time();) {
       const auto middle = context.begin() + std::ssize(context) / 2;
       if (Strings nearer(middle, context.end()); has_effect(nearer)) {
         context = std::move(nearer);
+        misses = 0;
       } else if (Strings farther(context.begin(), middle); has_effect(farther)) {
         context = std::move(farther);
+        misses = 0;
       } else {
-        break;
+        ++misses;
       }
     }
     return context;
@@ -202,7 +221,12 @@ class Reconciler {
 
   [[nodiscard]] bool applies(const Remedy& remedy, const Subject& subject,
                              const Dose& plain) const {
+    // A harness's flags make the context longer too.
+    constexpr double kLongestContextMs = 2000;
+    const double context_ms = static_cast<double>(plain.context.size()) * plain.reading_ms;
     return is_off(gap_of(subject)) &&
+           (tuning_.manner.shares_processes || remedy.longer == 1 ||
+            remedy.longer * context_ms < kLongestContextMs) &&
            (!remedy.on_all_cpus || (tuning_.has_more_cpus && !plain.on_all_cpus)) &&
            (remedy.longer == 1 || !(subject.is_as_written || subject.is_mostly_untimed));
   }

@@ -1,5 +1,7 @@
 #include "runner/tuning/tuning.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 #include <set>
@@ -142,12 +144,14 @@ void tune(const Tuning& tuning, std::span<Subject> subjects) {
   Subjects open;
   for (auto& subject : subjects) {
     if (subject.is_elsewhere) continue;
+    tuning.tell(fmt::format("sizing benchmarks, {} to go", subjects.size() - open.size()));
     if (!subject.dose.is_brief) begin_in_full(tuning, subject);
     open.push_back(&subject);
   }
   if (std::ranges::any_of(subjects, [](const Subject& one) { return one.dose.is_brief; }))
     spare_the_suite(tuning, open, subjects);
   open = those(open, [](const Subject& one) { return !one.dose.is_brief && !one.is_out_of_time; });
+  tuning.tell("running the suite in its harness's own way");
   run_whole_suite(tuning, open);
   size_for_running_alone(tuning, after_plain_tests(tuning, open, subjects));
   find_warm_ups(tuning, open);

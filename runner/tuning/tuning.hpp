@@ -3,6 +3,7 @@
 // Finds for each of a harness's benchmarks the dose that gives the figure of the harness's own run.
 // It knows nothing of processes, and times come from a `TestBench`.
 
+#include <functional>
 #include <map>
 #include <span>
 
@@ -94,6 +95,8 @@ struct Tuning {
   /// A budget that does not stretch, and the time on the bench's clock at which it began.
   double budget_seconds = HUGE_VAL;
   double began = 0;
+  /// Hears what is under way, often.
+  std::function<void(const std::string&)> tell = [](const std::string&) {};
 
   [[nodiscard]] double seconds() const { return bench.now() - began; }
   [[nodiscard]] bool has_time() const { return seconds() < budget_seconds; }

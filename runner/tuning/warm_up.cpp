@@ -1,5 +1,7 @@
 // How many readings a process needs before it is warm.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -50,7 +52,9 @@ double level_of(const Trace& trace) {
 class Course {
  public:
   Course(const Tuning& tuning, Subject& subject)
-      : subject_(&subject), has_jit_(tuning.manner.has_jit) {
+      : subject_(&subject),
+        has_jit_(tuning.manner.has_jit),
+        shares_processes_(tuning.manner.shares_processes) {
     subject.dose.is_series = !subject.is_as_written;
     if (subject.is_as_written) return;
     const double cost = subject.harness.head.empty() ? 0 : subject.harness.head.front();
@@ -141,6 +145,8 @@ class Course {
     dose.warm_ups += static_cast<std::size_t>(std::ceil(
         static_cast<double>(cold_readings()) * (has_jit_ ? 1.5 * shrunk : std::min(shrunk, 1.0))));
     if (subject_->is_mostly_untimed) return;
+    // A harness's flags would repeat the context with each reading.
+    if (!dose.context.empty() && !shares_processes_) return;
     // A process that is dear gives more readings.
     const double reading_ms =
         std::max(dose.reading_ms, warm.head.calls() > 0 ? warm.head.cost() : 0);
@@ -160,6 +166,7 @@ class Course {
 
   Subject* subject_;
   bool has_jit_;
+  bool shares_processes_;
   PerSide<bool> wanted_{true, true};
   PerSide<int> tries_;
   PerSide<Trace> latest_;
@@ -196,8 +203,10 @@ void find_warm_ups(const Tuning& tuning, const Subjects& subjects) {
   std::vector<Course> courses;
   for (Subject* subject : subjects) courses.emplace_back(tuning, *subject);
   const std::size_t step = tuning.manner.shares_processes ? courses.size() : 1;
-  for (std::size_t start = 0; start < courses.size(); start += step)
+  for (std::size_t start = 0; start < courses.size(); start += step) {
+    tuning.tell(fmt::format("finding warm-ups, {} to go", courses.size() - start));
     follow(tuning, std::span(courses).subspan(start, step));
+  }
 }
 
 }  // namespace benchpair::tuning
