@@ -38,15 +38,6 @@ bool is_plainly_slower(const Subject& subject, Side side) {
          std::ranges::min(ours) > kBeyondNoise * theirs.back();
 }
 
-/// What runs first may spare it some of a start that our warm figure does not have at all.
-bool is_only_colder_alone(const Subject& subject, Side side, const Readings& alone) {
-  const Readings& ours = subject.ours[side];
-  const Readings& in_suite = subject.harness[side];
-  return closest_factor(ours, in_suite) < kMostHarnessGapLater && !alone.empty() &&
-         std::ranges::max(ours) < std::ranges::min(in_suite) &&
-         std::ranges::max(in_suite) < std::ranges::min(alone);
-}
-
 class Reconciler {
  public:
   Reconciler(const Tuning& tuning, Subjects subjects)
@@ -153,6 +144,16 @@ class Reconciler {
     return {subject.name, {.reading_ms = tuning_.manner.own_run_ms, .context = std::move(context)}};
   }
 
+  /// Set-up inside the timer can be dearer in the suite, and fill a brief run. A longer one spreads
+  /// it.
+  [[nodiscard]] bool may_be_set_up(const Subject& subject, Side side) const {
+    const Readings& ours = subject.ours[side];
+    const Readings& theirs = subject.harness[side];
+    return !tuning_.manner.has_jit && !ours.empty() && !theirs.empty() &&
+           theirs.back() > kMostHarnessGap * std::ranges::max(ours) &&
+           (theirs.size() < 2 || near_ * theirs.back() < theirs[theirs.size() - 2]);
+  }
+
   /// The harness reads those otherwise in the suite than alone, time after time.
   void find_contexts() {
     for (const Side side : kSides) {
@@ -162,10 +163,14 @@ class Reconciler {
                !tuning_.bench.before(one.name).empty();
       });
       std::map<std::string, Readings> alone;
+      double ms = tuning_.manner.own_run_ms;
       for (int round = 0; round < kRounds && !doubtful.empty(); ++round) {
         if (round > 0) {
-          note_figures(tuning_.bench.run_suite(side, names_of(doubtful), tuning_.manner.own_run_ms),
-                       doubtful, side, &Subject::harness);
+          if (std::ranges::any_of(doubtful,
+                                  [&](const Subject* one) { return may_be_set_up(*one, side); }))
+            ms *= kLonger;
+          note_figures(tuning_.bench.run_suite(side, names_of(doubtful), ms), doubtful, side,
+                       &Subject::harness);
         }
         doubtful = off(doubtful, side);
         Orders orders;
@@ -174,8 +179,7 @@ class Reconciler {
           if (trace.cost() > 0) alone[name].push_back(trace.cost());
         }
         doubtful = those(doubtful, [&](const Subject& one) {
-          return is_off(closest_factor(alone[one.name], one.harness[side])) &&
-                 !is_only_colder_alone(one, side, alone[one.name]);
+          return is_off(closest_factor(alone[one.name], one.harness[side]));
         });
       }
       for (Subject* subject : doubtful) {

@@ -21,9 +21,12 @@ struct Costs {
   double cold_calls = 0;
   double cold_factor = 3;
   double untimed_ms = 0;
+  double start_ms = 2;
   /// The factor holds where that benchmark has run in the process.
   std::string sibling;
   double after_sibling = 1;
+  /// What each reading there takes besides.
+  double set_up_after_sibling_ms = 0;
   double on_one_cpu = 1;
   double for_us = 1;
   bool is_plain_test = false;
@@ -92,17 +95,16 @@ class FakeBench : public tuning::TestBench {
 
   Trace run(const std::string& name, const Dose& dose, double factor) {
     const Costs& costs = suite_.at(name);
-    const double ms =
-        costs.ms * factor * noise() *
-        (std::ranges::count(dose.context, costs.sibling) > 0 ? costs.after_sibling : 1);
+    const bool is_after = std::ranges::count(dose.context, costs.sibling) > 0;
+    const double ms = costs.ms * factor * noise() * (is_after ? costs.after_sibling : 1);
     const double calls = dose.iterations > 0 ? static_cast<double>(dose.iterations)
                                              : std::ceil(dose.reading_ms / ms);
-    Trace trace{.process_ms = 2};
+    Trace trace{.process_ms = costs.start_ms};
     for (std::size_t i = 0; i < dose.warm_ups + dose.readings; ++i) {
       const double cold = std::clamp(costs.cold_calls - static_cast<double>(i) * calls, 0.0, calls);
       const double timed =
           ms * noise() * (std::ceil(calls / costs.cpus) + (costs.cold_factor - 1) * cold) +
-          (i == 0 ? costs.first_call_ms : 0);
+          (i == 0 ? costs.first_call_ms : 0) + (is_after ? costs.set_up_after_sibling_ms : 0);
       trace.process_ms += timed + calls * costs.untimed_ms;
       if (i < dose.warm_ups) continue;
       trace.costs.push_back(timed / calls);
@@ -164,6 +166,20 @@ TEST(Tuning, ContextIsTheOneSiblingThatMatters) {
   EXPECT_THAT(tuned.at("e").dose.context, ElementsAre("b"));
   EXPECT_THAT(tuned.at("d").dose.context, ElementsAre());
   EXPECT_NEAR(bench.reading_of(tuned.at("e")).cost(), 0.04, 1e-4);
+}
+
+TEST(Tuning, SetUpThatOnlyABriefRunOfTheSuiteShowsBuysNoContext) {
+  FakeBench bench({{"a", {}}, {"b", {.sibling = "a", .set_up_after_sibling_ms = 120}}});
+  EXPECT_THAT(bench.tuned().at("b").dose.context, ElementsAre());
+}
+
+TEST(Tuning, DearProcessGivesMoreReadingsUnlessThoseRepeatItsContext) {
+  FakeBench bench(
+      {{"a", {.start_ms = 400}}, {"b", {.start_ms = 400, .sibling = "a", .after_sibling = 40}}});
+  const auto tuned = bench.tuned({});
+  EXPECT_GT(tuned.at("a").dose.readings, 1);
+  EXPECT_THAT(tuned.at("b").dose.context, ElementsAre("a"));
+  EXPECT_EQ(tuned.at("b").dose.readings, 1);
 }
 
 TEST(Tuning, CountThatWasFoundInOneContextIsNotRunInAFarSlowerOne) {
