@@ -30,12 +30,12 @@ std::size_t rounds_for_median(double round_ms, bool is_for_lockstep) {
 }
 
 std::vector<std::size_t> one_workload_at_a_time(std::size_t cases, std::size_t sizes,
-                                                std::size_t rounds) {
+                                                std::size_t rounds, stats::Random& random) {
   std::vector<std::size_t> order;
   for (std::size_t start = 0; start < cases; start += sizes) {
-    // The sizes go up and down in turn, so that none always runs first.
-    for (std::size_t step = 0; step < rounds * sizes; ++step)
-      order.push_back(start + (step / sizes % 2 == 0 ? step % sizes : sizes - 1 - step % sizes));
+    for (std::size_t round = 0; round < rounds; ++round) {
+      for (const std::size_t size : shuffled(sizes, random)) order.push_back(start + size);
+    }
   }
   return order;
 }

@@ -2,7 +2,8 @@
 
 // The order of a worker's timed batches, as indexes into its cases. Each workload has `sizes` cases
 // in a row. They always follow each other closely, so that its growth is read at one speed of the
-// machine.
+// machine. Their order is drawn for each round, or a collection or a compiler that comes after so
+// much work would hit the same size in every process.
 
 #include <vector>
 
@@ -17,11 +18,11 @@ namespace benchpair {
 
 /// For a mean, to which another workload's garbage must not add.
 [[nodiscard]] std::vector<std::size_t> one_workload_at_a_time(std::size_t cases, std::size_t sizes,
-                                                              std::size_t rounds);
+                                                              std::size_t rounds,
+                                                              stats::Random& random);
 
 /// For a median. A compiler or a growing heap disturbs a process for some hundred milliseconds,
-/// which spoils few batches of each case when they are spread over the whole process. The order is
-/// drawn for each round, or a periodic collection would hit the same case in most of them.
+/// which spoils few batches of each case when they are spread over the whole process.
 [[nodiscard]] std::vector<std::size_t> spread_over_the_process(std::size_t cases, std::size_t sizes,
                                                                std::size_t rounds,
                                                                stats::Random& random);

@@ -113,9 +113,10 @@ void WorkerSampler::start(Scenario& record) {
 std::vector<std::size_t> WorkerSampler::order_of_batches(const Scenario& record, const Pair& pair,
                                                          std::size_t cases) {
   const std::size_t sizes = launcher_.sizes().size();
-  if (takes_mean(record)) return one_workload_at_a_time(cases, sizes, rounds_for_mean(sizes));
+  if (takes_mean(record))
+    return one_workload_at_a_time(cases, sizes, rounds_for_mean(sizes), launcher_.random());
   if (record.decision.protocol() != Protocol::kBlocks)
-    return one_workload_at_a_time(cases, sizes, rounds_for_mean(1));
+    return one_workload_at_a_time(cases, sizes, rounds_for_mean(1), launcher_.random());
   // The pilot and the audit have to do as the pairs that they check.
   const bool is_for_lockstep = pair.lockstep || pair.phase != Phase::kMeasure;
   const std::size_t batches = is_for_lockstep ? 2 * cases - cases / sizes : cases;

@@ -194,6 +194,15 @@ TEST(Sequential, UnbalancedOrderNeverPasses) {
   EXPECT_EQ(result_of(scenario).verdict(), Verdict::kInconclusive);
 }
 
+TEST(Advice, FewPairsAreNoGroundToGiveUp) {
+  for (const auto& [pairs, advice] :
+       {std::pair{12U, "only 12 pairs, so raise --budget"}, {60U, "no reasonable time"}}) {
+    Scenario scenario = scenario_of(noisy(1.05, 0.1, pairs), sequential_decision());
+    for (auto& pair : scenario.pairs) pair.seconds = 1000;
+    EXPECT_THAT(reason_of(result_of(scenario)), HasSubstr(advice));
+  }
+}
+
 TEST(Parallelism, BaseThatDidNotGetItsCpusCannotTell) {
   Scenario scenario = scenario_of(noisy(1, 0.001, 50), sequential_decision());
   scenario.cpus = {0, 1};

@@ -8,10 +8,19 @@ namespace benchpair::test {
 namespace {
 
 TEST(BatchOrder, ForAMeanOneWorkloadEndsBeforeTheNextBegins) {
-  const auto order = one_workload_at_a_time(4, 2, 11);
+  stats::Random random(1);
+  const auto order = one_workload_at_a_time(4, 2, 11, random);
   ASSERT_EQ(order.size(), 44);
-  EXPECT_THAT(std::vector(order.begin() + 18, order.begin() + 26),
-              ElementsAre(1, 0, 0, 1, 2, 3, 3, 2));
+  for (std::size_t i = 0; i < order.size(); i += 2)
+    EXPECT_THAT(std::set({order[i], order[i + 1]}), ElementsAre(i / 22 * 2, i / 22 * 2 + 1));
+}
+
+TEST(BatchOrder, PauseAfterSoManyBatchesHitsEverySizeAlike) {
+  stats::Random random(1);
+  std::vector<int> hits(4);
+  for (int process = 0; process < 400; ++process)
+    ++hits.at(one_workload_at_a_time(4, 4, 3, random)[5]);
+  EXPECT_THAT(hits, testing::Each(testing::Gt(70)));
 }
 
 TEST(BatchOrder, ForAMedianEveryRoundHasEachCaseOnceWithItsSizesTogether) {
