@@ -116,7 +116,10 @@ class Lockstep {
     while (left() > kNearEnoughMs && player.is_playing && goes_on_) run_for(player, left(), false);
     // The thread that the kernel picks for a group's signal may sleep, and then wait for a CPU
     // while the others work on.
-    for (const pid_t thread : player.watch.busy_threads()) syscall(SYS_tkill, thread, SIGSTOP);
+    for (const pid_t thread : player.watch.busy_threads()) {
+      // One that has left the group would never be resumed.
+      if (getpgid(thread) == player.child.group()) syscall(SYS_tkill, thread, SIGSTOP);
+    }
     player.child.signal_group(player.child.has_ended() ? SIGKILL : SIGSTOP);
     return exit.turns.own_ms - before;
   }

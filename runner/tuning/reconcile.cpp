@@ -154,6 +154,16 @@ class Reconciler {
            (theirs.size() < 2 || near_ * theirs.back() < theirs[theirs.size() - 2]);
   }
 
+  /// Returns the time that each benchmark had, which is `ms` or more.
+  [[nodiscard]] double take_suite_again(const Subjects& subjects, Side side, double ms) const {
+    if (std::ranges::any_of(subjects,
+                            [&](const Subject* one) { return may_be_set_up(*one, side); }))
+      ms *= kLonger;
+    note_figures(tuning_.bench.run_suite(side, names_of(subjects), ms), subjects, side,
+                 &Subject::harness);
+    return ms;
+  }
+
   /// The harness reads those otherwise in the suite than alone, time after time.
   void find_contexts() {
     for (const Side side : kSides) {
@@ -165,13 +175,7 @@ class Reconciler {
       std::map<std::string, Readings> alone;
       double ms = tuning_.manner.own_run_ms;
       for (int round = 0; round < kRounds && !doubtful.empty(); ++round) {
-        if (round > 0) {
-          if (std::ranges::any_of(doubtful,
-                                  [&](const Subject* one) { return may_be_set_up(*one, side); }))
-            ms *= kLonger;
-          note_figures(tuning_.bench.run_suite(side, names_of(doubtful), ms), doubtful, side,
-                       &Subject::harness);
-        }
+        if (round > 0) ms = take_suite_again(doubtful, side, ms);
         doubtful = off(doubtful, side);
         Orders orders;
         for (const Subject* subject : doubtful) orders.push_back(as_in_the_suite(*subject, {}));

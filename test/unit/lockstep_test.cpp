@@ -77,11 +77,21 @@ TEST(Lockstep, ChildrensWorkIsTheSidesOwnAndSleepIsWaiting) {
 TEST(Lockstep, OnAllCpusASidesTimeIsItsTurnsHoweverManyThreadsWork) {
   const process::Command two = workload({"start", "both", "100000", "report"});
   const std::array commands{two, two};
-  for (const auto& outcome :
-       process::Running(process::chores(), commands, {{.stand_in = true}}).finish()) {
+  process::Running running(process::chores(), commands, {{.stand_in = true}});
+  for (const auto& outcome : running.finish()) {
     // By CPU time, it would be twice as much.
     EXPECT_LT(outcome.exit.turns.share(), 0.6);
     EXPECT_GT(outcome.exit.turns.share(), 0.1);
+  }
+}
+
+TEST(Lockstep, OnAllCpusAChildThatLeavesTheGroupIsNotLeftStopped) {
+  const process::Command leaving = workload({"detach", "50000"});
+  const std::array commands{leaving, leaving};
+  process::Running running(process::chores(), commands, {{.timeout_seconds = 20}});
+  for (const auto& outcome : running.finish()) {
+    EXPECT_EQ(outcome.exit.ending, process::Ending::kExited);
+    EXPECT_TRUE(outcome.exit.escaped);
   }
 }
 
