@@ -127,8 +127,8 @@ def test_two_builds_that_write_one_script():
                cause="write to one place")
 
 
-@pytest.mark.parametrize("folder, code", [("registry/index", 0), ("bin", 3)])
-def test_what_builds_download_is_not_what_they_install(folder, code, tmp_path, monkeypatch):
+@pytest.mark.parametrize("folder, code", [("registry/index", 0), ("hsperfdata_me", 0), ("bin", 3)])
+def test_what_builds_download_or_a_jvm_counts_is_not_what_they_install(folder, code, tmp_path, monkeypatch):
     monkeypatch.setenv("CARGO_HOME", str(tmp_path / "cargo"))
     file = write(tmp_path / "cargo" / folder / "cc", "")
     project({"work.sh": f"cat {file} >/dev/null && " + reporting(10), "input": "NUMBER"})
