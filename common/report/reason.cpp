@@ -68,13 +68,13 @@ std::string advice_for_width(const ScenarioFacts& scenario, const Endpoint& endp
     return fmt::format("--blocks {} should decide", *blocks);
   if (const auto budget = budget_needed(endpoint))
     return fmt::format("--budget {:.0f} (seconds) should decide", *budget);
+  if (is_at_threshold(endpoint))
+    return "more time would not help, so judge it as a change of that size";
   // Near its fewest pairs, an interval is that of the extremes, and soon narrows far more.
   constexpr std::size_t kPairsForAForecast = 32;
-  if (endpoint.pairs < kPairsForAForecast && !is_at_threshold(endpoint))
+  if (endpoint.pairs < kPairsForAForecast)
     return fmt::format("it has only {}, so raise --budget", count_of(endpoint.pairs, "pair"));
-  return is_at_threshold(endpoint)
-             ? "more time would not help, so judge it as a change of that size"
-             : "no reasonable time would decide, so try a quieter machine";
+  return "no reasonable time would decide, so try a quieter machine";
 }
 
 std::string words_for_order(const Endpoint& endpoint) {

@@ -97,12 +97,9 @@ class Inquiry {
                is_below);
   }
 
-  /// The kernel's files are always new, and what a cache names by its content is rightly the same.
-  /// A JVM looks at the counters of every other one on the machine.
+  /// Bookkeeping is always new, and what a cache names by its content is rightly the same.
   static bool is_passing(const fs::path& file) {
-    return is_within(file, "/proc") || is_within(file, "/sys") || source_of(file) != file ||
-           contains(file.native(), "/go-build") || contains(file.native(), "/hsperfdata_") ||
-           is_download(file);
+    return is_bookkeeping(file) || contains(file.native(), "/go-build") || is_download(file);
   }
 
   [[nodiscard]] bool was_built(const fs::path& file, const process::FileUse& base,

@@ -18,9 +18,8 @@ bool is_named_by_content(const fs::path& file) {
 }
 
 bool may_carry_code(const SideFacts& facts, const fs::path& file) {
-  return !facts.is_in_a_side(file) && !is_within(file, "/proc") && !is_within(file, "/sys") &&
-         source_of(file) == file && !contains(file.native(), "/hsperfdata_") &&
-         !is_named_by_content(file) && !is_in_common_cache(file);
+  return !facts.is_in_a_side(file) && !is_bookkeeping(file) && !is_named_by_content(file) &&
+         !is_in_common_cache(file);
 }
 
 /// In the next run nobody writes it, and both sides just read what this one left.

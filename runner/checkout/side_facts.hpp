@@ -59,6 +59,12 @@ struct Sighting {
   return file.parent_path().parent_path() / (name.substr(0, name.find('.')) + ".py");
 }
 
+/// The kernel or a runtime keeps it for itself. A JVM also looks at every other one's counters.
+[[nodiscard]] inline bool is_bookkeeping(const fs::path& file) {
+  return is_within(file, "/proc") || is_within(file, "/sys") || source_of(file) != file ||
+         contains(file.native(), "/hsperfdata_");
+}
+
 [[nodiscard]] inline bool is_installed_package(const fs::path& file) {
   return contains(file.native(), "/node_modules/") || contains(file.native(), "/site-packages/");
 }

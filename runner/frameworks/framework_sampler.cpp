@@ -21,7 +21,7 @@ const Dose kOnce{.iterations = 1, .reading_ms = 1};
 constexpr double kLeastTuningSeconds = 5;
 /// In the usual turns, code that a runtime's threads still compile takes up to 4 times as long.
 constexpr double kTurnWithJitMs = 6;
-/// There, each turn has to look at every thread.
+/// On all CPUs, each turn has to look at every thread.
 constexpr double kTurnOnAllCpusMs = 0.8;
 constexpr double kTurnForEachCpuMs = 0.1;
 

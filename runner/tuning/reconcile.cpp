@@ -87,6 +87,10 @@ class Reconciler {
     return those(subjects, [&](const Subject& one) { return is_off(gap_of(one, side)); });
   }
 
+  [[nodiscard]] bool may_fall_further(const Readings& figures) const {
+    return figures.size() < 2 || near_ * figures.back() < figures[figures.size() - 2];
+  }
+
   void take_ours(const Subjects& subjects, Side side) const {
     note_figures(tuning_.bench.run_dosed(side, orders_of(subjects)), subjects, side,
                  &Subject::ours);
@@ -100,8 +104,7 @@ class Reconciler {
       const Readings& ours = subject->ours[side];
       const Readings& theirs = subject->harness[side];
       const bool is_slower = !ours.empty() && !theirs.empty() && theirs.back() > ours.back();
-      const bool was_cold = stretch <= kLonger || theirs.size() < 2 ||
-                            near_ * theirs.back() < theirs[theirs.size() - 2];
+      const bool was_cold = stretch <= kLonger || may_fall_further(theirs);
       orders.push_back(in_own_way(tuning_.manner, *subject, is_slower && was_cold ? stretch : 1));
     }
     note_figures(tuning_.bench.run_own_way(side, orders), subjects, side, &Subject::harness);
@@ -150,8 +153,7 @@ class Reconciler {
     const Readings& ours = subject.ours[side];
     const Readings& theirs = subject.harness[side];
     return !tuning_.manner.has_jit && !ours.empty() && !theirs.empty() &&
-           theirs.back() > kMostHarnessGap * std::ranges::max(ours) &&
-           (theirs.size() < 2 || near_ * theirs.back() < theirs[theirs.size() - 2]);
+           theirs.back() > kMostHarnessGap * std::ranges::max(ours) && may_fall_further(theirs);
   }
 
   /// Returns the time that each benchmark had, which is `ms` or more.
