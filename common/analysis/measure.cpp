@@ -107,6 +107,8 @@ Measurement replay_sequential(const Scenario& scenario) {
   Measurement whole;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const Stopping& stopping = stoppings[i];
+    // One finding names all of those.
+    if (parts[i].pairs.empty() && is_out_of_time(scenario, i)) continue;
     if (is_unreached(scenario, i) && stopping.used_pairs().empty() &&
         !scenario.reach.is_past_spot_checks) {
       add_spot_check(parts[i], i, whole);

@@ -63,7 +63,8 @@ struct Sample {
   }
 };
 
-/// Only `kMeasure` pairs enter an interval. `kSpot` is the check of a part that is not reached.
+/// Only `kMeasure` pairs enter an interval. `kSpot` checks a part that is not reached, or gives one
+/// of many that are its place in the order.
 enum class Phase { kMeasure, kWarmUp, kPilot, kAudit, kSpot };
 template <>
 struct Names<Phase> {

@@ -76,6 +76,7 @@ class Benchmarks {
 
   [[nodiscard]] bool has(const std::string& name) const { return indexes_.contains(name); }
   [[nodiscard]] const Benchmark& at(std::size_t index) const { return all_.at(index); }
+  [[nodiscard]] const Benchmark& at(const std::string& name) const { return at(indexes_.at(name)); }
   [[nodiscard]] std::size_t size() const { return all_.size(); }
   [[nodiscard]] bool empty() const { return all_.empty(); }
   [[nodiscard]] auto begin() const { return all_.begin(); }

@@ -48,6 +48,11 @@ bool is_heap_gate(const Scenario& scenario, const Gate& gate) {
          });
 }
 
+bool is_out_of_time(const Scenario& scenario, std::size_t part) {
+  return part < scenario.parts.size() && scenario.benchmarks.has(scenario.parts[part]) &&
+         scenario.benchmarks.at(scenario.parts[part]).presence == Presence::kOutOfTime;
+}
+
 bool is_all_exact(const Scenario& scenario) {
   const std::vector<Gate>& gates = scenario.decision.gates;
   return !gates.empty() && std::ranges::all_of(gates, [&](const Gate& gate) {

@@ -19,6 +19,8 @@ namespace benchpair {
 
 /// Whether there are gates, and none needs statistics of the timed pairs.
 [[nodiscard]] bool is_all_exact(const Scenario& scenario);
+/// It has had a spot check, and the budget had no room for more.
+[[nodiscard]] bool is_out_of_time(const Scenario& scenario, std::size_t part);
 
 /// Whether a spot check may stand for a measurement. It cannot for a `max` or a `min`.
 [[nodiscard]] bool goes_by_reach(const Scenario& scenario);

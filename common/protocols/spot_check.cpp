@@ -16,11 +16,16 @@ bool looks_worse(const Estimate& estimate) {
 
 }  // namespace
 
-Estimates spot_estimates(const Part& part) {
+Series whole_spots(const Part& part) {
   Series series = part.spots;
   std::erase_if(series, [](const Pair* pair) {
     return !pair->whole() || pair->rejected != Rejection::kNone;
   });
+  return series;
+}
+
+Estimates spot_estimates(const Part& part) {
+  const Series series = whole_spots(part);
   Estimates result{.sampling = {.pairs = series.size()}};
   if (series.empty()) return result;
   for (auto& column : block_table(*part.scenario, part.metrics, series)) {

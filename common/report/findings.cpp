@@ -49,7 +49,7 @@ Note words_for(const Finding& finding) {
           R"(a side failed, though both had run at once before; if they can clash over a port, lock or file, set pairing = "consecutive")");
 
     case kLockstepContradicted:
-      return {fmt::format("the sides took turns on one CPU, but {}; try --pairing consecutive",
+      return {fmt::format("the sides took turns, but {}; try --pairing consecutive",
                           words_for(finding.objection.value_or(Objection{})))};
     case kBaseStarved:
       return {
@@ -294,10 +294,10 @@ std::string words_for(const PairingChoice& choice, Pairing asked) {
       choice.by_cpu ? "; wall is from " + count_of(choice.audits, "audit pair") : "";
   if (against.empty()) {
     return fmt::format(
-        "lockstep, {}: the sides took turns on one CPU, {}{}",
+        "lockstep, {}: the sides took turns{}{}",
         asked == Pairing::kAuto ? "because the pilot found nothing against it" : "as asked",
-        choice.by_cpu ? "so CPU time decides, not wall time"
-                      : "and each side's times leave out the other's turns",
+        choice.by_cpu ? " on one CPU, so CPU time decides, not wall time"
+                      : ", and each side's times leave out the other's turns",
         wall);
   }
   if (asked != Pairing::kAuto)

@@ -17,8 +17,11 @@ class ObservedSampler : public Sampler {
 
   /// Throws RunError if both sides would run the same code.
   void start(Scenario& record) override;
-  void promote(Scenario& record, const std::vector<std::size_t>& parts) override {
-    inner_->promote(record, parts);
+  [[nodiscard]] bool is_prepared(std::size_t part) const override {
+    return inner_->is_prepared(part);
+  }
+  void prepare(const std::vector<std::size_t>& parts, double seconds) override {
+    inner_->prepare(parts, seconds);
   }
   void review(Scenario& record) override { inner_->review(record); }
   [[nodiscard]] bool shares_processes() const override { return inner_->shares_processes(); }

@@ -87,6 +87,8 @@ class Driver {
   /// Throws InputError.
   [[nodiscard]] virtual formats::Results read(const std::string& output, const Step& last) const;
 
+  /// Whether a call that takes a count gets the dose's, and not its time.
+  [[nodiscard]] virtual bool keeps_count(const Dose& dose) const { return dose.iterations > 0; }
   /// Whether it asks the harness for several threads. Throws SideFailure.
   [[nodiscard]] virtual bool is_parallel(const Call& /*call*/) const { return false; }
   /// None where a benchmark may bring a clock of its own, which only lockstep then shows.

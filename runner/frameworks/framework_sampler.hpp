@@ -7,7 +7,7 @@
 
 namespace benchpair {
 
-/// A framework's benchmarks. Each gets its dose before the first pair, and keeps it.
+/// A framework's benchmarks. Each gets its dose before its first measured pair, and keeps it.
 class FrameworkSampler : public ProcessSampler {
  public:
   explicit FrameworkSampler(Launcher launcher)
@@ -16,7 +16,10 @@ class FrameworkSampler : public ProcessSampler {
 
   void start(Scenario& record) override;
   void calibrate(Scenario& record) override;
-  void promote(Scenario& record, const std::vector<std::size_t>& parts) override;
+  [[nodiscard]] bool is_prepared(std::size_t part) const override {
+    return !subjects_.at(part).is_rough && !benchmarks_.at(part).order.dose.is_brief;
+  }
+  void prepare(const std::vector<std::size_t>& parts, double seconds) override;
   void review(Scenario& record) override;
   [[nodiscard]] bool shares_processes() const override {
     return framework_.manner.shares_processes;
@@ -45,7 +48,11 @@ class FrameworkSampler : public ProcessSampler {
 
   [[nodiscard]] Order order_behind(const Metric& metric) const;
   /// Returns those of this shard.
-  tuning::Subjects make_subjects(const Scenario& record, const tuning::Tuning& tuning);
+  tuning::Subjects make_subjects(const Scenario& record);
+  /// Refines their doses, unless that can wait until the schedule comes to each.
+  void tune(const Scenario& record);
+  /// From its subject, for the pairs from now on.
+  void take_dose(Common& benchmark, const tuning::Subject& subject);
   /// Keeps those that are to be measured, with their doses.
   void name_parts(Scenario& record, const tuning::Subjects& ours);
   [[nodiscard]] PerSide<frameworks::Yield> run(const Scenario& record, const Pair& pair,
@@ -64,6 +71,7 @@ class FrameworkSampler : public ProcessSampler {
   Launcher launcher_;
   const frameworks::Framework& framework_;
   frameworks::Rig rig_{launcher_, framework_};
+  tuning::Tuning tuning_{.bench = rig_, .manner = framework_.manner};
   MetricTable table_;
   ReportClock clock_;
   std::vector<Common> benchmarks_;

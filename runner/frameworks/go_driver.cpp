@@ -85,15 +85,6 @@ void require_readings(Side side, const formats::Results& results,
   }
 }
 
-/// RunParallel hands calls out in lots that it sizes from the run before. With a count, that run
-/// has one call, and the threads spend their time on fetching tiny lots.
-bool needs_its_grain(const Dose& dose) {
-  constexpr std::uint64_t kFewCalls = 100;
-  constexpr double kLongCallMs = 0.01;
-  return dose.is_parallel && dose.iterations > kFewCalls &&
-         dose.reading_ms < kLongCallMs * static_cast<double>(dose.iterations);
-}
-
 class GoDriver : public Driver {
  public:
   using Driver::Driver;
@@ -133,7 +124,7 @@ class GoDriver : public Driver {
     const Dose& dose = plan.back().dose;
     // One count would hold for the context too, whose calls may take a million times as long.
     Command command =
-        dose.iterations > 0 && plan.size() == 1 && !needs_its_grain(dose)
+        keeps_count(dose) && plan.size() == 1
             ? with(selecting(plan), {fmt::format("-test.benchtime={}x", dose.iterations)})
             : for_a_time(plan, dose.reading_ms * stretch_in(lockstep));
     return with(command, {fmt::format("-test.count={}", dose.warm_ups + dose.readings)});
@@ -154,8 +145,21 @@ class GoDriver : public Driver {
     return results;
   }
 
+  /// RunParallel hands calls out in lots that it sizes from the run before. With a count, that run
+  /// has one call, and the threads spend their time on fetching tiny lots.
+  [[nodiscard]] bool keeps_count(const Dose& dose) const override {
+    constexpr std::uint64_t kFewCalls = 100;
+    constexpr double kLongCallMs = 0.01;
+    return dose.iterations > 0 &&
+           (!dose.is_parallel || dose.iterations <= kFewCalls ||
+            dose.reading_ms >= kLongCallMs * static_cast<double>(dose.iterations));
+  }
+
   [[nodiscard]] Command counted(const Plan& plan) const override {
-    return with(dosed(plan, false), {"-test.benchmem=true"});
+    // It needs its very count, and no true speed.
+    Plan exact = plan;
+    exact.back().dose.is_parallel = false;
+    return with(dosed(exact, false), {"-test.benchmem=true"});
   }
 
   void describe(const formats::Results& results, const std::string& benchmark,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/artifact/gates.hpp"
 #include "common/checks/correctness.hpp"
 #include "common/protocols/blocks.hpp"
 #include "common/protocols/spot_check.hpp"
@@ -142,7 +143,7 @@ Tracks Collector::spot_check(const Tracks& tracks) {
   const auto those_at = [&](Spot spot, const Tracks& some) {
     return those(some, [&](const Track& track) { return read_spot_check(track.part) == spot; });
   };
-  for (Tracks due = tracks; !due.empty(); due = those_at(Spot::kGoesOn, due)) {
+  for (Tracks due = tracks; !(due = those_at(Spot::kGoesOn, due)).empty();) {
     for (const auto& batch : batches_of(due)) {
       const Track& first = *batch.front();
       const bool has_clashed =
@@ -153,15 +154,31 @@ Tracks Collector::spot_check(const Tracks& tracks) {
             .lockstep = (first.choice.lockstep || first.choice.needs_pilot) && !has_clashed});
     }
   }
-  Tracks worse = those_at(Spot::kLooksWorse, tracks);
+  return those_at(Spot::kLooksWorse, tracks);
+}
+
+Tracks Collector::prepare(const Tracks& tracks, double seconds) {
   std::vector<std::size_t> parts;
-  for (const Track* track : worse) parts.push_back(track->index);
+  for (const Track* track : tracks) {
+    if (!is_prepared(*track)) parts.push_back(track->index);
+  }
+  if (parts.empty()) return tracks;
   const double began = sampler_.now();
-  if (!parts.empty()) sampler_.promote(record_, parts);
-  const double seconds = sampler_.now() - began;
-  record_.setup_seconds += seconds;
-  seconds_ += seconds;
-  return worse;
+  sampler_.prepare(parts, seconds);
+  const double taken = sampler_.now() - began;
+  record_.setup_seconds += taken;
+  seconds_ += taken;
+  for (const std::size_t part : parts) {
+    const std::string& name = record_.parts[part];
+    if (sampler_.is_prepared(part) && is_out_of_time(record_, part))
+      record_.benchmarks.named(name).presence = Presence::kBoth;
+  }
+  return those(tracks, [&](const Track& track) { return is_prepared(track); });
+}
+
+void Collector::leave_out(const Tracks& tracks) {
+  for (const Track* track : tracks)
+    record_.benchmarks.named(record_.parts[track->index]).presence = Presence::kOutOfTime;
 }
 
 void Collector::audit(const Tracks& batch) {

@@ -41,8 +41,16 @@ class Collector {
   /// part's counts afresh.
   void measure(const Tracks& batch, Side first, int trial = 0);
   void audit(const Tracks& batch);
-  /// Gives each its spot check. Returns those that look worse, ready to be measured.
-  [[nodiscard]] Tracks spot_check(const Tracks& tracks);
+  /// Gives each its spot check, unless it has had that. Returns those that look worse.
+  Tracks spot_check(const Tracks& tracks);
+
+  [[nodiscard]] bool is_prepared(const Track& track) const {
+    return sampler_.is_prepared(track.index);
+  }
+  /// Returns those that can be measured after at most that time.
+  [[nodiscard]] Tracks prepare(const Tracks& tracks, double seconds);
+  /// Notes in the record that the budget has no room for them, until they are prepared.
+  void leave_out(const Tracks& tracks);
 
   [[nodiscard]] const Scenario& record() const { return record_; }
   /// Of the set-up and all pairs so far.

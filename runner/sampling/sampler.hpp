@@ -12,6 +12,9 @@ class SideFailure : public RunError {
   SideFailure(Side side, std::string_view what) : RunError("the {} {}", name_of(side), what) {}
 };
 
+/// So many parts are prepared for the first verdicts.
+inline constexpr std::size_t kFirstGroup = 4;
+
 /// One pair; or, where parts share processes, pairs that differ only in their part.
 using Batch = std::span<Pair* const>;
 
@@ -27,8 +30,10 @@ class Sampler {
   /// this may name its parts.
   virtual void start(Scenario& /*record*/) {}
 
-  /// Gets parts that have had only a spot check ready for a full measurement.
-  virtual void promote(Scenario& /*record*/, const std::vector<std::size_t>& /*parts*/) {}
+  /// Until then, a part can have only a spot check.
+  [[nodiscard]] virtual bool is_prepared(std::size_t /*part*/) const { return true; }
+  /// Prepares as many of those parts as it can in that time.
+  virtual void prepare(const std::vector<std::size_t>& /*parts*/, double /*seconds*/) {}
 
   /// After its pairs: takes untimed figures again where they would speak against those.
   virtual void review(Scenario& /*record*/) {}

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "common/checks/lockstep_checks.hpp"
+#include "common/protocols/spot_check.hpp"
 #include "common/support/inert.hpp"
 #include "common/support/log.hpp"
 
@@ -29,7 +30,8 @@ double pairs_until(const Track& track, std::size_t wanted) {
 
 /// How much worse the head looks so far, on the log scale.
 double suspicion_of(const Track& track) {
-  const Series series = measured_pairs(track.part, track.choice.lockstep);
+  const Series series = track.accepted > 0 ? measured_pairs(track.part, track.choice.lockstep)
+                                           : whole_spots(track.part);
   double worst = -HUGE_VAL;
   if (series.empty()) return worst;
   for (const auto& column : block_table(*track.part.scenario, track.part.metrics, series)) {
@@ -82,8 +84,8 @@ void SequentialSchedule::stretch_budget() {
         std::max(fewest_pairs_,
                  is_all_exact(record) ? 0 : static_cast<std::size_t>(rules_.processes_before_pass));
   }
-  limit_seconds_ =
-      std::max(limit_seconds_, began_seconds_ + std::min(seconds, kLongestBudgetSeconds));
+  limit_seconds_ = std::max(limit_seconds_, began_seconds_ + preparing_seconds_ +
+                                                std::min(seconds, kLongestBudgetSeconds));
 }
 
 void SequentialSchedule::warn_if_budget_is_short() const {
@@ -113,20 +115,27 @@ void SequentialSchedule::show(Progress& progress) const {
   for (const Track* track : tracks_) pairs += track->accepted;
   const double stretch = budget_stretches_ ? seconds_to_fewest() : 0;
   const double left = limit_seconds_ - collector_.seconds();
-  progress.update(pairs, std::max(left, stretch), left >= stretch);
+  const auto waiting = static_cast<double>(waiting_.size());
+  const double to_prepare = budget_stretches_ ? preparing_seconds_ * waiting /
+                                                    (static_cast<double>(tracks_.size()) - waiting)
+                                              : 0;
+  progress.update(pairs, std::max(left, stretch) + to_prepare, left >= stretch && to_prepare == 0);
 }
 
-void SequentialSchedule::run_pilot(Progress& progress) {
-  // The first pair tells what is measured, and what a pair costs.
-  collector_.warm_up(tracks_);
+void SequentialSchedule::plan() {
+  const bool is_first = alpha_ == 0;
   alpha_ =
       error_share(collector_.record(), is_unreached(collector_.record(), tracks_.front()->index));
   fewest_pairs_ = fewest_for_interval(collector_.record(), alpha_);
   if (budget_stretches_) stretch_budget();
-  warn_if_budget_is_short();
+  if (is_first) warn_if_budget_is_short();
+}
+
+void SequentialSchedule::run_pilot(const Tracks& group, Progress& progress) {
+  collector_.warm_up(group);
+  plan();
   for (std::size_t done = 1;; ++done) {
-    const Tracks tracks =
-        those(tracks_, [](const Track& track) { return track.choice.needs_pilot; });
+    const Tracks tracks = those(group, [](const Track& track) { return track.choice.needs_pilot; });
     if (tracks.empty()) return;
     double round = 0;
     for (const auto& batch : collector_.batches_of(tracks)) round += 2 * pair_seconds(batch);
@@ -149,12 +158,16 @@ void SequentialSchedule::follow(const Track& track) {
   stopping->follow();
 }
 
+bool SequentialSchedule::has_failed_fast() const {
+  return rules_.fail_fast && std::ranges::any_of(stoppings_, [](const auto& stopping) {
+           return stopping && stopping->has_one_beyond();
+         });
+}
+
 Tracks SequentialSchedule::open_tracks(bool is_extension) const {
-  const auto regressed = [](const auto& stopping) {
-    return stopping && stopping->has_one_beyond();
-  };
-  if (rules_.fail_fast && std::ranges::any_of(stoppings_, regressed)) return {};
+  if (has_failed_fast()) return {};
   return those(tracks_, [&](const Track& track) {
+    if (track.part.pairs.empty()) return false;
     const auto& stopping = stoppings_[track.index];
     return !stopping || (!stopping->is_done() && !(is_extension && stopping->bounds_suffice()));
   });
@@ -198,7 +211,7 @@ void SequentialSchedule::complete_audits(const Tracks& tracks) {
 }
 
 bool SequentialSchedule::advance(const Tracks& batch, Progress& progress) {
-  if (!can_afford_couple(batch) || (rules_.fail_fast && open_tracks(false).empty())) return false;
+  if (!can_afford_couple(batch) || has_failed_fast()) return false;
   const bool was_lockstep = batch.front()->choice.lockstep;
   take_couple(batch);
   for (const Track* track : batch) follow(*track);
@@ -211,11 +224,11 @@ bool SequentialSchedule::advance(const Tracks& batch, Progress& progress) {
   return true;
 }
 
-void SequentialSchedule::sample_one_by_one(Progress& progress) {
+void SequentialSchedule::sample_one_by_one(const Tracks& group, Progress& progress) {
   // One that needs more than this is near its threshold, and must not keep the others waiting.
   const std::size_t most_pairs = 2 * std::max<std::size_t>(fewest_pairs_, kPairsPerAudit);
   std::multimap<double, Track*, std::greater<>> by_suspicion;
-  for (Track* track : tracks_) {
+  for (Track* track : group) {
     advance({track}, progress);
     by_suspicion.emplace(suspicion_of(*track), track);
   }
@@ -234,15 +247,62 @@ void SequentialSchedule::sample(Progress& progress, bool is_extension) {
   }
 }
 
+void SequentialSchedule::line_up() {
+  waiting_ = tracks_;
+  if (std::ranges::all_of(tracks_, [&](const Track* one) { return collector_.is_prepared(*one); }))
+    return;
+  const Tracks worse = collector_.spot_check(tracks_);
+  std::map<const Track*, std::pair<bool, double>> ranks;
+  for (const Track* track : tracks_) ranks[track] = {true, track->pair_seconds};
+  for (const Track* track : worse) ranks[track] = {false, -suspicion_of(*track)};
+  std::ranges::stable_sort(waiting_, {}, [&](const Track* track) { return ranks[track]; });
+}
+
+Tracks SequentialSchedule::next_group() {
+  const std::size_t taken = tracks_.size() - waiting_.size();
+  // Some of the preparing is done once for a group, so they grow.
+  auto size = static_cast<double>(taken + kFirstGroup);
+  if (taken > 0 && !budget_stretches_) {
+    const double each = (collector_.seconds() - began_seconds_) / static_cast<double>(taken);
+    size = std::min(size, std::ceil((limit_seconds_ - collector_.seconds()) / each));
+  }
+  if (collector_.shares_processes() || collector_.is_prepared(*waiting_.front())) size = HUGE_VAL;
+  const auto end =
+      waiting_.begin() + std::lround(std::clamp(size, 0.0, static_cast<double>(waiting_.size())));
+  Tracks group(waiting_.begin(), end);
+  waiting_.erase(waiting_.begin(), end);
+  return group;
+}
+
+void SequentialSchedule::take_up_waiting(Progress& progress) {
+  while (!waiting_.empty() && !has_failed_fast()) {
+    const Tracks due = next_group();
+    if (due.empty()) {
+      collector_.leave_out(waiting_);
+      return;
+    }
+    const double before = collector_.seconds();
+    const Tracks group =
+        collector_.prepare(due, budget_stretches_ ? HUGE_VAL : limit_seconds_ - before);
+    preparing_seconds_ += collector_.seconds() - before;
+    collector_.leave_out(
+        those(due, [&](const Track& track) { return !collector_.is_prepared(track); }));
+    if (group.empty()) continue;
+    run_pilot(group, progress);
+    if (tracks_.size() > 1 && !collector_.shares_processes()) sample_one_by_one(group, progress);
+  }
+}
+
 void SequentialSchedule::run(Progress& progress, double reserved_seconds) {
   limit_seconds_ -= std::min(reserved_seconds, limit_seconds_ / 2);
-  run_pilot(progress);
-  if (tracks_.size() > 1 && !collector_.shares_processes()) sample_one_by_one(progress);
+  line_up();
+  take_up_waiting(progress);
   sample(progress, false);
 }
 
 void SequentialSchedule::extend(Progress& progress, double seconds) {
   limit_seconds_ = seconds;
+  take_up_waiting(progress);
   sample(progress, true);
 }
 

@@ -15,21 +15,29 @@ class SequentialSchedule {
   SequentialSchedule(Collector& collector, Tracks tracks, std::uint64_t seed,
                      bool budget_stretches);
 
-  /// Runs the pilot, and samples until every part has stopped or the budget is used, but for
-  /// what is reserved.
+  /// Prepares the parts, runs their pilot, and samples until every part has stopped or the budget
+  /// is used, but for what is reserved.
   void run(Progress& progress, double reserved_seconds);
   /// Goes on with those that their bounds do not decide, until the scenario has used `seconds`.
   void extend(Progress& progress, double seconds);
   /// Whether more time might decide something.
-  [[nodiscard]] bool is_open() const { return !open_tracks(true).empty(); }
+  [[nodiscard]] bool is_open() const { return !waiting_.empty() || !open_tracks(true).empty(); }
 
  private:
-  void run_pilot(Progress& progress);
-  /// The most suspicious first, so that a run that is cut short has its verdicts.
-  void sample_one_by_one(Progress& progress);
+  /// Those whose spot check looks worse come first, and then the cheapest.
+  void line_up();
+  /// Prepares and samples a few at a time, so that a run that is cut short has verdicts.
+  void take_up_waiting(Progress& progress);
+  [[nodiscard]] Tracks next_group();
+  /// Once every part has had a pair, which tells what is measured and what a pair costs.
+  void plan();
+  void run_pilot(const Tracks& group, Progress& progress);
+  /// The most suspicious first.
+  void sample_one_by_one(const Tracks& group, Progress& progress);
   void sample(Progress& progress, bool is_extension);
   /// Takes a couple, and the audits that are due. Returns false if it must not.
   bool advance(const Tracks& batch, Progress& progress);
+  [[nodiscard]] bool has_failed_fast() const;
   [[nodiscard]] Tracks open_tracks(bool is_extension) const;
   [[nodiscard]] bool can_afford_couple(const Tracks& batch) const;
   void take_couple(const Tracks& batch);
@@ -45,7 +53,10 @@ class SequentialSchedule {
 
   Collector& collector_;
   Tracks tracks_;
+  /// Those of them that have not been taken up, in their order.
+  Tracks waiting_;
   double began_seconds_;
+  double preparing_seconds_ = 0;
   const SequentialRules& rules_;
   stats::Random order_;
   bool budget_stretches_;

@@ -40,12 +40,12 @@ bool is_plainly_slower(const Subject& subject, Side side) {
 
 class Reconciler {
  public:
-  Reconciler(const Tuning& tuning, Subjects subjects)
+  Reconciler(const Tuning& tuning, Subjects subjects, double patience_seconds)
       : tuning_(tuning),
         subjects_(std::move(subjects)),
         // Two processes of one program differ by a tenth when a compiler runs in them.
         near_(tuning.manner.has_jit ? 1.3 : 1.2),
-        patience_seconds_(2 * tuning.seconds() + 10) {}
+        patience_seconds_(tuning.seconds() + patience_seconds) {}
 
   void run() {
     // The end of a series, after the series of earlier benchmarks, may run other code than a dose.
@@ -275,8 +275,8 @@ class Reconciler {
 
 }  // namespace
 
-void reconcile(const Tuning& tuning, const Subjects& subjects) {
-  Reconciler(tuning, subjects).run();
+void reconcile(const Tuning& tuning, const Subjects& subjects, double patience_seconds) {
+  Reconciler(tuning, subjects, patience_seconds).run();
 }
 
 }  // namespace benchpair::tuning

@@ -140,7 +140,7 @@ void note_figures(const Traces& traces, const Subjects& subjects, Side side,
   }
 }
 
-void tune(const Tuning& tuning, std::span<Subject> subjects) {
+Subjects rough_out(const Tuning& tuning, std::span<Subject> subjects) {
   Subjects open;
   for (auto& subject : subjects) {
     if (subject.is_elsewhere) continue;
@@ -154,10 +154,20 @@ void tune(const Tuning& tuning, std::span<Subject> subjects) {
   tuning.tell("running the suite in its harness's own way");
   run_whole_suite(tuning, open);
   size_for_running_alone(tuning, after_plain_tests(tuning, open, subjects));
-  find_warm_ups(tuning, open);
-  open = those(open, [](const Subject& one) { return one.has_figure && !one.is_out_of_time; });
+  for (Subject* subject : open) subject->is_rough = true;
+  return open;
+}
+
+void refine(const Tuning& tuning, const Subjects& subjects) {
+  constexpr double kLeastPatienceSeconds = 10;
+  const double began = tuning.seconds();
+  find_warm_ups(tuning, subjects);
+  const Subjects open =
+      those(subjects, [](const Subject& one) { return one.has_figure && !one.is_out_of_time; });
   // One side alone gives no verdict, which a wrong figure could spoil.
-  if (tuning.sides.size() > 1) reconcile(tuning, open);
+  if (tuning.sides.size() > 1)
+    reconcile(tuning, open, kLeastPatienceSeconds + 2 * (tuning.seconds() - began));
+  for (Subject* subject : subjects) subject->is_rough = subject->is_out_of_time;
 }
 
 }  // namespace benchpair::tuning

@@ -66,6 +66,8 @@ struct Subject {
   /// The figures of the dose, and of the harness's own way.
   PerSide<Readings> ours;
   PerSide<Readings> harness;
+  /// It has a count, but has been neither warmed up nor held against its harness.
+  bool is_rough = false;
   /// It gave a time for a call, or some other speed.
   bool has_figure = true;
   /// The budget has no room for it.
@@ -110,11 +112,13 @@ bool size_briefly_from(const Tuning& tuning, const Trace& trace, Subject& subjec
 /// By steps, where the harness needs those.
 void size_briefly(const Tuning& tuning, const Subjects& subjects);
 
-/// Sets every other subject's dose, and notes the figures that speak for it. A brief one that reads
-/// otherwise in the suite than alone is brief no longer, as it may depend on one that is reached.
-void tune(const Tuning& tuning, std::span<Subject> subjects);
+/// Gives every other subject a rough dose, and returns those. A brief one that reads otherwise in
+/// the suite than alone is brief no longer, as it may depend on one that is reached.
+Subjects rough_out(const Tuning& tuning, std::span<Subject> subjects);
+/// Makes rough doses the final ones, and notes the figures that speak for them.
+void refine(const Tuning& tuning, const Subjects& subjects);
 
-// The steps of that.
+// The steps of those two.
 
 /// Finds the iterations from one upwards, so that no run takes long by the wall clock.
 void size_by_steps(const Tuning& tuning, Subject& subject);
@@ -126,8 +130,9 @@ void shorten_for(double cost, Subject& subject);
 void find_independents(const Tuning& tuning, const Subjects& subjects);
 /// Finds how many readings a process needs to be warm, and notes our figure from the rest.
 void find_warm_ups(const Tuning& tuning, const Subjects& subjects);
-/// Where our figure is not the harness's, seeks the context or the dose with which it is.
-void reconcile(const Tuning& tuning, const Subjects& subjects);
+/// Where our figure is not the harness's, seeks the context or the dose with which it is. After so
+/// many seconds it goes on only for a difference that would withhold a pass.
+void reconcile(const Tuning& tuning, const Subjects& subjects, double patience_seconds);
 
 [[nodiscard]] double reading_ms_of(const Manner& manner, const Subject& subject);
 /// For `TestBench::run_own_way`, and long enough to be warm. `stretch` makes it longer still.

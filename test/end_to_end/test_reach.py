@@ -100,6 +100,19 @@ func Read(i int) int { for j := 0; j < steps; j++ { i = i*i + j }; return i }
 
 
 @needs("go")
+def test_fail_fast_among_many_warms_up_only_the_first_few():
+    names = "ABCDEFGHIJ"
+    commit_both({**go_suite(" ".join(names)), "m.go": "package m\n" + "".join(
+        f"func {name}(i int) int {{ for j := 0; j < {'<|100|3000|>' if name == 'I' else 100}; j++ "
+        "{ i = i*i + j }; return i }\n" for name in names)})
+    bench_run("--baseline=HEAD~1", *GO, "--reach=off", "--fail-fast", "--layouts=1", "--explain=never",
+              "--threshold=300%", code=1)
+    [scenario] = analysis()["scenarios"]
+    assert [each["name"][-1] for each in scenario["endpoints"] if each["verdict"] == "regression"] == ["I"]
+    assert len(scenario["calibrations"]) == 4
+
+
+@needs("go")
 def test_shards_split_the_benchmarks_of_one_scenario():
     commit_both({**go_suite("A B C"), "notes.md": "<|a|b|>", "m.go": "package m\n" + "".join(
         f"func {name}(i int) int {{ return i }}\n" for name in "ABC")})

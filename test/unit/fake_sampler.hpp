@@ -26,6 +26,8 @@ struct Program {
   std::uint64_t calls = 1000;
   /// In a framework, whether it is seen to touch a change.
   std::optional<bool> reached;
+  /// What it takes before it can have more than a spot check.
+  double preparing_seconds = 0;
 };
 
 /// Under `exit` it runs one program; under a framework's measure, each as a benchmark.
@@ -54,9 +56,22 @@ class FakeSampler : public Sampler {
     }
   }
   [[nodiscard]] bool shares_processes() const override { return shared_start_ms > 0; }
+  [[nodiscard]] bool is_prepared(std::size_t part) const override {
+    return programs_[part].preparing_seconds == 0;
+  }
+  void prepare(const std::vector<std::size_t>& parts, double seconds) override {
+    for (const std::size_t part : parts) {
+      double& needed = programs_[part].preparing_seconds;
+      const double spent = std::clamp(seconds, 0.0, needed);
+      clock_ += spent;
+      seconds -= spent;
+      needed -= spent;
+    }
+  }
   void sample(Scenario& record, Batch batch) override {
     clock_ += 2 * shared_start_ms / 1000;
     for (Pair* pair : batch) {
+      EXPECT_TRUE(pair->phase == Phase::kSpot || is_prepared(pair->part));
       for (const Side side : order_of(record, *pair))
         pair->samples[side] = run(record, *pair, side);
       programs_[pair->part].twist(*pair, record.pairs.size() - 1);

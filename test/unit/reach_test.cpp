@@ -104,6 +104,52 @@ TEST(Reach, RunThatIsCutShortHasTheVerdictOfTheMostSuspicious) {
   EXPECT_EQ(analysis.scenarios[0].endpoints[7].verdict(), Verdict::kRegression);
 }
 
+/// Each takes two seconds to prepare, the even ones are slow, and one near the end has regressed.
+std::vector<Program> forty_to_prepare() {
+  std::vector<Program> programs(40, {.base_ms = 20, .reached = true, .preparing_seconds = 2});
+  for (std::size_t i = 0; i < programs.size(); i += 2) programs[i].base_ms = 100;
+  programs[36].work = 1.3;
+  return programs;
+}
+
+std::ptrdiff_t count_with(const Analysis& analysis, Verdict verdict) {
+  return std::ranges::count(analysis.scenarios[0].endpoints, verdict, &Endpoint::verdict);
+}
+
+TEST(Reach, BudgetTooShortToPrepareAllDecidesTheSuspiciousAndTheCheap) {
+  Framework framework{.budget_stretches = false};
+  framework.decision.as<SequentialRules>().budget_seconds = 50;
+  std::vector<Program> programs = forty_to_prepare();
+  for (const double work : {1.3, 1.0}) {
+    programs[36].work = work;
+    const Scenario scenario = framework.run(programs);
+    EXPECT_LT(scenario.setup_seconds + seconds_of(scenario), 51);
+    const Analysis analysis = analysis_from_disk(scenario);
+    EXPECT_EQ(analysis.verdict, work > 1 ? Verdict::kRegression : Verdict::kInconclusive);
+    EXPECT_GE(count_with(analysis, Verdict::kPass), 12);
+    const std::size_t left = 40 - analysis.scenarios[0].endpoints.size();
+    EXPECT_THAT(report::text(analysis, {}),
+                HasSubstr(fmt::format("the budget has no room for {} gated benchmarks", left)));
+  }
+}
+
+TEST(Reach, DefaultBudgetComesOnTopOfPreparing) {
+  std::vector<Program> programs = forty_to_prepare();
+  for (Program& program : programs) program.noise = 0.03;
+  for (Program& program : programs) program.preparing_seconds = 60;
+  const Analysis analysis = analysis_from_disk(Framework{}.run(programs));
+  EXPECT_EQ(count_with(analysis, Verdict::kRegression), 1);
+  EXPECT_EQ(count_with(analysis, Verdict::kPass), 39);
+}
+
+TEST(Reach, FailFastPreparesOnlyTheFirstGroup) {
+  Framework framework;
+  framework.decision.as<SequentialRules>().fail_fast = true;
+  const Scenario scenario = framework.run(forty_to_prepare());
+  EXPECT_NEAR(scenario.setup_seconds, 2 * kFirstGroup, 1e-6);
+  EXPECT_EQ(analysis_from_disk(scenario).verdict, Verdict::kRegression);
+}
+
 TEST(Reach, RecordKeepsEveryFunctionThatRanAndShowsEachPartReached) {
   reach::Changes changes;
   reach::Touched all;

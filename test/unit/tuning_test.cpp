@@ -76,9 +76,9 @@ class FakeBench : public tuning::TestBench {
     for (const auto& [name, costs] : suite_) {
       if (!costs.is_plain_test) subjects.push_back({.name = name, .cpus = costs.cpus});
     }
-    tuning::tune(
-        {.bench = *this, .manner = manner, .has_more_cpus = true, .budget_seconds = budget_seconds},
-        subjects);
+    const tuning::Tuning tuning{
+        .bench = *this, .manner = manner, .has_more_cpus = true, .budget_seconds = budget_seconds};
+    tuning::refine(tuning, tuning::rough_out(tuning, subjects));
     std::map<std::string, Subject> by_name;
     for (const auto& subject : subjects) by_name[subject.name] = subject;
     return by_name;
