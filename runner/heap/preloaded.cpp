@@ -69,7 +69,8 @@ class StackLines {
                         frame[0] == '+' ? FunctionKind::kFunction : FunctionKind::kLibrary});
     if (!is_new || frame[0] != '@') return known->second;
     const auto colon = frame.find(':');
-    const std::string file = frame.substr(colon + 1);
+    std::error_code gone;
+    const std::string file = fs::weakly_canonical(frame.substr(colon + 1), gone);
     Function& function = known->second =
         symbols_.try_emplace(file, file)
             .first->second.at(parse_unsigned(frame.substr(1, colon - 1)).value_or(0));

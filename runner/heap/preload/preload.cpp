@@ -186,8 +186,13 @@ int add_frame_if_within(dl_phdr_info* file, std::size_t /*size*/, void* data) {
     return 0;
   line.length += static_cast<std::size_t>(std::sprintf(line.text + line.length, "\t@%zu:", offset));
   char* path = line.text + line.length;
-  if (realpath(*file->dlpi_name == 0 ? own->program.data() : file->dlpi_name, path) == nullptr)
+  const char* name = *file->dlpi_name == 0 ? own->program.data() : file->dlpi_name;
+  // Resolving each frame's links would take most of a run's time.
+  if (*name == '/') {
+    std::snprintf(path, PATH_MAX, "%s", name);
+  } else if (realpath(name, path) == nullptr) {
     *path = 0;
+  }
   line.length += std::strlen(path);
   return 1;
 }
