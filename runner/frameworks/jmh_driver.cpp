@@ -126,8 +126,8 @@ class JmhDriver : public Driver {
       return fmt::format("{:.0f}ms", std::ceil(ms * stretch_in(lockstep)));
     };
     const double each_ms = own.warm_up_ms > 0 ? own.warm_up_ms : dose.reading_ms;
-    const double ours_ms =
-        call->is_as_written && own.warm_up_ms == 0 ? kUnsoughtWarmUpMs : dose.warm_up_ms();
+    const bool is_unsought = call->is_as_written && own.warm_up_ms == 0 && !dose.is_brief;
+    const double ours_ms = is_unsought ? kUnsoughtWarmUpMs : dose.warm_up_ms();
     for (const char* flag : {"-wi", "-w"}) remove_flag(command, flag);
     command =
         with(command, {"-wi", fmt::format("{:.0f}", own.warm_ups + std::ceil(ours_ms / each_ms)),
