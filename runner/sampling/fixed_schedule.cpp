@@ -17,8 +17,7 @@ class FixedSchedule {
         track_(*collector.tracks().front()) {}
 
   void run() {
-    const std::size_t warm_ups = decision_.protocol() == Protocol::kTrials ? 5 : 1;
-    while (track_.choice.needs_pilot || track_.part.pairs.size() < warm_ups)
+    while (track_.choice.needs_pilot || std::ssize(track_.part.pairs) < warm_up_pairs())
       collector_.warm_up({&track_});
     do {
       if (collector_.record().added) {
@@ -35,6 +34,11 @@ class FixedSchedule {
   }
 
  private:
+  [[nodiscard]] int warm_up_pairs() const {
+    const auto* rules = std::get_if<TrialsRules>(&decision_.rules);
+    return rules != nullptr ? std::min(rules->runs, 5) : 1;
+  }
+
   void measure(Side first, int trial = 0) {
     collector_.measure({&track_}, first, trial);
     if (track_.choice.needs_audit) collector_.audit({&track_});
