@@ -119,7 +119,7 @@ void SequentialSchedule::show(Progress& progress) const {
   const double to_prepare = budget_stretches_ ? preparing_seconds_ * waiting /
                                                     (static_cast<double>(tracks_.size()) - waiting)
                                               : 0;
-  progress.update(pairs, std::max(left, stretch) + to_prepare, left >= stretch && to_prepare == 0);
+  progress.update(pairs, std::max(left, stretch) + to_prepare, left >= stretch);
 }
 
 void SequentialSchedule::plan() {
