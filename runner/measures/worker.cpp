@@ -94,9 +94,17 @@ void Worker::load(const process::Command& other) {
   workloads_ = hear([](const json::Node& reply) { return reply["workloads"].texts(); });
 }
 
-std::string Worker::digest(std::size_t workload, Size size) {
+void Worker::begin_digest(std::size_t workload, Size size) {
   tell(fmt::format("digest {} {}", workload, size.value_or(1)));
+}
+
+std::string Worker::end_digest() {
   return hear([](const json::Node& reply) { return reply["digest"].text(); });
+}
+
+std::string Worker::digest(std::size_t workload, Size size) {
+  begin_digest(workload, size);
+  return end_digest();
 }
 
 void Worker::begin_batch(std::size_t workload, Size size, std::uint64_t repetitions) {
@@ -110,7 +118,7 @@ void Worker::begin_control() {
 Reading Worker::end_timing() {
   const double on_its_clock =
       hear([](const json::Node& reply) { return read_reading(reply["ms"]); });
-  return {on_its_clock, latest().turns.share(on_its_clock)};
+  return {on_its_clock, latest().turns.share_of_last(on_its_clock)};
 }
 
 double Worker::time(std::size_t workload, Size size, std::uint64_t repetitions) {

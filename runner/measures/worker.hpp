@@ -38,6 +38,8 @@ class Worker {
   // A timing in two steps, so that the other worker can be asked in between.
   void begin_batch(std::size_t workload, Size size, std::uint64_t repetitions);
   void begin_control();
+  void begin_digest(std::size_t workload, Size size);
+  [[nodiscard]] std::string end_digest();
   /// The milliseconds of the whole batch.
   [[nodiscard]] Reading end_timing();
   /// In lockstep, how that went.

@@ -7,19 +7,29 @@
 #include "common/stats/summary.hpp"
 #include "common/support/inert.hpp"
 #include "runner/measures/batch_order.hpp"
+#include "runner/measures/steady_batches.hpp"
 
 namespace benchpair {
 namespace {
 
-/// Has each worker time something: all at once in lockstep, or else one after the other.
-PerSide<Reading> time_each(std::span<Worker> workers, bool lockstep,
-                           const std::function<void(Worker&)>& begin) {
+constexpr double kSlowCallMs = 50;
+
+using Step = std::function<void(Worker&)>;
+
+/// Has each worker do something: all at once in lockstep, or else one after the other.
+void for_each_in_step(std::span<Worker> workers, bool lockstep, const Step& begin,
+                      const Step& end) {
   if (lockstep) std::ranges::for_each(workers, begin);
-  PerSide<Reading> milliseconds;
   for (auto& worker : workers) {
     if (!lockstep) begin(worker);
-    milliseconds[worker.side()] = worker.end_timing();
+    end(worker);
   }
+}
+
+PerSide<Reading> time_each(std::span<Worker> workers, bool lockstep, const Step& begin) {
+  PerSide<Reading> milliseconds;
+  for_each_in_step(workers, lockstep, begin,
+                   [&](Worker& worker) { milliseconds[worker.side()] = worker.end_timing(); });
   return milliseconds;
 }
 
@@ -94,8 +104,9 @@ void WorkerSampler::start(Scenario& record) {
       std::ignore = worker.calibrate(index_of(worker.workloads(), one.workload), one.size);
     for (auto& one : cases_) {
       // The slower side decides, or a large regression would make the batches endless.
-      one.repetitions = std::min(
-          one.repetitions, worker.calibrate(index_of(worker.workloads(), one.workload), one.size));
+      const std::size_t workload = index_of(worker.workloads(), one.workload);
+      one.repetitions = std::min(one.repetitions, worker.calibrate(workload, one.size));
+      one.is_slow |= one.repetitions == 1 && worker.time(workload, one.size, 1) > kSlowCallMs;
     }
     worker.finish();
   }
@@ -141,15 +152,29 @@ void WorkerSampler::time_across(std::span<Worker> workers, const PerSide<const C
 
 WorkerSampler::Times WorkerSampler::time_growths(std::span<Worker> workers,
                                                  const std::vector<Case>& cases,
-                                                 const std::vector<std::size_t>& order) {
+                                                 const std::vector<std::size_t>& order,
+                                                 const Times& level) {
   Times across;
   Times mirrored;
   std::vector<std::size_t> turns(cases.size());
-  for (const std::size_t index : order) {
-    if (index % launcher_.sizes().size() == 0 || turns[index]++ % 2 == 1) continue;
+  const auto time_both_ways = [&](std::size_t index) {
     time_across(workers, {&cases[index - 1], &cases[index]}, across);
     time_across(workers, {&cases[index], &cases[index - 1]}, mirrored);
+  };
+  for (const std::size_t index : order) {
+    if (index % launcher_.sizes().size() != 0 && turns[index]++ % 2 == 0) time_both_ways(index);
   }
+  if (launcher_.spec().decision.protocol() != Protocol::kBlocks) return across;
+  std::vector<BatchSeries> all;
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    if (turns[index] == 0) continue;
+    const std::string& smaller = cases[index - 1].metric.name;
+    const std::string& larger = cases[index].metric.name;
+    all.push_back({{&across.base[smaller], &across.head[larger]},
+                   [&, index] { time_both_ways(index); },
+                   usual_ratio({level.base.at(smaller), level.head.at(larger)})});
+  }
+  outlast_disturbances(all);
   return across;
 }
 
@@ -168,34 +193,65 @@ void WorkerSampler::time_batch(std::span<Worker> workers, const Case& one, Times
   }
 }
 
+void WorkerSampler::take_digests(std::span<Worker> workers, const Case& one,
+                                 PerSide<Variables>& digests) {
+  // A side that idled meanwhile would have its collector take the program for a slower one.
+  for_each_in_step(
+      workers, one.pair->lockstep,
+      [&](Worker& worker) {
+        worker.begin_digest(index_of(worker.workloads(), one.workload), one.size);
+      },
+      [&](Worker& worker) { digests[worker.side()][one.metric.name] = worker.end_digest(); });
+}
+
+void WorkerSampler::warm_up(std::span<Worker> workers, const std::vector<Case>& cases) {
+  const Pair& pair = *cases.front().pair;
+  const bool is_first = !has_run_;
+  PerSide<Readings> round_ms;
+  // In rounds, since one workload can make a compiler begin again with another.
+  for (std::size_t round = 0; round < (is_first ? kRoundsToWatch : warm_ups_); ++round) {
+    for (const auto& worker : workers) round_ms[worker.side()].push_back(0);
+    for (const auto& one : cases) {
+      if (one.is_slow && round > 0) continue;
+      const PerSide<Reading> milliseconds = time_each(workers, pair.lockstep, [&](Worker& worker) {
+        worker.begin_batch(index_of(worker.workloads(), one.workload), one.size, one.repetitions);
+      });
+      for (const auto& worker : workers)
+        round_ms[worker.side()].back() += milliseconds[worker.side()].real();
+    }
+  }
+  for (const auto& worker : is_first ? workers : workers.first(0))
+    warm_ups_ = std::max(warm_ups_, rounds_to_warm_up(round_ms[worker.side()]));
+}
+
+void WorkerSampler::repeat_disturbed(std::span<Worker> workers, const std::vector<Case>& cases,
+                                     Times& times) {
+  std::vector<BatchSeries> all;
+  for (const auto& one : cases) {
+    all.push_back({{&times.base[one.metric.name], &times.head[one.metric.name]},
+                   [&] { time_batch(workers, one, times); }});
+  }
+  outlast_disturbances(all);
+}
+
 void WorkerSampler::run_together(Scenario& record, std::span<Worker> workers,
                                  const std::vector<Case>& cases, PerSide<Variables>& digests) {
   Pair& any_pair = *cases.front().pair;
-  for (auto& worker : workers) {
-    require_workloads(worker.side(), worker.workloads(), workloads_);
-    for (const auto& one : cases)
-      digests[worker.side()][one.metric.name] =
-          worker.digest(index_of(worker.workloads(), one.workload), one.size);
-  }
+  for (auto& worker : workers) require_workloads(worker.side(), worker.workloads(), workloads_);
+  for (const auto& one : cases) take_digests(workers, one, digests);
   // Only `blocks` looks at drift, and there every workload is in one pair.
-  const bool has_controls = record.decision.protocol() == Protocol::kBlocks;
-  const auto before =
-      has_controls ? time_controls(workers, any_pair.lockstep) : PerSide<Readings>{};
-  // All are warm before any counts, since one workload can change how another is compiled.
-  for (const auto& one : cases) {
-    time_each(workers, any_pair.lockstep, [&](Worker& worker) {
-      worker.begin_batch(index_of(worker.workloads(), one.workload), one.size,
-                         3 * one.repetitions - 2);
-    });
-  }
+  const bool is_blocks = record.decision.protocol() == Protocol::kBlocks;
+  const auto before = is_blocks ? time_controls(workers, any_pair.lockstep) : PerSide<Readings>{};
+  warm_up(workers, cases);
   Times times;
   Times across;
   const bool goes_across = any_pair.lockstep && any_pair.phase == Phase::kMeasure &&
                            record.decision.protocol() != Protocol::kTrials;
   const std::vector<std::size_t> order = order_of_batches(record, any_pair, cases.size());
   for (const std::size_t index : order) time_batch(workers, cases[index], times);
-  if (goes_across) across = time_growths(workers, cases, order);
-  const auto after = has_controls ? time_controls(workers, any_pair.lockstep) : PerSide<Readings>{};
+  if (any_pair.lockstep && is_blocks) repeat_disturbed(workers, cases, times);
+  if (goes_across) across = time_growths(workers, cases, order, times);
+  const auto after = is_blocks ? time_controls(workers, any_pair.lockstep) : PerSide<Readings>{};
   for (auto& worker : workers) {
     const Side side = worker.side();
     worker.finish();
@@ -278,6 +334,7 @@ void WorkerSampler::sample(Scenario& record, Batch batch) {
       run_together(record, {&worker, 1}, cases, digests);
     }
   }
+  has_run_ = true;
   for (const auto& [name, digest] : digests.base) {
     if (digest == digests.head[name]) continue;
     throw RunError(

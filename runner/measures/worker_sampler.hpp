@@ -28,6 +28,8 @@ class WorkerSampler : public ProcessSampler {
     Metric metric;
     /// Calls in each batch.
     std::uint64_t repetitions = UINT64_MAX;
+    /// One call is warm-up enough.
+    bool is_slow = false;
     /// Where its readings go, in one batch of pairs.
     Pair* pair = nullptr;
     std::size_t span = 0;
@@ -45,7 +47,12 @@ class WorkerSampler : public ProcessSampler {
   /// After all other batches, and each once more with the sides swapped. Otherwise the head's heap
   /// and compiler would have seen other work than the base's.
   [[nodiscard]] Times time_growths(std::span<Worker> workers, const std::vector<Case>& cases,
-                                   const std::vector<std::size_t>& order);
+                                   const std::vector<std::size_t>& order, const Times& level);
+  static void take_digests(std::span<Worker> workers, const Case& one, PerSide<Variables>& digests);
+  /// The first pair, which never counts, shows how many rounds all later ones need.
+  void warm_up(std::span<Worker> workers, const std::vector<Case>& cases);
+  static void repeat_disturbed(std::span<Worker> workers, const std::vector<Case>& cases,
+                               Times& times);
   /// The workers take turns at every step; in lockstep, within it too.
   void run_together(Scenario& record, std::span<Worker> workers, const std::vector<Case>& cases,
                     PerSide<Variables>& digests);
@@ -57,6 +64,8 @@ class WorkerSampler : public ProcessSampler {
   Strings workloads_;
   /// Each workload's sizes, one after the other.
   std::vector<Case> cases_;
+  bool has_run_ = false;
+  std::size_t warm_ups_ = 0;
 };
 
 /// Throws SideFailure unless the worker has these workloads, in any order, and at least one.

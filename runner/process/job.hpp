@@ -8,6 +8,7 @@
 
 #include "common/support/clock.hpp"
 #include "common/support/text.hpp"
+#include "runner/process/turns.hpp"
 
 namespace benchpair::process {
 
@@ -66,22 +67,6 @@ struct Order {
   };
   Kind kind = Kind::kCancel;
   std::array<bool, kMostLaunches> sides{};
-};
-
-/// One side's part in one round of lockstep.
-struct Turns {
-  /// From its first turn until it answered or ended, as its own stopwatch would read.
-  double elapsed_ms = 0;
-  /// The part of its turns in which it ran or waited. The rest went to neighbours, and to us.
-  double own_ms = 0;
-  /// An estimate: the stretches at whose end none of its threads could run.
-  double waited_ms = 0;
-
-  /// What turns a time on its stopwatch into a real one. If the program says that it timed more
-  /// than has elapsed, it used no stopwatch.
-  [[nodiscard]] double share(double timed_ms = 0) const {
-    return elapsed_ms > 0 && timed_ms <= 1.1 * elapsed_ms ? own_ms / elapsed_ms : 1;
-  }
 };
 
 enum class Ending { kExited, kSignalled, kTimedOut, kCancelled, kNotStarted };

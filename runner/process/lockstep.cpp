@@ -136,8 +136,8 @@ class Lockstep {
     const double length = milliseconds(now - began);
     Exit& exit = player.child.exit();
     const auto stretch = look_at(player, event == Events::Kind::kEnded, length);
-    exit.turns.elapsed_ms = milliseconds(now - player.first_turn.value_or(began));
-    exit.turns.own_ms += stretch.own_ms;
+    const double elapsed = milliseconds(now - player.first_turn.value_or(began));
+    exit.turns.add(elapsed - length, elapsed, stretch.own_ms);
     if (stretch.waiting && event == Events::Kind::kDeadline) exit.turns.waited_ms += length;
     exit.escaped = player.watch.escaped();
     player.is_playing = event == Events::Kind::kDeadline || event == Events::Kind::kOrder;

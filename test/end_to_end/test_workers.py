@@ -96,7 +96,7 @@ def test_slowed_control_is_rejected_until_attempts_run_out():
     bench_run("sh worker.sh", "--measure=worker", "--drift-threshold=40%", "--pairing=consecutive")
 
 
-@pytest.mark.parametrize("flags, order", [([], "a" * 12 + "b" * 12), (["--interleave"], "ab" * 12)])
+@pytest.mark.parametrize("flags, order", [([], "a" * 14 + "b" * 14), (["--interleave"], "ab" * 14)])
 def test_order_of_a_pairs_batches(flags, order):
     write("worker.sh", """while read -r verb rest <&3; do
           [ "$verb" = time ] && printf %s "$1" >>order

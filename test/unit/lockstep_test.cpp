@@ -22,6 +22,26 @@ std::vector<process::Outcome> take_turns(const process::Command& first,
       .finish();
 }
 
+/// Turns of 0.5 ms after a first one of `first_ms`, with the other side's between them.
+process::Turns taking_turns(double first_ms, int more) {
+  process::Turns turns;
+  turns.add(0, first_ms, first_ms);
+  for (int i = 0; i < more; ++i) turns.add(turns.elapsed_ms + 0.5, turns.elapsed_ms + 1, 0.5);
+  return turns;
+}
+
+TEST(Turns, UntimedStartFavoursNeitherTheSideThatBeginsNorTheOther) {
+  // 0.3 ms are untimed. That is over in a whole first turn, but not in half of one.
+  EXPECT_NEAR(8.2 * taking_turns(0.5, 8).share_of_last(8.2), 4.2, 1e-6);
+  EXPECT_NEAR(7.45 * taking_turns(0.25, 8).share_of_last(7.45), 3.95, 1e-6);
+}
+
+TEST(Turns, LongUntimedStartHasTheAverageShareAndAnotherClockNone) {
+  const process::Turns turns = taking_turns(0.5, 99);
+  EXPECT_NEAR(turns.share_of_last(10), 50 / 99.5, 1e-9);
+  EXPECT_EQ(turns.share_of_last(200), 1);
+}
+
 TEST(Lockstep, EachSideWorksOnlyBetweenBeingResumedAndTheOthersTurn) {
   const TemporaryFolder folder;
   const std::string file = folder.path() / "trace";
