@@ -6,7 +6,7 @@ Framework vitest_framework() {
   Framework framework = under_node(Measure::kVitest, "");
   framework.files = {
       .names = "*.bench.*|*.benchmark.*", .has_helpers_in_tests = true, .finds_its_files = true};
-  // It is so slow to start that a process has several readings anyway.
+  // A process has several readings anyway.
   framework.manner.reading_ms = Manner().reading_ms;
   framework.caches = "vitest-cache/";
   return framework;

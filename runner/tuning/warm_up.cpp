@@ -21,6 +21,11 @@ constexpr int kTriesIfSlight = 8;
 constexpr double kSlight = 1.25;
 constexpr std::size_t kShortestSeries = 3;
 constexpr double kFirstSeriesWithJitMs = 600;
+/// A JVM is evenly slow until it has been through its young generation once. In a shared process,
+/// only the first benchmarks would pay for that.
+constexpr double kFirstSeriesWithOwnHeapMs = 2000;
+/// Its turns in lockstep are long, and a time is only right to within half of one.
+constexpr double kLeastTimedWithJitMs = 150;
 constexpr double kLongestSeriesMs = 3000;
 
 /// As at most `count` readings with about equally many calls, where the harness made more.
@@ -58,7 +63,8 @@ class Course {
     subject.dose.is_series = !subject.is_as_written;
     if (subject.is_as_written) return;
     const double cost = subject.harness.head.empty() ? 0 : subject.harness.head.front();
-    const double fitting = kFirstSeriesWithJitMs / std::max(subject.dose.reading_ms, cost);
+    const double fitting = (shares_processes_ ? kFirstSeriesWithJitMs : kFirstSeriesWithOwnHeapMs) /
+                           std::max(subject.dose.reading_ms, cost);
     subject.dose.readings =
         std::max(kShortestSeries, has_jit_ ? static_cast<std::size_t>(fitting) : 0);
   }
@@ -150,8 +156,9 @@ class Course {
     // A process that is dear gives more readings.
     const double reading_ms =
         std::max(dose.reading_ms, warm.head.calls() > 0 ? warm.head.cost() : 0);
+    const double fewest = has_jit_ ? std::ceil(kLeastTimedWithJitMs / reading_ms) : 1;
     dose.readings = static_cast<std::size_t>(
-        std::clamp((idle_ms + dose.warm_up_ms()) / reading_ms / 4, 1.0, 8.0));
+        std::clamp((idle_ms + dose.warm_up_ms()) / reading_ms / 4, std::min(fewest, 8.0), 8.0));
   }
 
  private:

@@ -159,6 +159,17 @@ TEST(Tuning, CompilerThatMakesTheCodeSlowerIsWaitedForToo) {
   EXPECT_FALSE(subject.dose.on_all_cpus);
 }
 
+TEST(Tuning, JvmsEvenlySlowFirstSecondIsNotTakenForItsSteadyState) {
+  FakeBench bench({{"a", {.cold_calls = 7e5, .cold_factor = 1.25}}});
+  const Subject subject = bench.tuned({.own_run_ms = 400, .has_jit = true}).at("a");
+  EXPECT_NEAR(bench.reading_of(subject).cost(), 0.001, 1e-5);
+}
+
+TEST(Tuning, LongTurnsOfAJitGetManyInEachProcess) {
+  FakeBench bench({{"a", {.ms = 0.01}}});
+  EXPECT_GE(bench.tuned({.has_jit = true, .shares_processes = true}).at("a").dose.timed_ms(), 150);
+}
+
 TEST(Tuning, ContextIsTheOneSiblingThatMatters) {
   FakeBench bench(
       {{"a", {}}, {"b", {}}, {"c", {}}, {"d", {}}, {"e", {.sibling = "b", .after_sibling = 40}}});
