@@ -27,7 +27,8 @@ def scratch(tmp_path, monkeypatch):
     monkeypatch.setenv("BENCHPAIR_CACHE", str(tmp_path / "a cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     # A sanitizer's usual exit code would pass for a regression.
-    monkeypatch.setenv("ASAN_OPTIONS", "exitcode=99:handle_sigill=1:quarantine_size_mb=16:malloc_context_size=8")
+    monkeypatch.setenv("ASAN_OPTIONS",
+                       "exitcode=99:handle_sigill=1:quarantine_size_mb=16:malloc_context_size=8")
     monkeypatch.setenv("UBSAN_OPTIONS", "exitcode=99")
     for folder in ("tmp", "my project"):
         (tmp_path / folder).mkdir()
