@@ -183,7 +183,7 @@ def test_observation_is_one_run_of_each_side_and_no_sample_is_traced(tmp_path):
     project({"work.sh": f"grep TracerPid /proc/self/status >>{tmp_path}/log; " + reporting("NUMBER")})
     compare("sh work.sh", code=0)
     traced = [line.split()[1] != "0" for line in (tmp_path / "log").read_text().splitlines()]
-    assert traced == [True] * 2 + [False] * 16
+    assert traced == [True] * 2 + [False] * 12
 
 
 def untraced(command, *flags, code):

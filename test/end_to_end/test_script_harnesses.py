@@ -41,7 +41,7 @@ def flags_the_slow_one(files, command, measure, *flags):
 @needs_node
 @pytest.mark.parametrize("measure, script, names", [
     ("tinybench", """const { Bench } = require("tinybench");
-        const bench = new Bench({ name: "all", warmupTime: 10 }).add("same", same).add("slow", slow);
+        const bench = new Bench({ name: "all" }).add("same", same).add("slow", slow);
         bench.runSync();
         console.table(bench.table());""", ["all > same", "all > slow"]),
     ("mitata", """import("mitata").then(({ bench, run }) => {
@@ -59,10 +59,11 @@ def test_node(measure, script, names, monkeypatch):
              "bench/a.js": 'const { same, slow } = require("../work.js");\n' + script}
     scenario = flags_the_slow_one(files, "node bench/a.js", measure, "--share=node_modules")
     assert sorted(endpoints(scenario)) == [f"bench/a.js > {name}" for name in names]
-    # Or a JIT might have got further on one side.
-    base, head = (max(multimode(int(line.split()[0]) for line in log.read_text().splitlines()
-                                if line.endswith(side))) for side in ("base", "head"))
-    assert base == head > 1
+    # Or a JIT might have got further on one side. A process that is for another benchmark has few calls.
+    runs = [(int(line.split()[0]), line) for line in log.read_text().splitlines()]
+    base, head = (max(multimode(calls for calls, line in runs if calls > 9 and line.endswith(side)))
+                  for side in ("base", "head"))
+    assert base == head
 
 
 @needs_node
