@@ -178,10 +178,14 @@ WorkerSampler::Times WorkerSampler::time_growths(std::span<Worker> workers,
   return across;
 }
 
-void WorkerSampler::time_batch(std::span<Worker> workers, const Case& one, Times& times) {
-  const PerSide<Reading> milliseconds = time_each(workers, one.pair->lockstep, [&](Worker& worker) {
+PerSide<Reading> WorkerSampler::run_batch(std::span<Worker> workers, const Case& one) {
+  return time_each(workers, one.pair->lockstep, [&](Worker& worker) {
     worker.begin_batch(index_of(worker.workloads(), one.workload), one.size, one.repetitions);
   });
+}
+
+void WorkerSampler::time_batch(std::span<Worker> workers, const Case& one, Times& times) {
+  const PerSide<Reading> milliseconds = run_batch(workers, one);
   for (const auto& worker : workers) {
     const Side side = worker.side();
     times[side][one.metric.name].push_back(
@@ -205,22 +209,19 @@ void WorkerSampler::take_digests(std::span<Worker> workers, const Case& one,
 }
 
 void WorkerSampler::warm_up(std::span<Worker> workers, const std::vector<Case>& cases) {
-  const Pair& pair = *cases.front().pair;
-  const bool is_first = !has_run_;
   PerSide<Readings> round_ms;
   // In rounds, since one workload can make a compiler begin again with another.
-  for (std::size_t round = 0; round < (is_first ? kRoundsToWatch : warm_ups_); ++round) {
+  for (std::size_t round = 0; round < (has_run_ ? warm_ups_ : kRoundsToWatch); ++round) {
     for (const auto& worker : workers) round_ms[worker.side()].push_back(0);
     for (const auto& one : cases) {
       if (one.is_slow && round > 0) continue;
-      const PerSide<Reading> milliseconds = time_each(workers, pair.lockstep, [&](Worker& worker) {
-        worker.begin_batch(index_of(worker.workloads(), one.workload), one.size, one.repetitions);
-      });
+      const PerSide<Reading> milliseconds = run_batch(workers, one);
       for (const auto& worker : workers)
         round_ms[worker.side()].back() += milliseconds[worker.side()].real();
     }
   }
-  for (const auto& worker : is_first ? workers : workers.first(0))
+  if (has_run_) return;
+  for (const auto& worker : workers)
     warm_ups_ = std::max(warm_ups_, rounds_to_warm_up(round_ms[worker.side()]));
 }
 

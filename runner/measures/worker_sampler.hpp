@@ -39,6 +39,7 @@ class WorkerSampler : public ProcessSampler {
 
   [[nodiscard]] std::vector<std::size_t> order_of_batches(const Scenario& record, const Pair& pair,
                                                           std::size_t cases);
+  static PerSide<Reading> run_batch(std::span<Worker> workers, const Case& one);
   /// Adds its time for one call to `times`, by the metric's name.
   static void time_batch(std::span<Worker> workers, const Case& one, Times& times);
   /// In lockstep: the head at one size, and the base at the size below.
