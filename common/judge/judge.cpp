@@ -27,6 +27,20 @@ class PartGrounds {
   Ground of_all_;
 };
 
+/// Without the doubts about the set-up that the plain build has too. Those withhold a pass from
+/// both, and are no reason to believe the plain build more.
+Weighed weigh_against(const Weighed& plain, Measurement over_layouts, Findings of_scenario) {
+  const auto is_of_set_up = [](const Finding& one) { return weight_of(one.cause).is_of_set_up; };
+  std::set<std::pair<Cause, std::optional<std::size_t>>> in_plain;
+  for (const auto& finding : plain.findings) in_plain.emplace(finding.cause, finding.part);
+  for (const auto& finding : of_scenario) in_plain.emplace(finding.cause, finding.part);
+  std::erase_if(of_scenario, is_of_set_up);
+  std::erase_if(over_layouts.findings, [&](const Finding& one) {
+    return is_of_set_up(one) && in_plain.contains({one.cause, one.part});
+  });
+  return weigh(std::move(over_layouts), of_scenario);
+}
+
 /// The parts for which the pairs in other layouts have an answer. Only a clean pass there takes a
 /// regression back: whatever is undecided, cut short or in doubt is no evidence against it.
 std::set<std::size_t> parts_decided_by(const Weighed& over, const Weighed& plain, double moved) {
@@ -64,8 +78,9 @@ void recall_plain_estimates(const Weighed& plain, Weighed& over) {
 
 void weigh_layouts(Measurement over_layouts, double moved, ScenarioResult& result, Weighed& plain) {
   const Sampling sampling = over_layouts.sampling;
+  const std::set<std::size_t> decided =
+      parts_decided_by(weigh_against(plain, over_layouts, result.findings), plain, moved);
   Weighed over = weigh(std::move(over_layouts), result.findings);
-  const std::set<std::size_t> decided = parts_decided_by(over, plain, moved);
   const auto is_left_open = [&](const Endpoint& endpoint) {
     return endpoint.counted == Ground::kBeyond && sampling.pairings.contains(endpoint.part) &&
            !decided.contains(endpoint.part);

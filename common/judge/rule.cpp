@@ -34,13 +34,14 @@ Weight weight_of(Cause cause) {
     case kLockstepContradicted:
     case kBaseStarved:
     case kClockTooCoarse:
+      return {Ground::kSuspicion, Doubt::kAudit};
     case kHarnessDisagrees:
     case kSharedPackage:
     case kSharedServer:
     case kHandedFile:
     case kScratchFile:
     case kUnwatched:
-      return {Ground::kSuspicion, Doubt::kAudit};
+      return {.ground = Ground::kSuspicion, .doubt = Doubt::kAudit, .is_of_set_up = true};
     case kSlowRuns:
       return {Ground::kSuspicion, Doubt::kTail};
     case kMergeUnverified:
@@ -58,11 +59,12 @@ Weight weight_of(Cause cause) {
     case kDropped:
     case kIncomparable:
     case kOutOfTime:
-    case kEdited:
     case kScenarioMissing:
     case kJobMissing:
     case kJobsUnknown:
       return {Ground::kNotCompared, Doubt::kEdited};
+    case kEdited:
+      return {.ground = Ground::kNotCompared, .doubt = Doubt::kEdited, .is_of_set_up = true};
     case kPartsUnderOtherProtocol:
     case kNoPair:
     case kUnbalanced:

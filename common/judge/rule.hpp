@@ -81,6 +81,9 @@ struct Weight {
   Doubt doubt = Doubt::kTooFew;
   /// It is worth a comment even on a pass.
   bool is_news = false;
+  /// It is about what the sides run, which is the same in any code layout, and not about their
+  /// luck.
+  bool is_of_set_up = false;
 };
 
 [[nodiscard]] Weight weight_of(Cause cause);

@@ -144,6 +144,21 @@ TEST(Layouts, WhatIsCutShortUnbalancedOrUnmovedTakesNoRegressionBack) {
   expect_regression(unmoved);
 }
 
+TEST(Layouts, DoubtThatThePlainBuildSharesLeavesNeitherItsRegressionNorAPass) {
+  for (const auto& [work, verdict] :
+       {std::pair{1.0, Verdict::kInconclusive}, {1.2, Verdict::kRegression}}) {
+    Scenario edited = confirmed({with_luck({.work = work})});
+    Scenario shared = edited;
+    edited.text = BenchmarkText::kOwn;
+    shared.shared.push_back({Sharing::Kind::kPackage, "left-pad"});
+    for (const Scenario& scenario : {edited, shared}) {
+      const ScenarioResult result = result_of(scenario);
+      EXPECT_EQ(result.verdict(), verdict);
+      EXPECT_NEAR(*endpoint_of(result, "cpu").estimate, work, 0.005);
+    }
+  }
+}
+
 TEST(Layouts, DecisionWithoutLayoutsIgnoresTheirPairs) {
   Scenario scenario = confirmed({with_luck({})});
   scenario.decision.layouts = 1;
