@@ -102,27 +102,49 @@ void suspect_waiting(const Scenario& scenario, const Pair& together,
   }
 }
 
-/// A percentile or a longest pause takes in the other side's turns, and then hides any change.
-bool is_inflated(const Watched& metric, const Pair& alone, const Pair& together) {
+/// Whether both sides are worse in lockstep by that factor.
+bool is_inflated(const Watched& metric, const Pair& alone, const Pair& together, double factor) {
   const Column before = column_of(Series{&alone}, metric.consecutive);
   const Column after = column_of(Series{&together}, metric.lockstep);
   return std::ranges::all_of(kSides, [&](Side side) {
     return metric.sign * std::log(after.values[side][0] / before.values[side][0]) >
-           std::log(kMostInflation);
+           std::log(factor);
   });
 }
 
-std::vector<Suspicion> suspicions(const Part& part, const Pair& alone, const Pair& together) {
+bool is_steady(const Watched& metric, const Series& alone) {
+  const Column column = column_of(alone, metric.consecutive);
+  return column.has_ratios && std::ranges::all_of(kSides, [&](Side side) {
+           const auto [least, most] = std::ranges::minmax(column.values[side]);
+           return most <= kSteadyWithoutLockstep * least;
+         });
+}
+
+bool has_harness_figure(const Scenario& scenario, const Metric& metric) {
+  return metric.is_time() && metric.benchmark &&
+         scenario.benchmarks.at(*metric.benchmark).calibration;
+}
+
+bool has_time_for_whole_pilot(const Pair& alone, const Pair& together) {
+  return (alone.seconds + together.seconds) * (kMostPilotRounds - 1) < kLongestPilotSeconds;
+}
+
+/// `so_far` has the consecutive pairs up to that of this round.
+std::vector<Suspicion> suspicions(const Part& part, const Series& so_far, const Pair& together) {
+  const Pair& alone = *so_far.back();
   std::vector<Suspicion> found;
   suspect_waiting(*part.scenario, together, found);
   for (const auto& metric : watched_metrics(part)) {
     const stats::Values consecutive = metric.changes({&alone});
     const stats::Values lockstep = metric.changes({&together});
     if (consecutive.empty() || lockstep.empty()) continue;
-    if (is_inflated(metric, alone, together))
-      found.push_back({{Against::kInflation},
-                       metric.lockstep,
-                       part.scenario->metrics[metric.lockstep].quantity == "time"});
+    const Metric& read = part.scenario->metrics[metric.lockstep];
+    // A percentile or a longest pause takes in the other side's turns, and then hides any change.
+    if (is_inflated(metric, alone, together, kMostInflation))
+      found.push_back({{Against::kInflation}, metric.lockstep, read.quantity == "time"});
+    if (has_harness_figure(*part.scenario, read) && has_time_for_whole_pilot(alone, together) &&
+        is_inflated(metric, alone, together, kMostSlowingOfBoth) && is_steady(metric, so_far))
+      found.push_back({{Against::kSlowsBoth}, metric.lockstep, true});
     // One pair is too noisy to show less than this. Smaller disagreements are for the audit.
     const double usual = std::exp(consecutive[0]);
     const double ours = std::exp(lockstep[0]);
@@ -236,9 +258,11 @@ PilotReading read_pilot(const Part& part) {
   if (rounds == 0) return {Objection{Against::kNoTimeToTry}, true};
 
   std::vector<Suspicion> every_time;
+  Series so_far;
   double seconds = 0;
   for (std::size_t round = 0; round < rounds; ++round) {
-    std::vector<Suspicion> now = suspicions(part, *alone[round], *together[round]);
+    so_far.push_back(alone[round]);
+    std::vector<Suspicion> now = suspicions(part, so_far, *together[round]);
     if (round == 0) every_time = now;
     std::ranges::sort(now, {}, &Suspicion::key);
     std::erase_if(every_time, [&](const Suspicion& one) {

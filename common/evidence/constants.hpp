@@ -64,6 +64,10 @@ inline constexpr double kPlainWaiting = 0.1;
 inline constexpr double kOneTurnMs = 0.75;
 /// A number that takes in the other side's turns doubles, and shared caches cost a third at most.
 inline constexpr double kMostInflation = 1.7;
+/// Sides that share the branch predictor and the caches may both be slower than in their harness.
+/// That is put up with, unless consecutive pairs repeat so well that lockstep gains nothing.
+inline constexpr double kMostSlowingOfBoth = 1.1;
+inline constexpr double kSteadyWithoutLockstep = 1.05;
 /// One pair is too noisy to show that the two pairings differ by less than this share of the time,
 /// or by less than this share of the change.
 inline constexpr double kPilotTolerance = 0.1;

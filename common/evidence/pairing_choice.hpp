@@ -18,6 +18,7 @@ struct Objection {
     kUnequalWaiting,
     kUnrecordedWaiting,
     kInflation,
+    kSlowsBoth,
     kReadFasterAtFirst,
     kReadSlowerAtFirst,
     kAuditDiffers

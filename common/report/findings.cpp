@@ -276,6 +276,8 @@ std::string words_for(const Objection& objection) {
       return "the lockstep pairs do not record their waiting";
     case kInflation:
       return "the turns inflate a gated number, as they do a high percentile";
+    case kSlowsBoth:
+      return "the turns slow both sides down, and consecutive pairs are steady";
     case kReadFasterAtFirst:
     case kReadSlowerAtFirst:
       return fmt::format("in a first try, lockstep read the head as {} than consecutive pairs did",

@@ -110,6 +110,30 @@ TEST(AutoPairing, PicksLockstepAuditsItAndGatesCpuTime) {
   EXPECT_FALSE(endpoint_of(result, "wall").gated);
 }
 
+TEST(AutoPairing, LockstepThatSlowsBothSidesIsKeptOnlyWhereConsecutivePairsAreNoisy) {
+  const auto is_in_lockstep = [](double slowing, double consecutive_noise) {
+    Scenario record{
+        .name = "suite", .measure = "go", .cpus = {0}, .decision = paired(Pairing::kAuto)};
+    record.decision.gates = {{"time"}};
+    const auto twist = [&](Pair& pair, std::size_t) {
+      record.metrics[0].benchmark = record.benchmarks.index_of("0");
+      record.benchmarks.named("0").calibration = {.harness = {{100}, {100}},
+                                                  .ours = {{100}, {100}}};
+      for (const Side side : kSides)
+        pair.samples[side]->values[0][0] *= pair.lockstep ? slowing : 1;
+    };
+    const std::vector<Program> programs{{.consecutive_noise = consecutive_noise, .twist = twist}};
+    Ledger ledger;
+    collect({{&record, 1, true, [&] { return std::make_unique<FakeSampler>(programs); }}}, ledger);
+    const ScenarioResult result = result_of(record);
+    EXPECT_EQ(result.verdict(), Verdict::kPass);
+    return report::is_in_lockstep(result);
+  };
+  EXPECT_FALSE(is_in_lockstep(1.25, 0));
+  EXPECT_TRUE(is_in_lockstep(1.25, 0.06));
+  EXPECT_TRUE(is_in_lockstep(1.05, 0));
+}
+
 std::string reason_for(const Program& program) {
   const auto result = result_of(collected(paired(Pairing::kAuto), program));
   EXPECT_FALSE(report::is_in_lockstep(result));
