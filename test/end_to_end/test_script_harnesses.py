@@ -1,13 +1,14 @@
 """Real runs of the harnesses in which a script or a folder holds the benchmarks."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 from statistics import multimode
 
 import pytest
 
-from support import analysis, bench_run, commit, endpoints, run, write
+from support import ROOT, analysis, bench_run, commit, endpoints, run, write
 
 PACKAGES = Path(os.environ.get("BENCHPAIR_TEST_NODE", "none"))
 PYTHON = os.environ.get("BENCHPAIR_TEST_PYTHON", "")
@@ -75,6 +76,23 @@ def test_older_tinybench_is_driven_and_an_error_is_told(version):
         await new Bench({ time: 1e9, warmupTime: 1e9, warmup: false })
           .add("broken", () => { throw new Error("no " + "input"); }).run();""")
     assert "no input" in bench_run("node a.mjs", "--measure=tinybench", code=3).stderr
+
+
+@needs_node
+@pytest.mark.parametrize("package", ["tinybench-2", "tinybench-3", "tinybench"])
+def test_no_set_up_comes_between_our_warm_up_and_the_timed_calls(package, monkeypatch):
+    shutil.copytree(PACKAGES / "node_modules" / package, "node_modules/tinybench")
+    write("a.mjs", """import { Bench } from "tinybench";
+        const say = (word) => (...told) => void process.stdout.write(word + (told[1]?.[0] ?? ""));
+        await new Bench({ warmupTime: 0, warmupIterations: 2, setup: say("<"), teardown: say(">") })
+          .add("work", say("."), { beforeAll: say("["), afterAll: say("]") }).run();""")
+    write("plan", "10 3 2 25 0 a.mjs > work\n")
+    for name, value in {"PLAN": "plan", "RESULTS": "results", "WINDOW": "window", "ROOT": "."}.items():
+        monkeypatch.setenv(f"BENCHPAIR_{name}", value)
+    plugin = ROOT / "runner/frameworks/scripts/benchpair_tinybench.mjs"
+    # tinybench also calls a function to see whether it returns a promise.
+    assert re.fullmatch(r"\.?<w\[\.{2,3}\]>w<r\[\.{50,52}\]>r", run("node", "--import", plugin, "a.mjs").stdout)
+    assert '"calls":20' in Path("results").read_text()
 
 
 @needs_python

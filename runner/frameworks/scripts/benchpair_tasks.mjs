@@ -13,6 +13,29 @@ function beginLaps() {
   Object.assign(laps, { calls: 0, times: [performance.now()] });
 }
 
+/** A set-up may make a task cold again, as a forced collection does. So our warm-up and the timed calls
+ * lie between one set-up and its teardown, and the hooks between the two are left out.
+ * @type {"" | "warm-up" | "timed"} */
+let halfOfRun = "";
+
+/** @param {Loose} hooks @param {string} opening @param {string} closing */
+function onceForBothHalves(hooks, opening, closing) {
+  /** @param {string} name @param {string} notIn */
+  const once = (name, notIn) => {
+    const hook = hooks?.[name];
+    return hook && { [name]: /** @this {Loose} @param {unknown[]} words */ function (...words) {
+      const told = words.map((word) => halfOfRun && word === "warmup" ? "run" : word);
+      return halfOfRun === notIn ? undefined : hook.apply(this, told);
+    } };
+  };
+  return { ...once(opening, "timed"), ...once(closing, "warm-up") };
+}
+
+/** @param {Loose} hooks */
+function adapted(hooks) {
+  return withLaps({ ...hooks, ...onceForBothHalves(hooks, "beforeAll", "afterAll") });
+}
+
 /** @param {Loose} hooks */
 function withLaps(hooks) {
   if (!isSeries) return hooks;
@@ -101,7 +124,7 @@ export function takeOver({ Bench, Task }, nameOf, reach) {
   Bench.prototype.add = function (/** @type {string} */ name, /** @type {unknown} */ work, /** @type {Loose} */ hooks) {
     if (this.concurrency === "bench") this.concurrency = null;
     isAdding = true;
-    add.call(this, name, reach ? watched(work) : work, withLaps(hooks));
+    add.call(this, name, reach ? watched(work) : work, adapted(hooks));
     isAdding = false;
     added.set(this.getTask(name), { bench: this, hasHooks: Boolean(hooks?.beforeEach ?? hooks?.afterEach) });
     return this;
@@ -130,7 +153,7 @@ export function takeOver({ Bench, Task }, nameOf, reach) {
     const fitting = dose.iterations && Math.ceil(readings * dose.iterations);
     return {
       ms: fitting && ms === defaults.warmupTime ? 0 : ms * stretch,
-      calls: Math.max(calls, fitting) + dose.warmUps * dose.iterations,
+      calls: Math.max(calls, fitting),
     };
   }
 
@@ -145,6 +168,12 @@ export function takeOver({ Bench, Task }, nameOf, reach) {
     const [warmupTime, warmupIterations] = lasting(wanted.ms, wanted.calls);
     setOptions(bench, { warmupTime, warmupIterations });
     if (warmupTime > 0 || warmupIterations > 0) yield warmUp.call(task);
+    if (dose.warmUps * dose.iterations > 0) {
+      setOptions(bench, { warmupTime: 0, warmupIterations: dose.warmUps * dose.iterations });
+      halfOfRun = "warm-up";
+      yield warmUp.call(task);
+      halfOfRun = "timed";
+    }
     const [time, iterations] = dose.iterations ? [0, dose.iterations * dose.readings || 1] : lasting(dose.ms, 1);
     setOptions(bench, { time, iterations });
     laps.every = dose.iterations || Infinity;
@@ -154,8 +183,12 @@ export function takeOver({ Bench, Task }, nameOf, reach) {
   function* followPlan(task, runIt, warmUp) {
     const bench = added.get(task)?.bench ?? task.bench;
     const name = yield nameOf(task, bench);
-    if (!options.has(bench)) options.set(bench, { ...optionsOf(bench) });
-    if (task.opts && !added.has(task)) task.opts = withLaps(task.opts);
+    halfOfRun = "";
+    if (!options.has(bench)) {
+      options.set(bench, { ...optionsOf(bench) });
+      setOptions(bench, onceForBothHalves(options.get(bench), "setup", "teardown"));
+    }
+    if (task.opts && !added.has(task)) task.opts = adapted(task.opts);
     listAs("+", name, () => isStopwatch(() => optionsOf(bench).now()));
     const dose = plan.get(name);
     isLeftOut = Boolean(reach && !dose);
