@@ -63,8 +63,8 @@ struct Sample {
   }
 };
 
-/// Only `kMeasure` pairs enter an interval. `kSpot` checks a part that is not reached, or gives one
-/// of many that are its place in the order.
+/// Only `kMeasure` pairs enter an interval. `kSpot` pairs check a part that is not reached. Where
+/// many are reached, they also decide the order in which those are measured.
 enum class Phase { kMeasure, kWarmUp, kPilot, kAudit, kSpot };
 template <>
 struct Names<Phase> {

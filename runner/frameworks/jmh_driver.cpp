@@ -167,7 +167,8 @@ Framework jmh_framework() {
   return {.measure = Measure::kJmh,
           .files = {"*.java|*.kt|*.scala|*.groovy", "org.openjdk.jmh"},
           .drive = drive<JmhDriver>,
-          .manner = {.reading_ms = 80, .own_run_ms = 400, .has_jit = true},
+          // A JVM is evenly slow until it has been through its young generation once.
+          .manner = {.reading_ms = 80, .own_run_ms = 400, .first_series_ms = 2000, .has_jit = true},
           .timed_function = "_jmhStub",
           .caches = "/hsperfdata_"};
 }

@@ -27,12 +27,15 @@ class NodeDriver : public PluginDriver {
 };
 
 [[nodiscard]] inline Framework under_node(Measure measure, std::string_view marks) {
-  return {
-      .measure = measure,
-      .files = {"*.js|*.mjs|*.cjs|*.ts|*.mts|*.cts", marks},
-      .drive = drive<NodeDriver>,
-      .manner = {.reading_ms = 80, .own_run_ms = 400, .has_jit = true, .shares_processes = true},
-      .lists_by_running = true};
+  return {.measure = measure,
+          .files = {"*.js|*.mjs|*.cjs|*.ts|*.mts|*.cts", marks},
+          .drive = drive<NodeDriver>,
+          .manner = {.reading_ms = 80,
+                     .own_run_ms = 400,
+                     .first_series_ms = 600,
+                     .has_jit = true,
+                     .shares_processes = true},
+          .lists_by_running = true};
 }
 
 }  // namespace benchpair::frameworks

@@ -35,7 +35,7 @@ class Worker {
   /// Runs the inputs in `folder` through the implementation, and returns the milliseconds.
   [[nodiscard]] double corpus(const fs::path& folder);
 
-  // A timing in two steps, so that the other worker can be asked in between.
+  // Requests in two steps, so that the other worker can be asked in between.
   void begin_batch(std::size_t workload, Size size, std::uint64_t repetitions);
   void begin_control();
   void begin_digest(std::size_t workload, Size size);

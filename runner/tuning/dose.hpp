@@ -47,6 +47,8 @@ struct Manner {
   double reading_ms = 25;
   /// For each benchmark, in the harness's own brief run.
   double own_run_ms = 50;
+  /// The least that is watched for a warm-up, in one process.
+  double first_series_ms = 0;
   /// It fills a time with timed work, however long the untimed work between takes.
   bool ignores_wall_time = false;
   /// Its runtime compiles as it goes, and so warms up slowly.

@@ -83,13 +83,15 @@ class Ladder {
     double done = 1;
     // At most, for each iteration.
     double wall_ms = start_ms_;
+    // While the cost falls, it is mostly what a reading pays once, and says little of a longer one.
+    bool is_level = false;
     while (true) {
       const double wanted = wanted_iterations(subject_, cost);
       subject_.most_iterations = std::clamp(std::floor(most_wall_ms() / wall_ms), done, 1e9);
       double next = std::min(wanted, subject_.most_iterations);
       if (may_be_set_up && done == 1) {
         next = std::max(next, subject_.cpus > 1 ? subject_.cpus : 3.0);
-      } else if (next < 2 * done || (next == wanted && !may_be_set_up)) {
+      } else if (next < 2 * done || (next == wanted && is_level && !may_be_set_up)) {
         subject_.dose.iterations = static_cast<std::uint64_t>(next);
         subject_.is_mostly_untimed = next < wanted / 2;
         if (subject_.is_mostly_untimed) subject_.dose.reading_ms = next * cost;
@@ -98,6 +100,7 @@ class Ladder {
       const Rung rung = run(next, 1, cost);
       if (rung.calls == 0) return;
       done = next;
+      is_level = 2 * rung.least_cost > cost;
       cost = rung.least_cost;
       // A process's start varies by a tenth.
       wall_ms = std::max(rung.process_ms - 0.9 * start_ms_, 0.1 * start_ms_) /

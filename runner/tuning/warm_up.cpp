@@ -20,10 +20,6 @@ constexpr int kTries = 3;
 constexpr int kTriesIfSlight = 8;
 constexpr double kSlight = 1.25;
 constexpr std::size_t kShortestSeries = 3;
-constexpr double kFirstSeriesWithJitMs = 600;
-/// A JVM is evenly slow until it has been through its young generation once. In a shared process,
-/// only the first benchmarks would pay for that.
-constexpr double kFirstSeriesWithOwnHeapMs = 2000;
 /// Its turns in lockstep are long, and a time is only right to within half of one.
 constexpr double kLeastTimedWithJitMs = 150;
 constexpr double kLongestSeriesMs = 3000;
@@ -63,10 +59,8 @@ class Course {
     subject.dose.is_series = !subject.is_as_written;
     if (subject.is_as_written) return;
     const double cost = subject.harness.head.empty() ? 0 : subject.harness.head.front();
-    const double fitting = (shares_processes_ ? kFirstSeriesWithJitMs : kFirstSeriesWithOwnHeapMs) /
-                           std::max(subject.dose.reading_ms, cost);
-    subject.dose.readings =
-        std::max(kShortestSeries, has_jit_ ? static_cast<std::size_t>(fitting) : 0);
+    const double fitting = tuning.manner.first_series_ms / std::max(subject.dose.reading_ms, cost);
+    subject.dose.readings = std::max(kShortestSeries, static_cast<std::size_t>(fitting));
   }
 
   [[nodiscard]] Subject& subject() const { return *subject_; }

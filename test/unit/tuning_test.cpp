@@ -13,10 +13,14 @@ using tuning::Subject;
 using tuning::Trace;
 using tuning::Traces;
 
+constexpr Manner kJvm{.own_run_ms = 400, .first_series_ms = 2000, .has_jit = true};
+
 /// What one call costs once it is warm, and the factors and additions that hide that.
 struct Costs {
   double ms = 0.001;
   double first_call_ms = 0;
+  /// It rounds its count up to a multiple of this.
+  double lot = 1;
   /// So many calls take that factor as long.
   double cold_calls = 0;
   double cold_factor = 3;
@@ -102,9 +106,11 @@ class FakeBench : public tuning::TestBench {
     Trace trace{.process_ms = costs.start_ms};
     for (std::size_t i = 0; i < dose.warm_ups + dose.readings; ++i) {
       const double cold = std::clamp(costs.cold_calls - static_cast<double>(i) * calls, 0.0, calls);
-      const double timed =
-          ms * noise() * (std::ceil(calls / costs.cpus) + (costs.cold_factor - 1) * cold) +
-          (i == 0 ? costs.first_call_ms : 0) + (is_after ? costs.set_up_after_sibling_ms : 0);
+      const double timed = ms * noise() *
+                               (std::ceil(calls / costs.lot / costs.cpus) * costs.lot +
+                                (costs.cold_factor - 1) * cold) +
+                           (i == 0 ? costs.first_call_ms : 0) +
+                           (is_after ? costs.set_up_after_sibling_ms : 0);
       trace.process_ms += timed + calls * costs.untimed_ms;
       if (i < dose.warm_ups) continue;
       trace.costs.push_back(timed / calls);
@@ -143,10 +149,19 @@ TEST(Tuning, LazyStartIsNeitherTimedNorTakenForTheCostOfACall) {
   }
 }
 
+TEST(Tuning, CountThatIsRoundedUpToALotStillFillsAReading) {
+  for (const double start_ms : {1.0, 7.0, 50.0}) {
+    FakeBench bench({{"a", {.ms = 1.3e-4, .lot = 1024, .start_ms = start_ms}}});
+    const Trace reading = bench.reading_of(bench.tuned().at("a"));
+    EXPECT_NEAR(reading.cost() / 1.3e-4, 1, 0.01) << start_ms;
+    EXPECT_GE(reading.timed_ms(), 20) << start_ms;
+  }
+}
+
 TEST(Tuning, CompilerGetsAsManyCallsAsItNeeds) {
   for (const double cold_calls : {1e3, 5e4, 3e5}) {
     FakeBench bench({{"a", {.cold_calls = cold_calls}}});
-    const Subject subject = bench.tuned({.own_run_ms = 400, .has_jit = true}).at("a");
+    const Subject subject = bench.tuned(kJvm).at("a");
     EXPECT_NEAR(bench.reading_of(subject).cost(), 0.001, 1e-5) << cold_calls;
     EXPECT_LE(subject.dose.warm_up_ms(), 0.002 * cold_calls + 50);
   }
@@ -154,14 +169,14 @@ TEST(Tuning, CompilerGetsAsManyCallsAsItNeeds) {
 
 TEST(Tuning, CompilerThatMakesTheCodeSlowerIsWaitedForToo) {
   FakeBench bench({{"a", {.cold_calls = 2e5, .cold_factor = 0.3}}});
-  const Subject subject = bench.tuned({.own_run_ms = 400, .has_jit = true}).at("a");
+  const Subject subject = bench.tuned(kJvm).at("a");
   EXPECT_NEAR(bench.reading_of(subject).cost(), 0.001, 1e-5);
   EXPECT_FALSE(subject.dose.on_all_cpus);
 }
 
 TEST(Tuning, JvmsEvenlySlowFirstSecondIsNotTakenForItsSteadyState) {
   FakeBench bench({{"a", {.cold_calls = 7e5, .cold_factor = 1.25}}});
-  const Subject subject = bench.tuned({.own_run_ms = 400, .has_jit = true}).at("a");
+  const Subject subject = bench.tuned(kJvm).at("a");
   EXPECT_NEAR(bench.reading_of(subject).cost(), 0.001, 1e-5);
 }
 
