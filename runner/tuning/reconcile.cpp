@@ -189,7 +189,12 @@ class Reconciler {
         });
       }
       for (Subject* subject : doubtful) {
-        subject->dose.context = least_context(*subject, side, alone[subject->name]);
+        Strings context = least_context(*subject, side, alone[subject->name]);
+        if (is_worth_running(context, closest_factor(alone[subject->name], subject->harness[side])))
+          subject->dose.context = std::move(context);
+      }
+      doubtful = those(doubtful, [](const Subject& one) { return !one.dose.context.empty(); });
+      for (Subject* subject : doubtful) {
         subject->ours = {};
         // What was found for it alone says nothing of it there.
         subject->dose.warm_ups = 0;
@@ -199,6 +204,13 @@ class Reconciler {
       }
       find_warm_ups(tuning_, doubtful);
     }
+  }
+
+  /// An effect that no few benchmarks have is the state of the heap or the machine. Each pair would
+  /// take as long as the suite, which only a gap that withholds a pass is worth.
+  [[nodiscard]] bool is_worth_running(const Strings& context, double gap) const {
+    constexpr std::size_t kFew = 8;
+    return context.size() <= kFew || tuning_.manner.shares_processes || gap > kMostHarnessGap;
   }
 
   /// Halves what runs before it, for as long as one half has the effect of the whole.

@@ -29,6 +29,8 @@ struct Costs {
   /// The factor holds where that benchmark has run in the process.
   std::string sibling;
   double after_sibling = 1;
+  /// Or so many others, whichever they are.
+  std::size_t crowd = SIZE_MAX;
   /// What each reading there takes besides.
   double set_up_after_sibling_ms = 0;
   double on_one_cpu = 1;
@@ -99,7 +101,8 @@ class FakeBench : public tuning::TestBench {
 
   Trace run(const std::string& name, const Dose& dose, double factor) {
     const Costs& costs = suite_.at(name);
-    const bool is_after = std::ranges::count(dose.context, costs.sibling) > 0;
+    const bool is_after =
+        std::ranges::count(dose.context, costs.sibling) > 0 || dose.context.size() >= costs.crowd;
     const double ms = costs.ms * factor * noise() * (is_after ? costs.after_sibling : 1);
     const double calls = dose.iterations > 0 ? static_cast<double>(dose.iterations)
                                              : std::ceil(dose.reading_ms / ms);
@@ -182,7 +185,10 @@ TEST(Tuning, JvmsEvenlySlowFirstSecondIsNotTakenForItsSteadyState) {
 
 TEST(Tuning, LongTurnsOfAJitGetManyInEachProcess) {
   FakeBench bench({{"a", {.ms = 0.01}}});
-  EXPECT_GE(bench.tuned({.has_jit = true, .shares_processes = true}).at("a").dose.timed_ms(), 150);
+  EXPECT_GE(bench.tuned({.first_series_ms = 600, .has_jit = true, .shares_processes = true})
+                .at("a")
+                .dose.timed_ms(),
+            150);
 }
 
 TEST(Tuning, ContextIsTheOneSiblingThatMatters) {
@@ -192,6 +198,14 @@ TEST(Tuning, ContextIsTheOneSiblingThatMatters) {
   EXPECT_THAT(tuned.at("e").dose.context, ElementsAre("b"));
   EXPECT_THAT(tuned.at("d").dose.context, ElementsAre());
   EXPECT_NEAR(bench.reading_of(tuned.at("e")).cost(), 0.04, 1e-4);
+}
+
+TEST(Tuning, WholeSuiteIsAContextOnlyForAGapThatWouldWithholdThePass) {
+  for (const auto& [factor, context] : {std::pair{1.3, 0}, {2.0, 20}}) {
+    std::map<std::string, Costs> suite{{"last", {.after_sibling = factor, .crowd = 20}}};
+    for (int i = 0; i < 20; ++i) suite[std::to_string(i)] = {};
+    EXPECT_THAT(FakeBench(suite).tuned().at("last").dose.context, testing::SizeIs(context));
+  }
 }
 
 TEST(Tuning, SetUpThatOnlyABriefRunOfTheSuiteShowsBuysNoContext) {
@@ -239,7 +253,8 @@ TEST(Tuning, ParallelBenchmarkKeepsAllOfItsCpusBusy) {
 
 TEST(Tuning, ColdFigureOfTheHarnessIsDroppedWhenALongerRunShowsThat) {
   FakeBench bench({{"a", {.cold_calls = 1.2e5}}});
-  const Subject subject = bench.tuned({.own_run_ms = 10, .has_jit = true}).at("a");
+  const Subject subject =
+      bench.tuned({.own_run_ms = 10, .first_series_ms = 2000, .has_jit = true}).at("a");
   EXPECT_THAT(subject.harness.head, testing::Each(testing::DoubleNear(0.001, 1e-5)));
 }
 
