@@ -20,6 +20,12 @@ double pair_seconds(const Tracks& batch) {
   return longest;
 }
 
+/// About what its measured pairs have taken.
+double seconds_had(const Tracks& batch) {
+  return pair_seconds(batch) *
+         static_cast<double>(std::ranges::min(batch, {}, &Track::accepted)->accepted);
+}
+
 /// What the track needs, audits included, to have `wanted` measured pairs.
 double pairs_until(const Track& track, std::size_t wanted) {
   const bool is_audited = track.choice.lockstep || track.choice.needs_pilot;
@@ -77,9 +83,9 @@ void SequentialSchedule::stretch_budget() {
   const Scenario& record = collector_.record();
   double seconds = kSecondsForEachPart * static_cast<double>(tracks_.size());
   if (traits_of(record.measure).harness == Harness::kFramework) {
-    double round = 0;
-    for (const auto& batch : collector_.batches_of(tracks_)) round += pair_seconds(batch);
-    seconds = std::max(seconds, kPairsForEachPart * round);
+    for (const auto& batch : collector_.batches_of(tracks_))
+      seconds += std::max(0.0, kPairsForEachPart * pair_seconds(batch) -
+                                   kSecondsForEachPart * static_cast<double>(batch.size()));
     fewest_pairs_ =
         std::max(fewest_pairs_,
                  is_all_exact(record) ? 0 : static_cast<std::size_t>(rules_.processes_before_pass));
@@ -123,7 +129,7 @@ void SequentialSchedule::show(Progress& progress) const {
 }
 
 void SequentialSchedule::plan() {
-  const bool is_first = alpha_ == 0;
+  const bool is_first = !std::exchange(has_planned_, true);
   alpha_ =
       error_share(collector_.record(), is_unreached(collector_.record(), tracks_.front()->index));
   fewest_pairs_ = fewest_for_interval(collector_.record(), alpha_);
@@ -224,9 +230,18 @@ bool SequentialSchedule::advance(const Tracks& batch, Progress& progress) {
   return true;
 }
 
+bool SequentialSchedule::has_had_its_turn(Track& track) const {
+  // One that needs more than this is near its threshold.
+  if (track.accepted >= 2 * std::max<std::size_t>(fewest_pairs_, kPairsPerAudit)) return true;
+  // A default budget stretches to the fewest pairs whenever they are taken.
+  if (track.accepted < fewest_pairs_ && !budget_stretches_) return false;
+  const double share =
+      (limit_seconds_ - began_seconds_ - preparing_seconds_) / static_cast<double>(tracks_.size());
+  return seconds_had({&track}) > share &&
+         suspicion_of(track) <= std::log1p(collector_.record().decision.threshold);
+}
+
 void SequentialSchedule::sample_one_by_one(const Tracks& group, Progress& progress) {
-  // One that needs more than this is near its threshold, and must not keep the others waiting.
-  const std::size_t most_pairs = 2 * std::max<std::size_t>(fewest_pairs_, kPairsPerAudit);
   std::multimap<double, Track*, std::greater<>> by_suspicion;
   for (Track* track : group) {
     advance({track}, progress);
@@ -234,16 +249,18 @@ void SequentialSchedule::sample_one_by_one(const Tracks& group, Progress& progre
   }
   for (const auto& [suspicion, track] : by_suspicion) {
     const auto& stopping = stoppings_[track->index];
-    while (!(stopping && stopping->is_done()) && track->accepted < most_pairs &&
+    while (!(stopping && stopping->is_done()) && !has_had_its_turn(*track) &&
            advance({track}, progress)) {
     }
   }
 }
 
 void SequentialSchedule::sample(Progress& progress, bool is_extension) {
-  for (bool goes_on = true; std::exchange(goes_on, false);) {
-    for (const auto& batch : collector_.batches_of(open_tracks(is_extension)))
-      goes_on |= advance(batch, progress);
+  for (bool goes_on = true; goes_on;) {
+    std::vector<Tracks> batches = collector_.batches_of(open_tracks(is_extension));
+    std::ranges::stable_sort(batches, {}, seconds_had);
+    goes_on =
+        std::ranges::any_of(batches, [&](const Tracks& one) { return advance(one, progress); });
   }
 }
 

@@ -34,6 +34,9 @@ class SequentialSchedule {
   void run_pilot(const Tracks& group, Progress& progress);
   /// The most suspicious first.
   void sample_one_by_one(const Tracks& group, Progress& progress);
+  /// Whether it must no longer keep the others waiting.
+  [[nodiscard]] bool has_had_its_turn(Track& track) const;
+  /// Whichever has had the least time goes next, or a few slow ones would take it all.
   void sample(Progress& progress, bool is_extension);
   /// Takes a couple, and the audits that are due. Returns false if it must not.
   bool advance(const Tracks& batch, Progress& progress);
@@ -61,6 +64,7 @@ class SequentialSchedule {
   stats::Random order_;
   bool budget_stretches_;
   double limit_seconds_;
+  bool has_planned_ = false;
   double alpha_ = 0;
   std::size_t fewest_pairs_ = 0;
   /// By the track's index, from the end of the pilot.

@@ -116,6 +116,13 @@ std::ptrdiff_t count_with(const Analysis& analysis, Verdict verdict) {
   return std::ranges::count(analysis.scenarios[0].endpoints, verdict, &Endpoint::verdict);
 }
 
+TEST(Reach, FewSlowBenchmarksDoNotUseUpTheTimeOfTheQuickOnes) {
+  std::vector<Program> programs(60, {.base_ms = 40, .noise = 0.035});
+  for (std::size_t i = 0; i < programs.size(); i += 5)
+    programs[i] = {.base_ms = 2000, .work = 1.03};
+  EXPECT_EQ(count_with(analysis_from_disk(Framework{}.run(programs)), Verdict::kPass), 60);
+}
+
 TEST(Reach, BudgetTooShortToPrepareAllDecidesTheSuspiciousAndTheCheap) {
   Framework framework{.budget_stretches = false};
   framework.decision.as<SequentialRules>().budget_seconds = 50;
