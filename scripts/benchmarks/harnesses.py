@@ -7,6 +7,7 @@ the runs for each, and BENCHPAIR_HARNESSES names some of them.
 import json
 import os
 import subprocess
+import tempfile
 from pathlib import Path
 from typing import Any, Callable
 
@@ -110,13 +111,15 @@ PROJECTS: dict[str, Callable[[], dict[str, str]]] = {
     "vitest": lambda: VITEST, "jmh": jmh}
 
 
-def write_sides(name: str) -> None:
-    files = PROJECTS[name]()
+def run_once(files: dict[str, str], cpu: str) -> tuple[Any, float]:
+    """In folders of its own, or it would take another run's reading of them for its build's."""
+    folder = tempfile.mkdtemp(dir=".")
     for side, steps in (("base", "1000"), ("head", "1100")):
         for file, text in files.items():
-            path = Path(name, side, file)
+            path = Path(folder, side, file)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text.replace("STEPS", steps))
+    return measure(f"--base-directory={folder}/base", f"--head-directory={folder}/head", cpu)
 
 
 def slowdown(endpoint: Any) -> float:
@@ -126,10 +129,7 @@ def slowdown(endpoint: Any) -> float:
 def one_of_two() -> None:
     print("| Harness | Red, and the other passes | Read as | Time, with builds |\n|---|---|---|---|")
     for name in os.environ.get("BENCHPAIR_HARNESSES", " ".join(PROJECTS)).split():
-        write_sides(name)
-        runs = on_each_cpu(
-            lambda _, cpu: measure(f"--base-directory={name}/base", f"--head-directory={name}/head", cpu),
-            range(RUNS))
+        runs = on_each_cpu(run_once, [PROJECTS[name]()] * RUNS)
         pairs = [sorted((each for each in analysis["scenarios"][0]["endpoints"] if each["gated"]),
                         key=lambda each: "same" in each["name"].lower()) for analysis, _ in runs]
         right = sum([each["verdict"] for each in pair] == ["regression", "pass"] for pair in pairs)

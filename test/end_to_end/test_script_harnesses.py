@@ -90,8 +90,9 @@ def test_no_set_up_comes_between_our_warm_up_and_the_timed_calls(package, monkey
     for name, value in {"PLAN": "plan", "RESULTS": "results", "WINDOW": "window", "ROOT": "."}.items():
         monkeypatch.setenv(f"BENCHPAIR_{name}", value)
     plugin = ROOT / "runner/frameworks/scripts/benchpair_tinybench.mjs"
+    heard = run("node", "--import", plugin, "a.mjs").stdout
     # tinybench also calls a function to see whether it returns a promise.
-    assert re.fullmatch(r"\.?<w\[\.{2,3}\]>w<r\[\.{50,52}\]>r", run("node", "--import", plugin, "a.mjs").stdout)
+    assert re.fullmatch(r"\.?<w\[\.{2,3}\]>w<r\[\.{50,52}\]>r", heard)
     assert '"calls":20' in Path("results").read_text()
 
 
