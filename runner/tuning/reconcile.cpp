@@ -38,6 +38,16 @@ bool is_plainly_slower(const Subject& subject, Side side) {
          std::ranges::min(ours) > kBeyondNoise * theirs.back();
 }
 
+/// What was found for it alone says nothing of it there.
+void place_after(Strings context, Subject& subject) {
+  subject.dose.context = std::move(context);
+  subject.ours = {};
+  subject.dose.warm_ups = 0;
+  for (const Side side : kSides) {
+    for (const double cost : subject.harness[side]) shorten_for(cost, subject);
+  }
+}
+
 class Reconciler {
  public:
   Reconciler(const Tuning& tuning, Subjects subjects, double patience_seconds)
@@ -188,21 +198,14 @@ class Reconciler {
           return is_off(closest_factor(alone[one.name], one.harness[side]));
         });
       }
+      Subjects placed;
       for (Subject* subject : doubtful) {
-        Strings context = least_context(*subject, side, alone[subject->name]);
-        if (is_worth_running(context, closest_factor(alone[subject->name], subject->harness[side])))
-          subject->dose.context = std::move(context);
+        const Readings& own = alone[subject->name];
+        Strings context = least_context(*subject, side, own);
+        if (is_worth_running(context, closest_factor(own, subject->harness[side])))
+          place_after(std::move(context), *placed.emplace_back(subject));
       }
-      doubtful = those(doubtful, [](const Subject& one) { return !one.dose.context.empty(); });
-      for (Subject* subject : doubtful) {
-        subject->ours = {};
-        // What was found for it alone says nothing of it there.
-        subject->dose.warm_ups = 0;
-        for (const Side each : kSides) {
-          for (const double cost : subject->harness[each]) shorten_for(cost, *subject);
-        }
-      }
-      find_warm_ups(tuning_, doubtful);
+      find_warm_ups(tuning_, placed);
     }
   }
 
