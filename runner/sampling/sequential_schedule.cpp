@@ -81,11 +81,13 @@ void SequentialSchedule::stretch_budget() {
   // For a harness whose pairs take seconds.
   constexpr double kPairsForEachPart = 30;
   const Scenario& record = collector_.record();
-  double seconds = kSecondsForEachPart * static_cast<double>(tracks_.size());
-  if (traits_of(record.measure).harness == Harness::kFramework) {
-    for (const auto& batch : collector_.batches_of(tracks_))
-      seconds += std::max(0.0, kPairsForEachPart * pair_seconds(batch) -
-                                   kSecondsForEachPart * static_cast<double>(batch.size()));
+  const bool is_framework = traits_of(record.measure).harness == Harness::kFramework;
+  double seconds = 0;
+  for (const auto& batch : collector_.batches_of(tracks_)) {
+    seconds += std::max(kSecondsForEachPart * static_cast<double>(batch.size()),
+                        is_framework ? kPairsForEachPart * pair_seconds(batch) : 0);
+  }
+  if (is_framework) {
     fewest_pairs_ =
         std::max(fewest_pairs_,
                  is_all_exact(record) ? 0 : static_cast<std::size_t>(rules_.processes_before_pass));
