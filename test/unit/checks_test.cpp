@@ -205,13 +205,7 @@ TEST(Limit, NearTheHeadsTimeIsHeldAgainstRunsWithoutLockstep) {
 }
 
 TEST(Parallelism, BenchmarkOnAllCpusTakesTurnsAndHasToGetThem) {
-  Scenario record{
-      .name = "suite", .measure = "go", .cpus = {0}, .decision = paired(Pairing::kAuto)};
-  record.decision.gates = {{.metric = "time"}};
-  Ledger ledger;
-  collect(
-      {{&record, 1, true, [] { return std::make_unique<FakeSampler>(std::vector<Program>(1)); }}},
-      ledger);
+  Scenario record = Framework{}.run(std::vector<Program>(1));
   for (auto& metric : record.metrics) metric.cpus = 2;
   record.pairs.front().samples.base->threads = 1.95;
   for (const auto& [used, verdict] :

@@ -28,6 +28,8 @@ struct Program {
   std::optional<bool> reached;
   /// What it takes before it can have more than a spot check.
   double preparing_seconds = 0;
+  /// In a framework, the figures that were found before the pairs.
+  std::optional<Calibration> calibration;
 };
 
 /// Under `exit` it runs one program; under a framework's measure, each as a benchmark.
@@ -50,6 +52,10 @@ class FakeSampler : public Sampler {
                                 .unit = "ms",
                                 .repetitions = programs_[i].calls,
                                 .part = i});
+      if (programs_[i].calibration) {
+        record.metrics.back().benchmark = record.benchmarks.index_of(record.parts.back());
+        record.benchmarks.named(record.parts.back()).calibration = programs_[i].calibration;
+      }
       const auto& reached = programs_[i].reached;
       record.reach.touched.push_back(
           reached ? std::optional(std::vector<std::size_t>(*reached ? 1 : 0)) : std::nullopt);

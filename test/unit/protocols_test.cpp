@@ -112,20 +112,13 @@ TEST(AutoPairing, PicksLockstepAuditsItAndGatesCpuTime) {
 
 TEST(AutoPairing, LockstepThatSlowsBothSidesIsKeptOnlyWhereConsecutivePairsAreNoisy) {
   const auto is_in_lockstep = [](double slowing, double consecutive_noise) {
-    Scenario record{
-        .name = "suite", .measure = "go", .cpus = {0}, .decision = paired(Pairing::kAuto)};
-    record.decision.gates = {{"time"}};
     const auto twist = [&](Pair& pair, std::size_t) {
-      record.metrics[0].benchmark = record.benchmarks.index_of("0");
-      record.benchmarks.named("0").calibration = {.harness = {{100}, {100}},
-                                                  .ours = {{100}, {100}}};
       for (const Side side : kSides)
         pair.samples[side]->values[0][0] *= pair.lockstep ? slowing : 1;
     };
-    const std::vector<Program> programs{{.consecutive_noise = consecutive_noise, .twist = twist}};
-    Ledger ledger;
-    collect({{&record, 1, true, [&] { return std::make_unique<FakeSampler>(programs); }}}, ledger);
-    const ScenarioResult result = result_of(record);
+    const Calibration agreed{.harness = {{100}, {100}}, .ours = {{100}, {100}}};
+    const ScenarioResult result = result_of(Framework{}.run(
+        {{.consecutive_noise = consecutive_noise, .twist = twist, .calibration = agreed}}));
     EXPECT_EQ(result.verdict(), Verdict::kPass);
     return report::is_in_lockstep(result);
   };
